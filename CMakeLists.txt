@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.25)
+project(strafeopt VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(STRAFEOPT_TESTS "Build the tests" OFF)
+option(STRAFEOPT_BENCH "Build the benchmarks" OFF)
+
+find_package(Boost 1.74 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+include(cmake/layers.cmake)
+
+add_layer(core src/core LIBRARIES fmt::fmt)
+add_layer(numeric solvers/numeric USES core LIBRARIES Eigen3::Eigen Boost::headers)
+add_layer(frame solvers/frame USES numeric)
+add_layer(search solvers/search USES core LIBRARIES OpenMP::OpenMP_CXX)
+
+add_layer(goldsrc src/goldsrc USES frame LIBRARIES hwy::hwy)
+
+add_layer(formats src/formats USES goldsrc LIBRARIES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)
+add_layer(engine src/engine USES formats report search)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(strafeopt ${cli_sources})
+expose_headers(strafeopt cli src/cli)
+target_link_libraries(strafeopt PRIVATE strafeopt::engine CLI11::CLI11)
+target_compile_options(strafeopt PRIVATE ${STRAFEOPT_WARNINGS} ${STRAFEOPT_COLD_CODE})
+target_compile_definitions(strafeopt_core PUBLIC STRAFEOPT_VERSION="${PROJECT_VERSION}")
+target_compile_options(strafeopt_formats PRIVATE ${STRAFEOPT_COLD_CODE})
+target_compile_options(strafeopt_report PRIVATE ${STRAFEOPT_COLD_CODE})
+
+if(STRAFEOPT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(STRAFEOPT_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,34 @@
+# Each layer is a library that sees only its own headers and those of the layers it uses, so an include that
+# points the wrong way does not compile.
+
+set(STRAFEOPT_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Werror)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 reports these falsely inside std::string and std::optional once they are inlined.
+  list(APPEND STRAFEOPT_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
+# For code outside the search's inner loops, where more optimisation only costs build time.
+set(STRAFEOPT_COLD_CODE $<$<CONFIG:Release>:-O1>)
+
+function(expose_headers target name folder)
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${name} SYMBOLIC)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()
+
+function(add_layer name folder)
+  cmake_parse_arguments(LAYER "" "" "USES;LIBRARIES" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(target strafeopt_${name})
+  add_library(${target} STATIC ${sources})
+  add_library(strafeopt::${name} ALIAS ${target})
+  expose_headers(${target} ${name} ${folder})
+  list(TRANSFORM LAYER_USES PREPEND strafeopt::)
+  target_link_libraries(${target} PUBLIC ${LAYER_USES} ${LAYER_LIBRARIES})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A fused multiply-add would change the last bit, and with it the route. So would GCC 12's auto-vectoriser,
+  # which drops a rounding to float that is widened again at once.
+  target_compile_options(${target} PUBLIC -ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize
+                                   PRIVATE -fno-math-errno ${STRAFEOPT_WARNINGS})
+endfunction()

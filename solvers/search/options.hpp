@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace strafeopt::search {
+
+enum class Effort : std::uint8_t { quick, normal, thorough };
+
+struct Options {
+  Effort effort = Effort::normal;
+  bool refine = true;
+  // 0 means every core.
+  int threads = 0;
+  std::uint64_t seed = 0;
+  std::size_t memory_bytes = std::size_t{2} << 30U;
+  // Polled often. Once it says yes, the search returns the best that it has.
+  std::function<bool()> should_stop;
+  // Called on the caller's thread with the share of the effort spent and the best finished cost.
+  std::function<void(double share, std::optional<double> cost)> on_progress;
+};
+
+}  // namespace strafeopt::search

@@ -1,0 +1,79 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+
+namespace strafeopt::cli {
+
+void Arguments::positional(const std::string& name, std::string& value, const std::string& help) {
+  app_.add_option(name, value, help)->required()->type_name("");
+}
+
+void Arguments::positionals(const std::string& name, std::vector<std::string>& values,
+                            const std::string& help, bool required) {
+  app_.add_option(name, values, help)->required(required)->type_name("");
+}
+
+void Arguments::flag(const std::string& name, bool& value, const std::string& help) {
+  app_.add_flag(name, value, help);
+}
+
+void Arguments::text(const std::string& name, const std::string& placeholder, std::string& value,
+                     const std::string& help, bool required) {
+  app_.add_option(name, value, help)->type_name(placeholder)->required(required);
+}
+
+void Arguments::repeated(const std::string& name, const std::string& placeholder,
+                         std::vector<std::string>& values, const std::string& help) {
+  const auto append = [&values](const std::string& value) { values.push_back(value); };
+  app_.add_option(name, help)->type_name(placeholder)->take_all()->each(append);
+}
+
+void Arguments::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                       const std::string& help) {
+  auto* option = app_.add_option(name, value, help)->check(CLI::IsMember(choices))->type_name("");
+  option->required(!name.starts_with('-'))->capture_default_str();
+}
+
+void Arguments::number(const std::string& name, std::optional<double>& value, double low, double high,
+                       const std::string& help) {
+  const auto store = [&value, name, low, high](const double& given) {
+    if (!(given >= low && given <= high)) {
+      throw CLI::ValidationError(name, fmt::format("give a number from {} to {}", low, high));
+    }
+    value = given;
+  };
+  app_.add_option_function<double>(name, store, help)->type_name("NUMBER");
+}
+
+void Arguments::integer(const std::string& name, std::int64_t& value, std::int64_t low, std::int64_t high,
+                        const std::string& help) {
+  app_.add_option(name, value, help)->check(CLI::Range(low, high).description(""))->type_name("N");
+}
+
+int run_command_line(int argc, char** argv) {
+  CLI::App app("Finds the fastest inputs through a Half-Life map, frame-exact.", "strafeopt");
+  app.set_version_flag("--version", "strafeopt " STRAFEOPT_VERSION);
+  app.require_subcommand(1);
+  std::vector<std::pair<CLI::App*, std::unique_ptr<Subcommand>>> commands;
+  for (const CommandEntry& entry : all_commands()) {
+    CLI::App* parser = app.add_subcommand(entry.name, entry.summary);
+    parser->footer(std::string("Example:\n  strafeopt ") + entry.example);
+    Arguments arguments(*parser);
+    commands.emplace_back(parser, entry.make()).second->declare(arguments);
+  }
+  app.footer(commands.front().first->get_footer());
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kDone : kBadInput;
+  }
+  const auto chosen =
+      std::find_if(commands.begin(), commands.end(), [](auto& entry) { return entry.first->parsed(); });
+  return chosen->second->run();
+}
+
+}  // namespace strafeopt::cli

@@ -1,0 +1,63 @@
+#include "cli/common.hpp"
+
+#include <cstdio>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+
+namespace strafeopt::cli {
+
+void ScenarioArguments::declare(Arguments& arguments) {
+  arguments.positional("SCENARIO", path, "A .toml file with the world, the start and the goal");
+  arguments.repeated("--set", "KEY=VALUE", overrides,
+                     "Override a scenario key, as in game.sv_airaccelerate=100");
+  declare_json(arguments, json);
+}
+
+std::unique_ptr<Problem> ScenarioArguments::load() const {
+  auto problem = load_problem(path, overrides);
+  warn(problem->warnings());
+  return problem;
+}
+
+std::unique_ptr<Problem> ScenarioArguments::load_with_goal() const {
+  auto problem = load();
+  if (!problem->has_goal()) {
+    throw InputError({path}, "the scenario has no goal", "add a [goal] table with 'reach' or 'maximize'");
+  }
+  return problem;
+}
+
+void declare_json(Arguments& arguments, bool& json) {
+  arguments.flag("--json", json, "Print one JSON object, and nothing else, on standard output");
+}
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw InputError({"standard output"}, "cannot write the result", "send it somewhere that has room");
+  }
+}
+
+void warn(const std::vector<std::string>& warnings) {
+  for (const auto& warning : warnings) std::fprintf(stderr, "warning: %s\n", warning.c_str());
+}
+
+void check_outputs(const std::vector<std::string>& outputs, std::vector<std::filesystem::path> inputs) {
+  for (const auto& output : outputs) {
+    if (output.empty()) continue;
+    for (const auto& taken : inputs) {
+      if (!same_file(output, taken)) continue;
+      throw InputError({output}, "this output would overwrite an input or another output",
+                       "give it another name");
+    }
+    std::error_code ignored;
+    if (std::filesystem::is_directory(output, ignored))
+      throw InputError({output}, "this is a folder", "name a file");
+    if (!std::filesystem::is_directory(std::filesystem::absolute(output).parent_path(), ignored)) {
+      throw InputError({output}, "the folder for this output does not exist", "create it first");
+    }
+    inputs.emplace_back(output);
+  }
+}
+
+}  // namespace strafeopt::cli

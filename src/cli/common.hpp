@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "cli/arguments.hpp"
+#include "engine/problem.hpp"
+
+namespace strafeopt::cli {
+
+// The scenario argument, with --set and --json.
+struct ScenarioArguments {
+  std::string path;
+  std::vector<std::string> overrides;
+  bool json = false;
+
+  void declare(Arguments& arguments);
+  // Prints the scenario's warnings.
+  std::unique_ptr<Problem> load() const;
+  // The same, but refuses a scenario without a goal.
+  std::unique_ptr<Problem> load_with_goal() const;
+};
+
+void declare_json(Arguments& arguments, bool& json);
+void print(const std::string& text);
+void warn(const std::vector<std::string>& warnings);
+
+// Refuses, before any work is done, an output that is an input or another output, or has no folder to go in.
+// Empty names are outputs that were not asked for.
+void check_outputs(const std::vector<std::string>& outputs, std::vector<std::filesystem::path> inputs);
+
+}  // namespace strafeopt::cli

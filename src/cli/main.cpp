@@ -1,0 +1,29 @@
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.hpp"
+
+namespace strafeopt::cli {
+
+std::vector<CommandEntry> all_commands() {
+  return {
+      {"solve", "Find the best inputs and write a script", "solve scenarios/surf-ramp.toml -o run.hltas",
+       solve_command},
+      {"replay", "Run a script, or a trace's inputs, and report the outcome",
+       "replay scenarios/surf-ramp.toml run.hltas --trace run.csv", replay_command},
+      {"verify", "Compare the simulator with a recording", "verify scenarios/surf-ramp.toml run.csv",
+       verify_command},
+      {"map", "Show what a .bsp holds", "map scenarios/maps/cistern.bsp", map_command},
+  };
+}
+
+}  // namespace strafeopt::cli
+
+int main(int argc, char** argv) {
+  try {
+    return strafeopt::cli::run_command_line(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return strafeopt::cli::kBadInput;
+  }
+}

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "goldsrc/world/world.hpp"
+#include "report/summary.hpp"
+
+namespace strafeopt::cli {
+namespace {
+
+using goldsrc::Trigger;
+using goldsrc::World;
+
+const char* kind_name(const Trigger& trigger) {
+  constexpr const char* kNames[] = {"push", "push once", "gravity", "friction", "teleport", "hurt"};
+  return kNames[static_cast<int>(trigger.kind)];
+}
+
+// The name of what a trigger sets; nothing for one that only hurts.
+std::string effect_name(const Trigger& trigger) {
+  constexpr const char* kNames[] = {"velocity", "velocity", "scale", "scale", "destination", ""};
+  return kNames[static_cast<int>(trigger.kind)];
+}
+
+Json box_json(const Box& box) { return {{"min", vector_json(box.min)}, {"max", vector_json(box.max)}}; }
+
+std::string box_text(const Box& box) { return vector_text(box.min) + " to " + vector_text(box.max); }
+
+Json map_json(const World& world) {
+  Json json{{"bounds", box_json(*world.bounds)}, {"spawns", Json::array()}, {"triggers", Json::array()}};
+  for (const auto& spawn : world.spawns) {
+    json["spawns"].push_back(
+        {{"class", spawn.classname}, {"position", vector_json(spawn.position)}, {"yaw", spawn.yaw}});
+  }
+  for (const Trigger& trigger : world.scene.triggers) {
+    Json entry{{"kind", kind_name(trigger)}, {"bounds", box_json(trigger.bounds)}};
+    if (const auto effect = effect_name(trigger); !effect.empty()) {
+      entry[effect] = effect == "scale" ? Json(trigger.scale) : vector_json(trigger.vector);
+    }
+    json["triggers"].push_back(entry);
+  }
+  json["solids"] = world.scene.solids.size();
+  json["volumes"] = world.scene.volumes.size();
+  json["ladders"] = world.scene.ladders.size();
+  json["conveyors"] = world.scene.conveyors.size();
+  json["held_still"] = world.held_still;
+  json["left_out"] = world.left_out;
+  return json;
+}
+
+std::string map_text(const World& world) {
+  const auto& scene = world.scene;
+  std::string text = summary_row("bounds", box_text(*world.bounds));
+  text += summary_row("entities",
+                      fmt::format("solids {}, volumes {}, ladders {}, conveyors {}", scene.solids.size(),
+                                  scene.volumes.size(), scene.ladders.size(), scene.conveyors.size()));
+  int number = 0;
+  for (const auto& spawn : world.spawns) {
+    text +=
+        summary_row(fmt::format("spawn {}", ++number),
+                    fmt::format("{}, yaw {} ({})", vector_text(spawn.position), spawn.yaw, spawn.classname));
+  }
+  for (const Trigger& trigger : scene.triggers) {
+    std::string row = box_text(trigger.bounds);
+    if (const auto effect = effect_name(trigger); !effect.empty()) {
+      row += fmt::format(", {} {}", effect,
+                         effect == "scale" ? fmt::format("{}", trigger.scale) : vector_text(trigger.vector));
+    }
+    text += summary_row(kind_name(trigger), row);
+  }
+  return text + summary_row("unmodelled", goldsrc::moving_entity_warning(world).value_or("nothing"));
+}
+
+class Map final : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positional("FILE", file_, "A Half-Life .bsp");
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    const World world = goldsrc::load_map(file_, goldsrc::Build::steam_windows);
+    print(json_ ? json_text(map_json(world)) : map_text(world));
+    return kDone;
+  }
+
+ private:
+  std::string file_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> map_command() { return std::make_unique<Map>(); }
+
+}  // namespace strafeopt::cli

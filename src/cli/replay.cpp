@@ -1,0 +1,43 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/run_outputs.hpp"
+#include "core/files.hpp"
+#include "report/summary.hpp"
+
+namespace strafeopt::cli {
+namespace {
+
+class Replay final : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    scenario_.declare(arguments);
+    arguments.positional("INPUTS", inputs_, "A script, or a trace whose input columns are played");
+    outputs_.declare(arguments);
+  }
+
+  ExitStatus run() override {
+    const auto problem = scenario_.load();
+    auto protected_files = problem->input_files();
+    protected_files.emplace_back(inputs_);
+    check_outputs(outputs_.paths(), protected_files);
+
+    const std::string text = read_text(inputs_);
+    const Run run = problem->replay(text, inputs_);
+    warn(run.warnings);
+    outputs_.write(*problem, text, inputs_);
+    print(scenario_.json ? json_text(run_json(run)) : run_text(run));
+    return run.miss ? kNegative : kDone;
+  }
+
+ private:
+  ScenarioArguments scenario_;
+  RunOutputs outputs_;
+  std::string inputs_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> replay_command() { return std::make_unique<Replay>(); }
+
+}  // namespace strafeopt::cli

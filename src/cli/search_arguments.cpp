@@ -1,0 +1,68 @@
+#include "cli/search_arguments.hpp"
+
+#include <atomic>
+#include <csignal>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace strafeopt::cli {
+namespace {
+
+std::atomic<bool> interrupt_seen = false;
+
+void on_interrupt(int signal) {
+  interrupt_seen = true;
+  std::signal(signal, SIG_DFL);
+}
+
+std::size_t parse_memory(const std::string& text) {
+  const std::string size = lower_case(text);
+  const auto unit_at = std::min(size.find_first_of("mg"), size.size());
+  const std::string unit = size.substr(unit_at);
+  const bool megabytes = unit == "m" || unit == "mb" || unit == "mib";
+  const bool gigabytes = unit == "g" || unit == "gb" || unit == "gib";
+  const double amount = parse_number(size.substr(0, unit_at)).value_or(0) * (gigabytes ? 1024 : 1);
+  if (!(megabytes || gigabytes) || amount < 64 || amount > 1e9) {
+    throw InputError({"--memory " + text}, "this is not a size of 64 MB or more",
+                     "write, for example, 512MB or 4GB");
+  }
+  return static_cast<std::size_t>(amount) << 20U;
+}
+
+}  // namespace
+
+void SearchArguments::declare(Arguments& arguments) {
+  arguments.choice("--effort", effort, {"quick", "normal", "thorough"},
+                   "A fixed amount of work, with the same result on any machine");
+  arguments.number("--time-limit", time_limit, 0, 1e9, "Stop after this many seconds with the best so far");
+  arguments.integer("--threads", threads, 0, 1024, "Threads to use; all cores by default");
+  arguments.integer("--seed", seed, 0, INT64_MAX, "Another seed gives another search; 0 by default");
+  arguments.text("--memory", "SIZE", memory, "The most that the search may hold; 2GB by default");
+}
+
+search::Options SearchArguments::options() const {
+  using search::Effort;
+  catch_interrupts();
+  search::Options options;
+  options.effort = effort == "quick" ? Effort::quick : effort == "normal" ? Effort::normal : Effort::thorough;
+  options.threads = static_cast<int>(threads);
+  options.seed = seed;
+  options.memory_bytes = parse_memory(memory);
+  options.should_stop = [start = std::chrono::steady_clock::now(), limit = time_limit] {
+    return interrupted() || (limit && seconds_since(start) >= *limit);
+  };
+  return options;
+}
+
+void catch_interrupts() {
+  if (!interrupted()) std::signal(SIGINT, on_interrupt);
+}
+
+bool interrupted() { return interrupt_seen; }
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace strafeopt::cli

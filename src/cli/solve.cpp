@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/run_outputs.hpp"
+#include "cli/search_arguments.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "report/summary.hpp"
+
+namespace strafeopt::cli {
+namespace {
+
+class Solve final : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    scenario_.declare(arguments);
+    arguments.text("-o,--output", "FILE", output_, "Where to write the script; without it, none is written");
+    arguments.text("--solver", "NAME", options_.solver,
+                   "beam (the default), greedy, coast, balance, wallstrafe, slide");
+    arguments.flag("--no-refine", no_refine_, "Leave out the refinement after the beam search");
+    arguments.flag("--standalone", options_.standalone,
+                   "Make the script load the map and set the start, by cheats");
+    search_.declare(arguments);
+    outputs_.declare(arguments);
+  }
+
+  ExitStatus run() override {
+    const auto start = std::chrono::steady_clock::now();
+    options_.search = search_.options();
+    options_.search.refine = !no_refine_;
+    const auto problem = scenario_.load_with_goal();
+    check_request(*problem);
+
+    const Solution solution = solve_with_progress(*problem);
+    const std::string name = output_.empty() ? "the script" : output_;
+    if (!output_.empty()) write_atomically(output_, solution.script);
+    const Run run = problem->replay(solution.script, name);
+    outputs_.write(*problem, solution.script, name);
+    warn(run.warnings);
+    if (solution.stopped_early) warn({"the search was stopped early; this is the best found so far"});
+    report(run, solution, problem->bound(), seconds_since(start));
+    return run.reached ? kDone : kNegative;
+  }
+
+ private:
+  void check_request(const Problem& problem) const {
+    const auto solvers = problem.solvers();
+    if (std::find(solvers.begin(), solvers.end(), options_.solver) == solvers.end()) {
+      throw InputError({"--solver " + options_.solver}, "this scenario's model has no such solver",
+                       suggest(options_.solver, solvers));
+    }
+    auto paths = outputs_.paths();
+    paths.push_back(output_);
+    check_outputs(paths, problem.input_files());
+  }
+
+  Solution solve_with_progress(const Problem& problem) const {
+    ProgressBar bar;
+    SolveOptions options = options_;
+    options.search.on_progress = [&](double share, std::optional<double> cost) {
+      bar.show(share,
+               cost ? fmt::format("best {:.2f}", problem.higher_is_better() ? -*cost : *cost) : "searching");
+    };
+    return problem.solve(options);
+  }
+
+  void report(const Run& run, const Solution& solution, std::optional<double> bound, double elapsed) const {
+    if (scenario_.json) {
+      Json json = run_json(run);
+      json["bound"] = optional_json(bound);
+      json["simulated_frames"] = solution.simulated_frames;
+      json["elapsed"] = elapsed;
+      json["stopped_early"] = solution.stopped_early;
+      print(json_text(json));
+      return;
+    }
+    std::string text = run_text(run);
+    if (bound) text += summary_row("bound", fmt::format("{:.2f} (no run can do better)", *bound));
+    text += summary_row("search",
+                        fmt::format("{} frames simulated in {:.1f} s", solution.simulated_frames, elapsed));
+    print(text + summary_row("script", output_.empty() ? "not written; add -o FILE" : one_line(output_)));
+  }
+
+  ScenarioArguments scenario_;
+  SearchArguments search_;
+  RunOutputs outputs_;
+  SolveOptions options_;
+  std::string output_;
+  bool no_refine_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> solve_command() { return std::make_unique<Solve>(); }
+
+}  // namespace strafeopt::cli

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+#include "core/random.hpp"
+
+namespace strafeopt {
+
+enum class Status : std::uint8_t { running, finished, dead };
+
+// What holding one control did.
+struct Outcome {
+  Status status = Status::running;
+  // Frames really stepped: fewer than asked when the run finished or died on the way.
+  int frames = 0;
+  // Lower is better. Finished: the run's true cost (its time in frames, or minus the value to maximise).
+  // Running: an estimate of the cost that the best continuation will finish with.
+  double cost = 0;
+};
+
+// Where a state lies among the others. Each coordinate is scaled so that a difference of 1 makes a state
+// worth keeping beside another; the search picks finer and coarser grids from there. Tags never share a cell.
+struct Place {
+  std::array<float, 6> coordinates{};
+  std::uint32_t tag = 0;
+};
+
+// The scales of a problem, which let one search serve any game.
+struct Pace {
+  // Frames for which a control is held in a first, coarse search.
+  int hold = 1;
+  // No run is longer than this.
+  int max_frames = 0;
+  // A guess at a good run's length, to divide the effort.
+  int expected_frames = 0;
+  // A difference in cost that is small but matters: about one hundredth of a second's progress.
+  double cost_unit = 1;
+  // The time one frame takes to step, relative to a typical Half-Life frame. A constant, never a measurement.
+  double frame_work = 1;
+};
+
+// A game, a start and a goal, as the search sees them. Every member may be called from several threads at
+// once and depends on its arguments alone. A control has no memory: holding it for 2 frames and then 3 is the
+// same as holding it for 5. A state that needs the frame number carries it.
+template <class M>
+concept Model = std::is_trivially_copyable_v<typename M::State> &&
+    std::is_trivially_copyable_v<typename M::Control> && std::equality_comparable<typename M::Control> &&
+    requires(const M model, typename M::State state, const typename M::Control control,
+             std::vector<typename M::Control> controls, int frames, Random random) {
+  { model.start() } -> std::same_as<typename M::State>;
+  { model.pace() } -> std::same_as<Pace>;
+  // Appends the controls worth holding for `frames` from this state.
+  model.controls(state, frames, controls);
+  { model.advance(state, control, frames) } -> std::same_as<Outcome>;
+  { model.place(state) } -> std::same_as<Place>;
+  // A control near this one, for refinement. Equal random numbers give the same change to any control.
+  { model.vary(control, random) } -> std::same_as<typename M::Control>;
+};
+
+// A control and the number of frames for which it is held.
+template <class Control>
+struct Hold {
+  Control control{};
+  int frames = 0;
+};
+
+template <class Control>
+using Plan = std::vector<Hold<Control>>;
+
+// One child of a state: the control tried and where it led.
+template <class State, class Control>
+struct Branch {
+  State state{};
+  Control control{};
+  Outcome outcome;
+};
+
+// A model may step all of a state's controls together, when that is faster than `advance` on each.
+template <class M>
+concept BranchingModel = Model<M> &&
+    requires(const M model, const typename M::State state, int frames,
+             std::vector<Branch<typename M::State, typename M::Control>> branches) {
+  model.branch(state, frames, branches);
+};
+
+}  // namespace strafeopt

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/vec3.hpp"
+
+namespace strafeopt {
+
+// What a picture marks on a route.
+enum Mark : std::uint8_t { kJumpMark = 1, kDuckMark = 2, kRampMark = 4, kTeleportMark = 8 };
+
+// One frame of a run in terms that every model shares.
+struct Sample {
+  double time = 0;
+  Vec3 position;
+  Vec3 velocity;
+  double yaw = 0;
+  // What was pressed, and what the player was doing, in the model's own words.
+  std::string keys;
+  std::string state;
+  std::uint8_t marks = 0;
+};
+
+// How near a run came to a goal that it did not reach.
+struct Miss {
+  double distance = 0;
+  int frame = 0;
+  Vec3 position;
+  std::string reason;
+};
+
+// The outcome of replaying a script in a model's exact simulator: the source of every reported figure.
+struct Run {
+  // The start, then one for each frame up to the goal.
+  std::vector<Sample> samples;
+  bool reached = false;
+  std::optional<double> score;
+  std::optional<Miss> miss;
+  std::vector<std::string> techniques;
+  std::vector<std::string> warnings;
+
+  int frames() const { return static_cast<int>(samples.size()) - 1; }
+};
+
+}  // namespace strafeopt

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/problem.hpp"
+#include "goldsrc/scenario.hpp"
+
+namespace strafeopt::goldsrc {
+
+std::vector<std::string> solver_names();
+
+// Runs the chosen solver and writes its commands as a script.
+Solution solve_scenario(const Scenario& scenario, const SolveOptions& options);
+
+}  // namespace strafeopt::goldsrc

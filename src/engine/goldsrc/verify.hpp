@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/verification.hpp"
+#include "goldsrc/scenario.hpp"
+
+namespace strafeopt::goldsrc {
+
+// With `each_frame`, every frame starts from the recorded state, so that one difference does not spread.
+Verification verify_recording(const Scenario& scenario, const std::filesystem::path& recording,
+                              bool each_frame);
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/value.hpp"
+#include "goldsrc/scenario.hpp"
+
+namespace strafeopt::goldsrc {
+
+// Reads a Half-Life scenario and loads its map. Throws InputError for anything wrong in either.
+Scenario read_scenario(const Value& root);
+
+inline Scenario load_scenario(const std::filesystem::path& path,
+                              const std::vector<std::string>& overrides = {}) {
+  return read_scenario(Value::load_scenario(path, overrides));
+}
+
+// The parts of a scenario: the tables [world] and [goal], and any { min, max }.
+World read_world(const Value& table, Build build);
+Goal read_goal(const Value& table, const Scene& scene);
+Box read_box(const Value& table);
+
+}  // namespace strafeopt::goldsrc

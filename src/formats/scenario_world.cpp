@@ -1,0 +1,101 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "formats/scenario.hpp"
+#include "goldsrc/world/shapes.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+constexpr std::size_t kMaxHullPoints = 128;
+
+// Also checks the table's keys, since each kind has its own.
+Material read_material(const Value& table, std::vector<std::string> keys) {
+  using Kind = Material::Kind;
+  Material material;
+  if (table["kind"]) {
+    material.kind = static_cast<Kind>(table["kind"].choice(
+        {"solid", "water", "ladder", "push", "conveyor", "friction", "gravity", "teleport", "hurt"}));
+  }
+  const Kind kind = material.kind;
+  const bool moves = kind == Kind::push || kind == Kind::conveyor;
+  const bool scales = kind == Kind::friction || kind == Kind::gravity;
+  keys.emplace_back("kind");
+  if (moves) keys.emplace_back("velocity");
+  if (scales) keys.emplace_back("scale");
+  if (kind == Kind::push) keys.emplace_back("once");
+  if (kind == Kind::water) keys.emplace_back("liquid");
+  if (kind == Kind::teleport) keys.emplace_back("destination");
+  table.allow_keys(keys);
+
+  if (moves) material.vector = table["velocity"].vector();
+  if (kind == Kind::teleport) material.vector = table["destination"].vector();
+  if (scales) material.scale = table["scale"].number(-100, 100);
+  if (kind == Kind::gravity && material.scale == 0) material.scale = 1;
+  if (table["liquid"])
+    material.contents -= static_cast<int>(table["liquid"].choice({"water", "slime", "lava"}));
+  material.once = table["once"].boolean_or(false);
+  return material;
+}
+
+Shape read_plane_shape(const Value& table) {
+  const Vec3 normal = table["normal"].vector();
+  if (length(normal) < 1e-9)
+    table["normal"].fail("the normal has no length", "point it away from the solid side");
+  return plane_shape(normal, table["point"].vector());
+}
+
+Shape read_box_shape(const Value& table) { return box_shape(read_box(table)); }
+
+Shape read_hull_shape(const Value& table) {
+  std::vector<Vec3> points;
+  for (const Value& point : table["points"].items()) points.push_back(point.vector());
+  if (points.size() > kMaxHullPoints) {
+    table["points"].fail(fmt::format("a hull may have {} points at most", kMaxHullPoints), "split it in two");
+  }
+  const auto shape = hull_shape(points);
+  if (!shape)
+    table["points"].fail("the points enclose nothing", "give four or more that do not lie in one plane");
+  return *shape;
+}
+
+World read_map(const Value& key, Build build) {
+  const auto path = key.path();
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+    key.fail(fmt::format("there is no map at '{}'", one_line(path.string())),
+             "give the path of a .bsp, relative to the scenario file");
+  }
+  return load_map(path, build);
+}
+
+}  // namespace
+
+World read_world(const Value& table, Build build) {
+  table.allow_keys({"map", "plane", "box", "hull"});
+  World world = table["map"] ? read_map(table["map"], build) : World{};
+
+  struct Entry {
+    Location where;
+    Material material;
+    Shape shape;
+  };
+  std::vector<Entry> entries;
+  const auto read_all = [&](const char* name, const std::vector<std::string>& keys,
+                            Shape (*read)(const Value&)) {
+    for (const Value& item : table[name].items()) {
+      entries.push_back({item.location(), read_material(item, keys), read(item)});
+    }
+  };
+  read_all("plane", {"normal", "point"}, read_plane_shape);
+  read_all("box", {"min", "max"}, read_box_shape);
+  read_all("hull", {"points"}, read_hull_shape);
+  // Entity order decides ties and the order of triggers, so it is the file's.
+  std::stable_sort(entries.begin(), entries.end(),
+                   [](const Entry& a, const Entry& b) { return a.where.line < b.where.line; });
+  for (const Entry& entry : entries) add_shape(world, entry.shape, entry.material, entry.where);
+  return world;
+}
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,202 @@
+#include "formats/value.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace strafeopt {
+
+struct Value::Document {
+  std::filesystem::path path;
+  toml::table root;
+};
+
+namespace {
+
+constexpr int kScenarioFormat = 1;
+constexpr std::uintmax_t kMaxScenarioBytes = 16U << 20U;
+
+const toml::node* as_node(const void* node) { return static_cast<const toml::node*>(node); }
+
+// The text of an override as a TOML value; a bare word is a string.
+toml::table parse_override_value(const std::string& text) {
+  try {
+    return toml::parse("value = " + text);
+  } catch (const toml::parse_error&) {
+    return toml::table{{"value", text}};
+  }
+}
+
+toml::node* enter(toml::node& parent, std::string_view key) {
+  if (auto* array = parent.as_array()) {
+    const double index = parse_number(key).value_or(-1);
+    return index >= 0 && index < 1e9 ? array->get(static_cast<std::size_t>(index)) : nullptr;
+  }
+  auto* table = parent.as_table();
+  return table == nullptr ? nullptr : &table->insert(key, toml::table{}).first->second;
+}
+
+void apply_override(toml::table& root, const std::string& setting) {
+  const Location where{"--set " + setting};
+  const auto equals = setting.find('=');
+  const std::string key(trim(std::string_view(setting).substr(0, equals)));
+  if (equals == std::string::npos || key.empty()) {
+    throw InputError(where, "this is not KEY=VALUE", "write it as in --set game.sv_airaccelerate=100");
+  }
+  const auto parts = split(key, '.');
+  toml::node* parent = &root;
+  for (std::size_t i = 0; i + 1 < parts.size() && parent != nullptr; ++i) parent = enter(*parent, parts[i]);
+  const toml::node* old = parent == nullptr ? nullptr : enter(*parent, parts.back());
+  if (old == nullptr) {
+    throw InputError(where, "the scenario has nothing at that key", "number the items of a list from 0");
+  }
+  // A copied node has no source position, which is how its errors come to name --set.
+  const toml::table parsed = parse_override_value(setting.substr(equals + 1));
+  parsed.get("value")->visit([&](const auto& value) {
+    if (auto* array = parent->as_array()) {
+      const auto is_old = [&](const toml::node& item) { return &item == old; };
+      array->replace(std::find_if(array->cbegin(), array->cend(), is_old), value);
+    } else {
+      parent->as_table()->insert_or_assign(parts.back(), value);
+    }
+  });
+}
+
+}  // namespace
+
+Value Value::load_scenario(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  return parse_scenario(read_text(path, kMaxScenarioBytes), path, overrides);
+}
+
+Value Value::parse_scenario(std::string_view text, const std::filesystem::path& path,
+                            const std::vector<std::string>& overrides) {
+  auto document = std::make_shared<Document>(Document{path, {}});
+  try {
+    document->root = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const auto& at = error.source().begin;
+    throw InputError({path.string(), static_cast<int>(at.line), static_cast<int>(at.column)},
+                     one_line(error.description()), "a scenario is TOML: mend this line");
+  }
+  for (const auto& setting : overrides) apply_override(document->root, setting);
+
+  Value root;
+  root.node_ = static_cast<const toml::node*>(&document->root);
+  root.location_ = {path.string(), 1};
+  root.document_ = std::move(document);
+  if (const Value format = root["format"]; format.number_or(kScenarioFormat) != kScenarioFormat) {
+    format.fail(fmt::format("this version reads scenarios of format {} only", kScenarioFormat),
+                "upgrade strafeopt, or write format = 1");
+  }
+  return root;
+}
+
+Value Value::child(const void* node, std::string name) const {
+  Value result = *this;
+  result.node_ = node;
+  result.name_ = std::move(name);
+  if (node != nullptr) {
+    const auto line = static_cast<int>(as_node(node)->source().begin.line);
+    result.location_ =
+        line > 0 ? Location{document_->path.string(), line} : Location{"--set " + result.name_};
+  }
+  return result;
+}
+
+Value Value::operator[](const std::string& key) const {
+  const std::string name = name_.empty() ? key : name_ + "." + key;
+  if (node_ == nullptr) return child(nullptr, name);
+  if (!as_node(node_)->is_table()) expected("a table", "{ " + key + " = ... }");
+  return child(as_node(node_)->as_table()->get(key), name);
+}
+
+void Value::allow_keys(const std::vector<std::string>& keys) const {
+  if (node_ == nullptr) return;
+  if (!as_node(node_)->is_table()) expected("a table", "{ " + keys.front() + " = ... }");
+  for (const auto& entry : *as_node(node_)->as_table()) {
+    const std::string key(entry.first.str());
+    if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
+    const Value unknown = (*this)[key];
+    unknown.fail(fmt::format("unknown key '{}'", one_line(unknown.name_)), suggest(key, keys));
+  }
+}
+
+void Value::fail(const std::string& problem, const std::string& remedy) const {
+  throw InputError(location_, problem, remedy);
+}
+
+void Value::expected(const std::string& what, const std::string& example) const {
+  const auto key = name_.substr(name_.rfind('.') + 1);
+  const bool is_item = parse_number(key).has_value();
+  fail(fmt::format("'{}' {} {}", name_, node_ == nullptr ? "is missing; it must be" : "must be", what),
+       fmt::format("write, for example, {}{}", is_item ? "" : key + " = ", example));
+}
+
+double Value::number(double low, double high) const {
+  const auto value =
+      node_ != nullptr && as_node(node_)->is_number() ? as_node(node_)->value<double>() : std::nullopt;
+  if (!value || !(*value >= low && *value <= high)) {
+    expected(fmt::format("a number from {} to {}", low, high),
+             fmt::format("{}", std::clamp(10.0, low, high)));
+  }
+  return *value;
+}
+
+int Value::integer(int low, int high) const {
+  const double value = number(low, high);
+  if (value != std::floor(value)) expected("a whole number", fmt::format("{}", std::ceil(value)));
+  return static_cast<int>(value);
+}
+
+bool Value::boolean() const {
+  if (node_ == nullptr || !as_node(node_)->is_boolean()) expected("true or false", "true");
+  return as_node(node_)->as_boolean()->get();
+}
+
+std::string Value::text() const {
+  if (node_ == nullptr || !as_node(node_)->is_string()) expected("text in quotes", "\"...\"");
+  return as_node(node_)->as_string()->get();
+}
+
+std::size_t Value::choice(const std::vector<std::string>& names) const {
+  const std::string given = text();
+  const auto found = std::find(names.begin(), names.end(), lower_case(trim(given)));
+  if (found == names.end())
+    fail(fmt::format("'{}' cannot be \"{}\"", name_, one_line(given)), suggest(given, names));
+  return found - names.begin();
+}
+
+std::vector<double> Value::numbers(std::size_t count) const {
+  if (node_ == nullptr || !as_node(node_)->is_array() || as_node(node_)->as_array()->size() != count) {
+    std::string example = "[0";
+    for (std::size_t i = 1; i < count; ++i) example += ", 0";
+    expected(fmt::format("a list of {} numbers", count), example + "]");
+  }
+  std::vector<double> values;
+  for (const Value& item : items()) values.push_back(item.number());
+  return values;
+}
+
+Vec3 Value::vector() const {
+  const auto parts = numbers(3);
+  return r(Vec3{parts[0], parts[1], parts[2]});
+}
+
+std::filesystem::path Value::path() const {
+  return (document_->path.parent_path() / text()).lexically_normal();
+}
+
+std::vector<Value> Value::items() const {
+  if (node_ == nullptr) return {};
+  if (!as_node(node_)->is_array())
+    expected("a list", fmt::format("[...], or head each item with [[{}]]", name_));
+  std::vector<Value> values;
+  for (const toml::node& item : *as_node(node_)->as_array()) {
+    values.push_back(child(&item, fmt::format("{}.{}", name_, values.size())));
+  }
+  return values;
+}
+
+}  // namespace strafeopt

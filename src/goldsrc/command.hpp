@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+namespace strafeopt::goldsrc {
+
+enum Button : std::uint16_t {
+  kJump = 2,
+  kDuck = 4,
+  kForward = 8,
+  kBack = 16,
+  kUse = 32,
+  kMoveLeft = 512,
+  kMoveRight = 1024,
+};
+
+// The game sends angles as whole steps of a turn.
+inline constexpr int kAngleSteps = 65536;
+inline constexpr double kDegreesPerStep = 360.0 / kAngleSteps;
+inline constexpr int kMaxMove = 2047;
+
+// One frame of input, as the game receives it.
+struct Command {
+  std::uint8_t msec = 0;
+  // In steps. Positive pitch looks down.
+  std::int32_t pitch = 0;
+  std::uint16_t yaw = 0;
+  std::int16_t forward = 0;
+  std::int16_t side = 0;
+  std::int16_t up = 0;
+  std::uint16_t buttons = 0;
+
+  bool operator==(const Command&) const = default;
+};
+
+}  // namespace strafeopt::goldsrc

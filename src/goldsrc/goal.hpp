@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "core/box.hpp"
+#include "goldsrc/simulator.hpp"
+
+namespace strafeopt::goldsrc {
+
+inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+
+// A value to make as large, or as small, as possible.
+struct Objective {
+  enum class Kind : std::uint8_t { speed, height, energy, position, velocity };
+
+  Kind kind = Kind::speed;
+  // Unit length; for `position` and `velocity`.
+  Vec3 direction;
+  bool minimize = false;
+  int frames = 0;
+
+  double value(const Player& player, const Settings& settings) const;
+  // Lower is better.
+  double cost(double value) const { return minimize ? value : -value; }
+};
+
+// What must hold on the frame that ends the run.
+struct Arrival {
+  double min_speed = 0;
+  double max_speed = kUnlimited;
+  // A horizontal unit vector, and the cosine of the widest angle from it.
+  std::optional<Vec3> heading;
+  double heading_cosine = 1;
+  std::optional<bool> on_ground;
+
+  bool holds(const Player& player) const;
+  bool asks_nothing() const { return min_speed == 0 && max_speed == kUnlimited && !heading && !on_ground; }
+};
+
+// At most one of `reach` and `objective` is set; with neither, a run simply lasts as long as its inputs.
+struct Goal {
+  std::optional<Box> reach;
+  std::optional<Objective> objective;
+  std::vector<Box> waypoints;
+  std::vector<Box> keep_out;
+  Arrival arrival;
+  bool avoid_hurt = true;
+  double max_fall_damage = kUnlimited;
+
+  bool is_set() const { return reach || objective; }
+};
+
+// How far a run has come.
+struct Progress {
+  std::int32_t frame = 0;
+  std::int32_t waypoint = 0;
+  float fall_damage = 0;
+
+  bool operator==(const Progress&) const = default;
+};
+
+enum class Verdict : std::uint8_t { running, reached, stuck, kept_out, hurt, fell, unmet };
+
+// Brings `progress` up to date with a frame that has just run.
+Verdict judge(const Goal& goal, Progress& progress, const Player& player, const Events& events);
+
+// The box that the run heads for next, if any.
+const Box* next_box(const Goal& goal, const Progress& progress);
+
+// The score of a run whose last frame went from `before` to `player` and reached the goal.
+double score_of(const Goal& goal, const Settings& settings, const Progress& progress, const Vec3& before,
+                const Player& player);
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,119 @@
+#include "goldsrc/outcome.hpp"
+
+#include <fmt/core.h>
+
+#include "goldsrc/techniques.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+std::string keys_of(const Command& command) {
+  const std::pair<bool, const char*> keys[] = {{command.forward > 0, "forward"},
+                                               {command.forward < 0, "back"},
+                                               {command.side < 0, "left"},
+                                               {command.side > 0, "right"},
+                                               {command.up > 0, "up"},
+                                               {command.up < 0, "down"},
+                                               {(command.buttons & kJump) != 0, "jump"},
+                                               {(command.buttons & kDuck) != 0, "duck"},
+                                               {(command.buttons & kUse) != 0, "use"}};
+  std::string text;
+  for (const auto& [down, name] : keys) {
+    if (down) text += (text.empty() ? "" : " ") + std::string(name);
+  }
+  return text;
+}
+
+std::string state_of(const Player& player, const Events& events) {
+  const char* medium = player.stuck              ? "stuck"
+                       : player.climbing         ? "ladder"
+                       : player.water_level >= 2 ? "water"
+                       : player.on_ground()      ? "ground"
+                       : events.has(kHitRamp)    ? "ramp"
+                                                 : "air";
+  return std::string(medium) + (player.ducked ? ", ducked" : "");
+}
+
+Sample sample_of(const Frame& frame, double time) {
+  const auto& [command, player, events] = frame;
+  const int marks = (events.has(kJumped | kWaterJumped) ? kJumpMark : 0) |
+                    (player.ducked || events.has(kDucktapped) ? kDuckMark : 0) |
+                    (events.has(kHitRamp) ? kRampMark : 0) | (events.has(kTeleported) ? kTeleportMark : 0);
+  return {time,
+          player.position,
+          player.velocity,
+          command.yaw * kDegreesPerStep,
+          keys_of(command),
+          state_of(player, events),
+          static_cast<std::uint8_t>(marks)};
+}
+
+std::string reason_for(Verdict verdict, const Goal& goal, const Progress& progress) {
+  const auto on_frame = [&](const std::string& what) {
+    return fmt::format("{} on frame {}", what, progress.frame);
+  };
+  if (verdict == Verdict::stuck) return on_frame("the player is stuck in a solid");
+  if (verdict == Verdict::kept_out) return on_frame("the player enters a keep-out box");
+  if (verdict == Verdict::hurt) return on_frame("the player touches a trigger_hurt");
+  if (verdict == Verdict::fell)
+    return on_frame(fmt::format("fall damage comes to {:.1f}", progress.fall_damage));
+  if (progress.waypoint < std::ssize(goal.waypoints)) {
+    return fmt::format("waypoint {} is not reached", progress.waypoint + 1);
+  }
+  return verdict == Verdict::unmet ? "the conditions on arrival do not hold" : "the inputs end first";
+}
+
+// Follows the closest approach to whichever box is next.
+class Approach {
+ public:
+  void see(const Goal& goal, const Progress& progress, const Vec3& position) {
+    const Box* box = next_box(goal, progress);
+    const double distance = box != nullptr ? box->distance(position) : 0;
+    if (box == box_ && box != nullptr && distance >= closest_.distance) return;
+    box_ = box;
+    closest_ = {distance, progress.frame, position, {}};
+  }
+
+  Miss miss(Verdict verdict, const Goal& goal, const Progress& progress) const {
+    const bool was_inside = box_ != nullptr && closest_.distance == 0 && !goal.arrival.asks_nothing();
+    Miss result = closest_;
+    result.reason =
+        reason_for(verdict == Verdict::running && was_inside ? Verdict::unmet : verdict, goal, progress);
+    return result;
+  }
+
+ private:
+  const Box* box_ = nullptr;
+  Miss closest_;
+};
+
+}  // namespace
+
+Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
+  const Goal& goal = scenario.goal;
+  Run run;
+  run.samples.push_back(sample_of({{}, scenario.start, {}}, 0));
+  run.samples[0].yaw = scenario.start_yaw;
+  Progress progress;
+  Approach approach;
+  approach.see(goal, progress, scenario.start.position);
+  Verdict verdict = Verdict::running;
+  std::int64_t msec = 0;
+  for (const Frame& frame : frames) {
+    const Vec3 before = run.samples.back().position;
+    msec += frame.command.msec;
+    run.samples.push_back(sample_of(frame, static_cast<double>(msec) / 1000));
+    verdict = judge(goal, progress, frame.player, frame.events);
+    approach.see(goal, progress, frame.player.position);
+    if (verdict == Verdict::reached)
+      run.score = score_of(goal, scenario.settings, progress, before, frame.player);
+    if (verdict != Verdict::running) break;
+  }
+  run.reached = verdict == Verdict::reached;
+  if (!run.reached && (goal.is_set() || verdict == Verdict::stuck))
+    run.miss = approach.miss(verdict, goal, progress);
+  run.techniques = techniques_in(scenario, frames.first(run.frames()));
+  return run;
+}
+
+}  // namespace strafeopt::goldsrc

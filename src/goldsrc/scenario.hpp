@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "goldsrc/goal.hpp"
+#include "goldsrc/world/world.hpp"
+
+namespace strafeopt::goldsrc {
+
+// A game, a world, a start and a goal. Cheap to copy: the world is shared.
+struct Scenario {
+  Settings settings;
+  int frame_ms = 10;
+  // Whether a search may put 0 ms frames between the timed ones.
+  bool zero_ms = false;
+  std::shared_ptr<const World> world = std::make_shared<World>();
+  // Empty without a map.
+  std::filesystem::path map;
+  Player start;
+  double start_yaw = 0;
+  Goal goal;
+
+  const Scene& scene() const { return world->scene; }
+};
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace strafeopt::goldsrc {
+
+enum class Build : std::uint8_t { steam_windows, steam_linux, anniversary };
+
+inline constexpr std::array kBuilds{Build::steam_windows, Build::steam_linux, Build::anniversary};
+
+constexpr std::string_view name_of(Build build) {
+  constexpr std::array<std::string_view, 3> kNames{"steam-windows", "steam-linux", "anniversary"};
+  return kNames[static_cast<std::size_t>(build)];
+}
+
+// The game's console variables. Each holds a float's value, kept wide so that products of two stay wide.
+struct Settings {
+  Build build = Build::steam_windows;
+  double gravity = 800;
+  double max_speed = 320;
+  double accelerate = 10;
+  double air_accelerate = 10;
+  double friction = 4;
+  double edge_friction = 2;
+  double stop_speed = 100;
+  double step_size = 18;
+  double bounce = 1;
+  double max_velocity = 2000;
+  bool bhop_cap = true;
+  bool long_jump = false;
+
+  bool operator==(const Settings&) const = default;
+};
+
+struct ConsoleVariable {
+  std::string_view name;
+  double Settings::*value;
+};
+
+inline constexpr std::array<ConsoleVariable, 10> kConsoleVariables{{
+    {"sv_gravity", &Settings::gravity},
+    {"sv_maxspeed", &Settings::max_speed},
+    {"sv_accelerate", &Settings::accelerate},
+    {"sv_airaccelerate", &Settings::air_accelerate},
+    {"sv_friction", &Settings::friction},
+    {"edgefriction", &Settings::edge_friction},
+    {"sv_stopspeed", &Settings::stop_speed},
+    {"sv_stepsize", &Settings::step_size},
+    {"sv_bounce", &Settings::bounce},
+    {"sv_maxvelocity", &Settings::max_velocity},
+}};
+
+}  // namespace strafeopt::goldsrc

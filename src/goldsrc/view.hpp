@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/vec3.hpp"
+#include "goldsrc/settings.hpp"
+
+namespace strafeopt::goldsrc {
+
+// Rounded in the Windows build alone, and in the other two alone.
+constexpr double round_on_windows(Build build, double x) { return build == Build::steam_windows ? r(x) : x; }
+constexpr double round_on_linux(Build build, double x) { return build == Build::steam_windows ? x : r(x); }
+
+struct SinCos {
+  float sin = 0;
+  float cos = 1;
+};
+
+// The game's sine and cosine of an angle in degrees. All of the simulator's trigonometry goes through here.
+SinCos game_sincos(Build build, double degrees);
+
+// The same for each of the 65,536 yaws that a command can hold.
+const SinCos* yaw_table(Build build);
+
+inline Vec3f forward_vector(const SinCos& pitch, const SinCos& yaw) {
+  const double level = pitch.cos;
+  return r(Vec3{level * yaw.cos, level * yaw.sin, -pitch.sin});
+}
+
+inline Vec3f right_vector(const SinCos& yaw) { return {yaw.sin, -yaw.cos, 0}; }
+
+}  // namespace strafeopt::goldsrc

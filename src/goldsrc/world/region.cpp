@@ -1,0 +1,37 @@
+#include "goldsrc/world/region.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// Halvings of a box before it is given the benefit of the doubt.
+constexpr int kMaxHalvings = 24;
+
+bool fills(const Scene& scene, int node, const Box& box) {
+  if (node < 0) return node == kSolid;
+  const auto [low, high] = heights_over(scene.nodes[node].plane, box);
+  return (high < 0 || fills(scene, scene.nodes[node].children[0], box)) &&
+         (low >= 0 || fills(scene, scene.nodes[node].children[1], box));
+}
+
+bool is_solid_in_parts(const Scene& scene, Hull hull, const Box& box, int halvings) {
+  if (!scene.inside_solid(hull, box.centre())) return false;
+  for (const Body& solid : scene.solids) {
+    if (fills(scene, solid.head(hull), box.moved(-solid.origin))) return true;
+  }
+  if (halvings == kMaxHalvings) return false;
+  const Vec3 size = box.max - box.min;
+  const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+  Box lower = box;
+  Box upper = box;
+  lower.max[axis] = upper.min[axis] = box.centre()[axis];
+  return is_solid_in_parts(scene, hull, lower, halvings + 1) &&
+         is_solid_in_parts(scene, hull, upper, halvings + 1);
+}
+
+}  // namespace
+
+bool is_all_solid(const Scene& scene, Hull hull, const Box& box) {
+  return is_solid_in_parts(scene, hull, box, 0);
+}
+
+}  // namespace strafeopt::goldsrc

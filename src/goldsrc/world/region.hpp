@@ -1,0 +1,26 @@
+#pragma once
+
+#include "goldsrc/world/scene.hpp"
+
+namespace strafeopt::goldsrc {
+
+struct HeightRange {
+  double low = 0;
+  double high = 0;
+};
+
+// The least and greatest height over a plane of any point of a box.
+inline HeightRange heights_over(const Plane& plane, const Box& box) {
+  if (plane.type < 3) return {box.min[plane.type] - plane.distance, box.max[plane.type] - plane.distance};
+  const Vec3 half = (box.max - box.min) * 0.5;
+  const Vec3 n = plane.normal;
+  const double spread = std::abs(n.x) * half.x + std::abs(n.y) * half.y + std::abs(n.z) * half.z;
+  const double middle = plane.height(box.centre());
+  return {middle - spread, middle + spread};
+}
+
+// True only if the hull is solid all over the box. A box that only several solids fill together may be taken
+// for free.
+bool is_all_solid(const Scene& scene, Hull hull, const Box& box);
+
+}  // namespace strafeopt::goldsrc

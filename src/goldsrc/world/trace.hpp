@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "goldsrc/world/scene.hpp"
+
+namespace strafeopt::goldsrc {
+
+// A trace stops this far short of the plane that it hits.
+inline constexpr double kTraceGap = 1.0 / 32;
+
+struct Trace {
+  double fraction = 1;
+  Vec3f end;
+  // Zero when nothing was hit.
+  Vec3f normal;
+  std::int16_t entity = -1;
+  bool started_solid = false;
+  bool all_solid = false;
+};
+
+// Moves a hull's centre along a straight line through every solid of the scene.
+Trace trace(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end);
+
+// The same against one body alone.
+Trace trace(const Scene& scene, const Body& body, Hull hull, const Vec3f& start, const Vec3f& end);
+
+}  // namespace strafeopt::goldsrc

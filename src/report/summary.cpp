@@ -1,0 +1,62 @@
+#include "report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace strafeopt {
+
+Json vector_json(const Vec3& v) { return {v.x, v.y, v.z}; }
+
+Json optional_json(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
+std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json run_json(const Run& run) {
+  const Sample& last = run.samples.back();
+  Json json{{"reached", run.reached},
+            {"frames", run.frames()},
+            {"time", last.time},
+            {"score", optional_json(run.score)},
+            {"final",
+             {{"position", vector_json(last.position)},
+              {"velocity", vector_json(last.velocity)},
+              {"speed", horizontal_length(last.velocity)}}},
+            {"techniques", run.techniques},
+            {"closest", nullptr}};
+  if (run.miss) {
+    json["closest"] = {{"distance", run.miss->distance},
+                       {"frame", run.miss->frame},
+                       {"position", vector_json(run.miss->position)},
+                       {"reason", run.miss->reason}};
+  }
+  return json;
+}
+
+std::string vector_text(const Vec3& v) { return fmt::format("[{:.2f}, {:.2f}, {:.2f}]", v.x, v.y, v.z); }
+
+std::string summary_row(std::string_view label, std::string_view text) {
+  return fmt::format("{:<11} {}\n", label, text);
+}
+
+std::string run_text(const Run& run) {
+  const Sample& last = run.samples.back();
+  std::string text;
+  if (run.miss) text += summary_row("goal", "not reached: " + run.miss->reason);
+  if (run.miss && run.miss->distance > 0) {
+    text += summary_row("closest", fmt::format("{:.2f} away, on frame {} at {}", run.miss->distance,
+                                               run.miss->frame, vector_text(run.miss->position)));
+  }
+  if (run.reached) text += summary_row("goal", "reached");
+  if (run.score) text += summary_row("score", fmt::format("{:.2f}", *run.score));
+  text += summary_row("frames", fmt::format("{} ({:.3f} s)", run.frames(), last.time));
+  text += summary_row(
+      "end", fmt::format("{}, speed {:.2f}", vector_text(last.position), horizontal_length(last.velocity)));
+  if (!run.techniques.empty())
+    text += summary_row("techniques", fmt::format("{}", fmt::join(run.techniques, ", ")));
+  return text;
+}
+
+}  // namespace strafeopt

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "core/run.hpp"
+
+namespace strafeopt {
+
+using Json = nlohmann::ordered_json;
+
+Json vector_json(const Vec3& v);
+Json optional_json(const std::optional<double>& value);
+// Indented, ending in a newline. Bytes that are not UTF-8 are replaced.
+std::string json_text(const Json& json);
+
+Json run_json(const Run& run);
+
+std::string vector_text(const Vec3& v);
+// One row of a summary: a label in a column of its own, then the text.
+std::string summary_row(std::string_view label, std::string_view text);
+std::string run_text(const Run& run);
+
+}  // namespace strafeopt

@@ -1,0 +1,17 @@
+find_package(Catch2 2 REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_executable(strafeopt_tests ${test_sources} ${support_sources})
+set_target_properties(strafeopt_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(strafeopt_tests PRIVATE .)
+target_link_libraries(strafeopt_tests PRIVATE strafeopt::engine Catch2::Catch2)
+# Catch2's macros take minutes to optimise, and the work is done in the libraries.
+target_compile_options(strafeopt_tests PRIVATE ${STRAFEOPT_WARNINGS} -O0)
+set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "PROJECT_FOLDER=\"${PROJECT_SOURCE_DIR}\";PROGRAM_PATH=\"$<TARGET_FILE:strafeopt>\"")
+add_dependencies(strafeopt_tests strafeopt)
+
+include(Catch)
+catch_discover_tests(strafeopt_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
