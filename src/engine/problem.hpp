@@ -19,6 +19,8 @@ struct SolveOptions {
   search::Options search;
   // Whether the script loads the map and sets the start itself.
   bool standalone = false;
+  // Whether the script must reach the goal under every build of the game.
+  bool robust = false;
 };
 
 struct Solution {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "goldsrc/techniques.hpp"
 
 namespace strafeopt::goldsrc {
@@ -54,7 +56,6 @@ std::string reason_for(Verdict verdict, const Goal& goal, const Progress& progre
   };
   if (verdict == Verdict::stuck) return on_frame("the player is stuck in a solid");
   if (verdict == Verdict::kept_out) return on_frame("the player enters a keep-out box");
-  if (verdict == Verdict::hurt) return on_frame("the player touches a trigger_hurt");
   if (verdict == Verdict::fell)
     return on_frame(fmt::format("fall damage comes to {:.1f}", progress.fall_damage));
   if (progress.waypoint < std::ssize(goal.waypoints)) {
@@ -90,7 +91,9 @@ class Approach {
 }  // namespace
 
 Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
-  const Goal& goal = scenario.goal;
+  // The search keeps out of a trigger_hurt, but a given run may well survive one.
+  Goal goal = scenario.goal;
+  bool warn_of_hurt = std::exchange(goal.avoid_hurt, false);
   Run run;
   run.samples.push_back(sample_of({{}, scenario.start, {}}, 0));
   run.samples[0].yaw = scenario.start_yaw;
@@ -105,6 +108,10 @@ Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
     run.samples.push_back(sample_of(frame, static_cast<double>(msec) / 1000));
     verdict = judge(goal, progress, frame.player, frame.events);
     approach.see(goal, progress, frame.player.position);
+    if (frame.events.has(kHurt) && std::exchange(warn_of_hurt, false)) {
+      run.warnings.push_back(fmt::format(
+          "the player touches a trigger_hurt on frame {}; its damage is not modelled", progress.frame));
+    }
     if (verdict == Verdict::reached)
       run.score = score_of(goal, scenario.settings, progress, before, frame.player);
     if (verdict != Verdict::running) break;

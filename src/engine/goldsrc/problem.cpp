@@ -2,6 +2,7 @@
 
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/solve.hpp"
+#include "engine/goldsrc/solvers.hpp"
 #include "engine/goldsrc/verify.hpp"
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
@@ -32,11 +33,12 @@ class HalfLifeProblem final : public Problem {
   std::string script_extension() const override { return ".hltas"; }
   std::vector<std::string> solvers() const override { return solver_names(); }
   Solution solve(const SolveOptions& options) const override { return solve_scenario(scenario_, options); }
+  std::optional<double> bound() const override { return score_bound(scenario_); }
 
   Run replay(std::string_view inputs, const std::string& file) const override {
     Playback playback = play_inputs(scenario_, inputs, file);
     Run run = judge_run(scenario_, playback.frames);
-    run.warnings = std::move(playback.warnings);
+    run.warnings.insert(run.warnings.begin(), playback.warnings.begin(), playback.warnings.end());
     return run;
   }
 

@@ -5,8 +5,6 @@
 
 namespace strafeopt::goldsrc {
 
-std::vector<std::string> solver_names();
-
 // Runs the chosen solver and writes its commands as a script.
 Solution solve_scenario(const Scenario& scenario, const SolveOptions& options);
 

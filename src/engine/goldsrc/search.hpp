@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "goldsrc/route.hpp"
+#include "goldsrc/scenario.hpp"
+#include "search/options.hpp"
+
+namespace strafeopt::goldsrc {
+
+// The beam search and its refinement. With `robust`, the route must reach the goal under every build.
+Route search_route(const Scenario& scenario, const search::Options& options, bool robust = false);
+
+// Searches along a known run, and returns it unchanged unless something better reaches the goal.
+Route improve_route(const Scenario& scenario, std::span<const Command> known, const search::Options& options);
+
+// On every frame, the one control that leaves the least estimated time to a `reach` goal.
+Route greedy_route(const Scenario& scenario);
+
+}  // namespace strafeopt::goldsrc
