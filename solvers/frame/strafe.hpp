@@ -39,10 +39,13 @@ inline double max_accel_cosine(Push push, double speed) {
   return cosine_for(std::max(0.0, push.limit - push.size), speed);
 }
 
+// A negative push is whole up to the limit and nothing at it, so its best angle may lie just short of there.
+inline double just_below_limit(Push push) { return push.limit * (1 - 1e-12); }
+
 // The angle that turns the velocity furthest. A push longer than the velocity reverses it.
 inline double max_turn_cosine(Push push, double speed) {
   if (speed <= 0 || push.size == 0) return 1;
-  if (push.size < 0) return cosine_for(std::min(-push.size, push.limit), speed);
+  if (push.size < 0) return cosine_for(std::min(-push.size, just_below_limit(push)), speed);
   return cosine_for(-push.size, speed);
 }
 

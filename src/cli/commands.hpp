@@ -9,6 +9,8 @@ namespace strafeopt::cli {
 std::unique_ptr<Subcommand> solve_command();
 std::unique_ptr<Subcommand> replay_command();
 std::unique_ptr<Subcommand> verify_command();
+std::unique_ptr<Subcommand> compare_command();
+std::unique_ptr<Subcommand> angle_command();
 std::unique_ptr<Subcommand> map_command();
 
 struct CommandEntry {

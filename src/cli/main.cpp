@@ -13,6 +13,10 @@ std::vector<CommandEntry> all_commands() {
        "replay scenarios/surf-ramp.toml run.hltas --trace run.csv", replay_command},
       {"verify", "Compare the simulator with a recording", "verify scenarios/surf-ramp.toml run.csv",
        verify_command},
+      {"compare", "Set coasting, greedy, the search, the bound and your scripts side by side",
+       "compare scenarios/surf-ramp.toml --effort quick", compare_command},
+      {"angle", "Give the best strafing angle for one frame", "angle balance --speed 500 --slope 30",
+       angle_command},
       {"map", "Show what a .bsp holds", "map scenarios/maps/cistern.bsp", map_command},
   };
 }

@@ -1,15 +1,32 @@
 #include "engine/goldsrc/solvers.hpp"
 
+#include "core/error.hpp"
+#include "core/text.hpp"
 #include "engine/goldsrc/search.hpp"
+#include "goldsrc/bound/bound.hpp"
+#include "goldsrc/pilots/greedy.hpp"
+#include "goldsrc/pilots/surfaces.hpp"
 
 namespace strafeopt::goldsrc {
 
-std::vector<std::string> solver_names() { return {"beam"}; }
-
-Route run_solver(const Scenario& scenario, const SolveOptions& options) {
-  return search_route(scenario, options.search, options.robust);
+std::vector<std::string> solver_names() {
+  return {"beam", "greedy", "coast", "balance", "wallstrafe", "slide"};
 }
 
-std::optional<double> score_bound(const Scenario& /*scenario*/) { return std::nullopt; }
+Route run_solver(const Scenario& scenario, const SolveOptions& options) {
+  const std::string& name = options.solver;
+  const auto flown_by = [&](const Pilot& pilot) {
+    return fly_with(scenario, pilot, options.search.should_stop);
+  };
+  if (name == "beam") return search_route(scenario, options.search, options.robust);
+  if (name == "greedy") return scenario.goal.objective ? flown_by(greedy_command) : greedy_route(scenario);
+  if (name == "coast") return flown_by(coast_pilot(scenario));
+  if (name == "balance") return flown_by(balance_pilot(scenario));
+  if (name == "wallstrafe") return flown_by(wallstrafe_pilot(scenario));
+  if (name == "slide") return flown_by(slide_pilot(scenario));
+  throw InputError({"--solver " + name}, "there is no such solver", suggest(name, solver_names()));
+}
+
+std::optional<double> score_bound(const Scenario& scenario) { return proved_bound(scenario); }
 
 }  // namespace strafeopt::goldsrc

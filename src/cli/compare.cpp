@@ -1,0 +1,57 @@
+#include "engine/compare.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/search_arguments.hpp"
+
+namespace strafeopt::cli {
+namespace {
+
+class Compare final : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    scenario_.declare(arguments);
+    arguments.positionals("SCRIPT", scripts_, "Your own scripts or traces, each for a row of the table",
+                          false);
+    search_.declare(arguments);
+  }
+
+  ExitStatus run() override {
+    const auto problem = scenario_.load_with_goal();
+    const Comparison comparison = compare_with_progress(*problem);
+    warn(comparison_warnings(comparison));
+    print(scenario_.json ? json_text(comparison_json(comparison)) : comparison_text(comparison));
+    const auto reached = [](const ComparedRun& row) { return row.run.reached; };
+    return std::any_of(comparison.rows.begin(), comparison.rows.end(), reached) ? kDone : kNegative;
+  }
+
+ private:
+  Comparison compare_with_progress(const Problem& problem) const {
+    const auto start = std::chrono::steady_clock::now();
+    ProgressBar bar;
+    return compare(problem, scripts_, [&](const std::string& row) {
+      // Every row but the last may take half of the time that is left.
+      const bool last = row == "refined";
+      SearchArguments share = search_;
+      if (share.time_limit) share.time_limit = (*share.time_limit - seconds_since(start)) / (last ? 1 : 2);
+      search::Options options = share.options();
+      options.on_progress = [&bar, row, last](double done, std::optional<double> /*cost*/) {
+        bar.show((done + (last ? 1 : 0)) / 2, row);
+      };
+      return options;
+    });
+  }
+
+  ScenarioArguments scenario_;
+  SearchArguments search_;
+  std::vector<std::string> scripts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> compare_command() { return std::make_unique<Compare>(); }
+
+}  // namespace strafeopt::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/problem.hpp"
+#include "report/comparison.hpp"
+
+namespace strafeopt {
+
+// Gives the options for the row of this name, just before its solver starts.
+using OptionsForRow = std::function<search::Options(const std::string& row)>;
+
+// Runs those of coast, greedy, beam and refined beam that the problem's model has, and replays the scripts.
+// A script that cannot be read throws InputError before any search begins.
+Comparison compare(const Problem& problem, const std::vector<std::string>& scripts,
+                   const OptionsForRow& options_for);
+
+// The runs' own warnings, and what else a reader of the table should know.
+std::vector<std::string> comparison_warnings(const Comparison& comparison);
+
+}  // namespace strafeopt
