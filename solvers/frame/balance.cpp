@@ -24,6 +24,23 @@ std::vector<double> angles_by_brent(Push push, double speed, double need) {
   return angles;
 }
 
+// The quartic's root as an angle, unless it is a false one. A false root close by costs a true one digits,
+// which Newton's method on the unsquared equation gives back.
+std::optional<double> unsquared_root(Push push, double speed, double need, double cosine) {
+  constexpr double kNear = 1e-6;
+  if (std::abs(cosine) > 1 + 1e-9) return std::nullopt;
+  // Near 0 and 180 degrees the sine has kept more digits than the cosine.
+  double theta = std::abs(cosine) < 1 - kNear ? std::acos(cosine)
+                                              : std::atan2(need / (push.limit - speed * cosine), cosine);
+  for (int round = 0; round < 3; ++round) {
+    const double room = push.limit - speed * std::cos(theta);
+    const double sine = std::sin(theta);
+    const double step = (room * sine - need) / (speed * sine * sine + room * std::cos(theta));
+    if (std::abs(step) < kNear) theta -= step;
+  }
+  return theta > 0 && push.limit > speed * std::cos(theta) ? std::optional(theta) : std::nullopt;
+}
+
 std::vector<double> angles_by_companion(Push push, double speed, double need) {
   const auto room = [&](double cosine) { return push.limit - speed * cosine; };
   // A root on the border between the regimes must not fall through the gap that rounding leaves.
@@ -40,9 +57,8 @@ std::vector<double> angles_by_companion(Push push, double speed, double need) {
   const double v = speed;
   const std::array quartic{(l - need) * (l + need), -2 * l * v, (v - l) * (v + l), 2 * l * v, -v * v};
   for (const double cosine : numeric::real_roots(quartic)) {
-    if (room(cosine) <= 0 || room(cosine) > push.size + border) continue;
-    // Near 0 and 180 degrees the sine has kept more digits than the cosine.
-    angles.push_back(std::abs(cosine) < 0.9 ? std::acos(cosine) : std::atan2(need / room(cosine), cosine));
+    const auto theta = unsquared_root(push, speed, need, cosine);
+    if (theta && room(std::cos(*theta)) <= push.size + border) angles.push_back(*theta);
   }
   return angles;
 }
