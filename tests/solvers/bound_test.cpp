@@ -6,6 +6,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "formats/scenario.hpp"
+#include "goldsrc/bound/detour.hpp"
 #include "goldsrc/pilots/cockpit.hpp"
 #include "goldsrc/world/shapes.hpp"
 #include "support/files.hpp"
@@ -130,6 +131,20 @@ TEST_CASE("bound: it is tight on flat ground, and counts the way through waypoin
   CHECK(
       proved_bound(load_scenario(flat, {"goal.waypoints=[{min=[-500, -9, 0], max=[-400, 9, 99]}]"})).value() >
       bound + 80);
+}
+
+TEST_CASE("bound: the way round a bend is just short of the true one") {
+  const Scenario bend = load_scenario(test::project_path("scenarios/routes/bend.toml"));
+  const Box goal = bend.goal.reach.value();
+  // The corridor's inner corner, moved out by the player's half width.
+  const Vec3 corner{1856 + 16, 192 - 16, bend.start.position.z};
+  REQUIRE(bend.scene().inside_solid(Hull::standing, corner + Vec3{-1, 1, 0}));
+  REQUIRE_FALSE(bend.scene().inside_solid(Hull::standing, corner + Vec3{1, 1, 0}));
+  REQUIRE_FALSE(bend.scene().inside_solid(Hull::standing, corner + Vec3{-1, -1, 0}));
+  const double truth = length(corner - bend.start.position) + goal.distance(corner);
+  const double way = shortest_detour(*bend.world, bend.start.position, goal);
+  CHECK(way <= truth);
+  CHECK(way > 0.99 * truth);
 }
 
 TEST_CASE("bound: there is none where its assumptions fail") {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "goldsrc/bound/detour.hpp"
 #include "goldsrc/bound/survey.hpp"
 #include "goldsrc/pilots/pushes.hpp"
 
@@ -51,6 +52,7 @@ class Frontier {
         envelope_(scenario.start.position, scenario.start.velocity) {}
 
   const frame::Envelope& envelope() const { return envelope_; }
+  bool near_water() const { return near_.terrain.water; }
 
   // False once the proof fails.
   bool advance() {
@@ -173,11 +175,27 @@ std::optional<double> bound_on_frames(const Scenario& scenario) {
   return std::nullopt;
 }
 
+// The frames that the way round the walls takes, or those until the proof of that fails.
+double frames_round_walls(const Scenario& scenario) {
+  const double way = shortest_detour(*scenario.world, scenario.start.position, *scenario.goal.reach);
+  if (way == 0) return 0;
+  Frontier frontier(scenario);
+  for (int frame = 0; frame < kLongestBoundedRun; ++frame) {
+    // A swimmer's move is not traced along its length, and can cut through a wall.
+    if (!frontier.advance() || frontier.near_water()) return frame;
+    // The fraction of the last frame is left out: its straight path may cut a corner.
+    if (frontier.envelope().distance >= way) return frame;
+  }
+  return kLongestBoundedRun;
+}
+
 }  // namespace
 
 std::optional<double> proved_bound(const Scenario& scenario) {
   if (!scenario.goal.is_set() || !is_plain_start(scenario)) return std::nullopt;
-  return scenario.goal.reach ? bound_on_frames(scenario) : bound_on_value(scenario);
+  if (scenario.goal.objective) return bound_on_value(scenario);
+  const auto straight = bound_on_frames(scenario);
+  return straight ? std::optional(std::max(*straight, frames_round_walls(scenario))) : std::nullopt;
 }
 
 }  // namespace strafeopt::goldsrc
