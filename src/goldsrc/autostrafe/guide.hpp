@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "goldsrc/autostrafe/script.hpp"
+#include "goldsrc/scenario.hpp"
+
+namespace strafeopt::goldsrc::hltas {
+
+// A known route, as a yardstick for other runs along it and a source of lines to try.
+class Guide {
+ public:
+  // The frame of the route that a state is most like, and the frames that it is likely to need from there.
+  struct Match {
+    int frame = 0;
+    double remaining = 0;
+  };
+
+  Guide(const Scenario& scenario, std::span<const Command> route);
+
+  int frames() const { return static_cast<int>(frames_.size()) - 1; }
+  const Frame& at(int frame) const { return frames_[std::min(frame, frames())]; }
+  // Looks at the frames from `first` to `last`.
+  Match match(const Player& player, int first, int last) const;
+  // Lines of one frame that may keep a player on the route for about `hold` frames from this frame of it.
+  void suggest(const Player& player, int frame, int hold, std::vector<Bulk>& lines) const;
+
+ private:
+  double remaining_from(const Player& player, int frame) const;
+  std::vector<Bulk> ways_to_steer(const Player& player, int frame, int hold) const;
+
+  // The start, then each frame.
+  std::vector<Frame> frames_;
+  int frame_ms_;
+  bool zero_ms_;
+};
+
+}  // namespace strafeopt::goldsrc::hltas
