@@ -26,7 +26,10 @@ class Replay final : public Subcommand {
     const Run run = problem->replay(text, inputs_);
     warn(run.warnings);
     outputs_.write(*problem, text, inputs_);
-    print(scenario_.json ? json_text(run_json(run)) : run_text(run));
+    const auto builds = problem->other_builds(text, inputs_);
+    Json json = run_json(run);
+    add_other_builds(json, builds);
+    print(scenario_.json ? json_text(json) : run_text(run) + other_builds_text(builds));
     return run.miss ? kNegative : kDone;
   }
 

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/run_outputs.hpp"
+#include "cli/script_arguments.hpp"
 #include "cli/search_arguments.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -22,8 +23,7 @@ class Solve final : public Subcommand {
     arguments.text("--solver", "NAME", options_.solver,
                    "beam (the default), greedy, coast, balance, wallstrafe, slide");
     arguments.flag("--no-refine", no_refine_, "Leave out the refinement after the beam search");
-    arguments.flag("--standalone", options_.standalone,
-                   "Make the script load the map and set the start, by cheats");
+    script_.declare(arguments);
     search_.declare(arguments);
     outputs_.declare(arguments);
   }
@@ -34,6 +34,7 @@ class Solve final : public Subcommand {
     options_.search.refine = !no_refine_;
     const auto problem = scenario_.load_with_goal();
     check_request(*problem);
+    script_.fill(*problem, options_);
 
     const Solution solution = solve_with_progress(*problem);
     const std::string name = output_.empty() ? "the script" : output_;
@@ -41,9 +42,15 @@ class Solve final : public Subcommand {
     const Run run = problem->replay(solution.script, name);
     outputs_.write(*problem, solution.script, name);
     warn(run.warnings);
+    warn(solution.warnings);
     if (solution.stopped_early) warn({"the search was stopped early; this is the best found so far"});
-    report(run, solution, problem->bound(), seconds_since(start));
-    return run.reached ? kDone : kNegative;
+    const auto builds = problem->other_builds(solution.script, name);
+    report(run, solution, builds, problem->bound(), seconds_since(start));
+    const bool everywhere =
+        std::all_of(builds.begin(), builds.end(), [](const Standing& build) { return build.reached; });
+    if (run.reached && options_.robust && !everywhere)
+      warn({"no script was found that arrives under every build; try another --seed or more --effort"});
+    return run.reached && (everywhere || !options_.robust) ? kDone : kNegative;
   }
 
  private:
@@ -55,7 +62,11 @@ class Solve final : public Subcommand {
     }
     auto paths = outputs_.paths();
     paths.push_back(output_);
-    check_outputs(paths, problem.input_files());
+    auto inputs = problem.input_files();
+    for (const std::string& script : {script_.after, script_.improve}) {
+      if (!script.empty()) inputs.emplace_back(script);
+    }
+    check_outputs(paths, inputs);
   }
 
   Solution solve_with_progress(const Problem& problem) const {
@@ -68,17 +79,21 @@ class Solve final : public Subcommand {
     return problem.solve(options);
   }
 
-  void report(const Run& run, const Solution& solution, std::optional<double> bound, double elapsed) const {
+  void report(const Run& run, const Solution& solution, const std::vector<Standing>& builds,
+              std::optional<double> bound, double elapsed) const {
     if (scenario_.json) {
       Json json = run_json(run);
       json["bound"] = optional_json(bound);
       json["simulated_frames"] = solution.simulated_frames;
       json["elapsed"] = elapsed;
       json["stopped_early"] = solution.stopped_early;
+      add_other_builds(json, builds);
+      add_script_results(json, solution, run);
       print(json_text(json));
       return;
     }
-    std::string text = run_text(run);
+    std::string text =
+        run_text(run) + other_builds_text(builds) + script_results_text(solution, run, options_.style);
     if (bound) text += summary_row("bound", fmt::format("{:.2f} (no run can do better)", *bound));
     text += summary_row("search",
                         fmt::format("{} frames simulated in {:.1f} s", solution.simulated_frames, elapsed));
@@ -86,6 +101,7 @@ class Solve final : public Subcommand {
   }
 
   ScenarioArguments scenario_;
+  ScriptArguments script_;
   SearchArguments search_;
   RunOutputs outputs_;
   SolveOptions options_;

@@ -45,4 +45,12 @@ struct Run {
   int frames() const { return static_cast<int>(samples.size()) - 1; }
 };
 
+// A script's result in brief, to set beside a run.
+struct Standing {
+  std::string name;
+  bool reached = false;
+  int frames = 0;
+  std::optional<double> score;
+};
+
 }  // namespace strafeopt

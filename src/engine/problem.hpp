@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,6 +14,20 @@
 
 namespace strafeopt {
 
+enum class Style : std::uint8_t { plain, editable, smooth_camera };
+
+// A script that the user hands in.
+struct SourceScript {
+  std::string text;
+  std::string file;
+};
+
+// Frames count from 1, and both ends belong to the range.
+struct FrameRange {
+  int first = 1;
+  int last = std::numeric_limits<int>::max();
+};
+
 struct SolveOptions {
   // One of the problem's `solvers()`.
   std::string solver = "beam";
@@ -21,12 +36,39 @@ struct SolveOptions {
   bool standalone = false;
   // Whether the script must reach the goal under every build of the game.
   bool robust = false;
+  // A script to continue, or one to beat within `range`.
+  std::optional<SourceScript> after;
+  std::optional<SourceScript> improve;
+  FrameRange range;
+  Style style = Style::plain;
+};
+
+struct Improvement {
+  Standing original;
+  FrameRange range;
+  int frames_saved = 0;
+  bool changed = false;
+  // Whether the lines after the range reach the goal. Nothing when the range runs up to it.
+  std::optional<bool> rest_arrives;
+};
+
+struct Restyling {
+  // The same script with the search's own commands.
+  Standing plain;
+  int lines = 0;
+  // Frames that could not be given the style.
+  int plain_frames = 0;
+  // Of the view in one frame, in degrees.
+  double largest_turn = 0;
 };
 
 struct Solution {
   std::string script;
   std::uint64_t simulated_frames = 0;
   bool stopped_early = false;
+  std::vector<std::string> warnings;
+  std::optional<Improvement> improvement;
+  std::optional<Restyling> restyling;
 };
 
 // A scenario bound to its movement model: all that the commands know of either.
@@ -44,11 +86,17 @@ class Problem {
 
   virtual std::vector<std::string> solvers() const = 0;
   virtual Solution solve(const SolveOptions& options) const = 0;
+  // Whether `solve` heeds `standalone`, `robust`, `after`, `improve` and `style`.
+  virtual bool takes_script_options() const { return false; }
   // A score that no run can beat, where one is proved.
   virtual std::optional<double> bound() const { return std::nullopt; }
 
   // `inputs` is the text of a script or trace; `file` is its name in errors.
   virtual Run replay(std::string_view inputs, const std::string& file) const = 0;
+  // How the same inputs fare under the game's other builds, if it has any.
+  virtual std::vector<Standing> other_builds(std::string_view /*inputs*/, const std::string& /*file*/) const {
+    return {};
+  }
   // The same replay as a trace file.
   virtual std::string trace(std::string_view inputs, const std::string& file) const = 0;
   virtual Verification verify(const std::filesystem::path& recording, bool each_frame) const = 0;

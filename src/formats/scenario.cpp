@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/game_log.hpp"
+
 namespace strafeopt::goldsrc {
 namespace {
 
@@ -26,16 +28,69 @@ void read_game(const Value& game, Scenario& scenario) {
   scenario.zero_ms = game["zero_ms"].boolean_or(false);
 }
 
+// The state after a frame of the log. What a log does not hold, such as the duck timer, comes from simulating
+// it.
+void start_from_log(const Value& start, Scenario& scenario) {
+  const int wanted = start["frame"].integer(1, INT32_MAX);
+  Shadow shadow(scenario, true);
+  int frames = 0;
+  read_game_log(start["log"].path(), [&](const RecordedFrame& frame) {
+    shadow.prepare(frame);
+    shadow.advance(frame);
+    shadow.player.ducking = frame.after.ducking;
+    scenario.start_yaw = frame.command.yaw * kDegreesPerStep;
+    return ++frames < wanted;
+  });
+  if (frames < wanted) {
+    start["frame"].fail(fmt::format("the log has only {} frames", frames),
+                        "name one of those, counting from 1");
+  }
+  scenario.start = shadow.player;
+}
+
+void start_from_spawn(const Value& spawn, Scenario& scenario) {
+  const auto& spawns = scenario.world->spawns;
+  if (spawns.empty()) spawn.fail("the world has no spawn point", "give a position instead");
+  const Spawn& chosen = spawns[spawn.integer(1, static_cast<int>(spawns.size())) - 1];
+  // The game puts a new player one unit above the spawn point.
+  scenario.start.position = r(chosen.position + Vec3{0, 0, 1});
+  scenario.start_yaw = chosen.yaw;
+}
+
+// The one key that says where the run starts.
+Value start_source(const Value& start) {
+  Value source = start["position"];
+  for (const char* key : {"spawn", "log"}) {
+    if (!start[key]) continue;
+    if (source)
+      start[key].fail(fmt::format("'{}' already gives the start", source.name()), "keep one of the two");
+    source = start[key];
+  }
+  if (start["frame"] && !start["log"])
+    start["frame"].fail("'frame' needs a log", "add log = \"taslogger.log\"");
+  for (const char* key : {"velocity", "ducked"}) {
+    if (start["log"] && start[key]) start[key].fail("the log already gives this", "remove the key");
+  }
+  return source;
+}
+
 void read_start(const Value& start, Scenario& scenario) {
-  start.allow_keys({"position", "velocity", "yaw", "ducked"});
-  const Value position = start["position"];
+  start.allow_keys({"position", "velocity", "yaw", "ducked", "spawn", "log", "frame"});
+  const Value source = start_source(start);
   const Vec3 velocity = start["velocity"] ? start["velocity"].vector() : Vec3{};
-  scenario.start = starting_player(position.vector(), velocity, start["ducked"].boolean_or(false));
-  scenario.start_yaw = start["yaw"].number_or(0);
+  scenario.start = starting_player({}, velocity, start["ducked"].boolean_or(false));
+  if (start["log"]) {
+    start_from_log(start, scenario);
+  } else if (start["spawn"]) {
+    start_from_spawn(source, scenario);
+  } else {
+    scenario.start.position = r(source.vector());
+  }
+  scenario.start_yaw = start["yaw"].number_or(scenario.start_yaw);
   if (scenario.scene().inside_solid(scenario.start.hull(), scenario.start.position)) {
-    position.fail("the start is inside a solid",
-                  fmt::format("give the player's centre, {} units above the floor and over 16 from any wall",
-                              half_height(scenario.start.hull()) + 0.03125));
+    source.fail("the start is inside a solid",
+                fmt::format("give the player's centre, {} units above the floor and over 16 from any wall",
+                            half_height(scenario.start.hull()) + 0.03125));
   }
 }
 

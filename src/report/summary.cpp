@@ -59,4 +59,23 @@ std::string run_text(const Run& run) {
   return text;
 }
 
+Json standing_json(const Standing& standing) {
+  return {
+      {"reached", standing.reached}, {"frames", standing.frames}, {"score", optional_json(standing.score)}};
+}
+
+void add_other_builds(Json& json, const std::vector<Standing>& builds) {
+  for (const Standing& build : builds) json["other_builds"][build.name] = standing_json(build);
+}
+
+std::string other_builds_text(const std::vector<Standing>& builds) {
+  std::string text;
+  for (const Standing& build : builds) {
+    text += text.empty() ? "" : "; ";
+    text += build.score ? fmt::format("{} arrives ({:.2f})", build.name, *build.score)
+                        : build.name + " does not arrive";
+  }
+  return text.empty() ? text : summary_row("builds", text);
+}
+
 }  // namespace strafeopt

@@ -21,4 +21,9 @@ std::string vector_text(const Vec3& v);
 std::string summary_row(std::string_view label, std::string_view text);
 std::string run_text(const Run& run);
 
+Json standing_json(const Standing& standing);
+// The key `other_builds`, and its row. The row is empty when there are none.
+void add_other_builds(Json& json, const std::vector<Standing>& builds);
+std::string other_builds_text(const std::vector<Standing>& builds);
+
 }  // namespace strafeopt

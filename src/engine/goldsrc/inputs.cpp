@@ -1,12 +1,73 @@
 #include "engine/goldsrc/inputs.hpp"
 
+#include "core/text.hpp"
+#include "formats/hltas/read.hpp"
+#include "formats/hltas/write.hpp"
 #include "formats/trace_csv.hpp"
+#include "goldsrc/autostrafe/caveats.hpp"
+#include "goldsrc/autostrafe/game.hpp"
 
 namespace strafeopt::goldsrc {
+namespace {
+
+// The content decides; the name only says whose errors to give for a file that is neither.
+bool is_trace(std::string_view text, const std::string& file) {
+  const std::string_view first_line = text.substr(0, text.find('\n'));
+  if (first_line.starts_with("version")) return false;
+  return first_line.find("msec") != std::string_view::npos || lower_case(file).ends_with(".csv");
+}
+
+}  // namespace
 
 Playback play_inputs(const Scenario& scenario, std::string_view text, const std::string& file) {
-  return {simulate(scenario.scene(), scenario.settings, scenario.start, parse_trace_commands(text, file)),
-          {}};
+  if (is_trace(text, file)) {
+    return {simulate(scenario.scene(), scenario.settings, scenario.start, parse_trace_commands(text, file)),
+            {}};
+  }
+  const hltas::Script script = hltas::read_script(text, file);
+  Playback playback{{}, hltas::script_caveats(script, scenario)};
+  playback.frames.reserve(script.frames);
+  hltas::play_script(scenario, script, [&](const Frame& frame, const hltas::Game&, std::size_t) {
+    playback.frames.push_back(frame);
+    return true;
+  });
+  return playback;
+}
+
+Standing standing_of(const Scenario& scenario, std::string_view text, const std::string& file) {
+  if (is_trace(text, file)) return standing_of(scenario, parse_trace_commands(text, file));
+  Referee referee(scenario);
+  hltas::play_script(scenario, hltas::read_script(text, file),
+                     [&](const Frame& frame, const hltas::Game&, std::size_t) { return referee.see(frame); });
+  return referee.standing();
+}
+
+Standing standing_of(const Scenario& scenario, std::span<const Command> commands) {
+  Referee referee(scenario);
+  Player player = scenario.start;
+  for (const Command& command : commands) {
+    const Events events = step(scenario.scene(), scenario.settings, player, command);
+    if (!referee.see({command, player, events})) break;
+  }
+  return referee.standing();
+}
+
+std::string as_script(const Scenario& scenario, std::string_view text, const std::string& file) {
+  return is_trace(text, file) ? hltas::write_script(scenario, parse_trace_commands(text, file))
+                              : std::string(text);
+}
+
+Referee::Referee(const Scenario& scenario)
+    : goal_(scenario.goal), settings_(scenario.settings), position_(scenario.start.position) {
+  goal_.avoid_hurt = false;
+}
+
+bool Referee::see(const Frame& frame) {
+  if (verdict_ != Verdict::running) return false;
+  verdict_ = judge(goal_, progress_, frame.player, frame.events);
+  if (verdict_ == Verdict::reached) score_ = score_of(goal_, settings_, progress_, position_, frame.player);
+  position_ = frame.player.position;
+  return verdict_ == Verdict::running;
 }
 
 }  // namespace strafeopt::goldsrc

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/run.hpp"
 #include "goldsrc/scenario.hpp"
 
 namespace strafeopt::goldsrc {
@@ -15,5 +16,32 @@ struct Playback {
 
 // Plays a script, or the input columns of a trace, from the scenario's start in the exact simulator.
 Playback play_inputs(const Scenario& scenario, std::string_view text, const std::string& file);
+
+// How the inputs fare against the goal, without keeping their frames.
+Standing standing_of(const Scenario& scenario, std::string_view text, const std::string& file);
+Standing standing_of(const Scenario& scenario, std::span<const Command> commands);
+
+// A script as it is, or a trace's inputs as a script.
+std::string as_script(const Scenario& scenario, std::string_view text, const std::string& file);
+
+// Holds frames against the goal one by one, as a replay does.
+class Referee {
+ public:
+  explicit Referee(const Scenario& scenario);
+
+  // Returns whether the run goes on.
+  bool see(const Frame& frame);
+  Verdict verdict() const { return verdict_; }
+  const Progress& progress() const { return progress_; }
+  Standing standing() const { return {{}, verdict_ == Verdict::reached, progress_.frame, score_}; }
+
+ private:
+  Goal goal_;
+  Settings settings_;
+  Vec3 position_;
+  Progress progress_;
+  Verdict verdict_ = Verdict::running;
+  std::optional<double> score_;
+};
 
 }  // namespace strafeopt::goldsrc

@@ -14,11 +14,13 @@ namespace {
 class HalfLifeProblem final : public Problem {
  public:
   HalfLifeProblem(const Value& root, std::filesystem::path file)
-      : file_(std::move(file)), scenario_(read_scenario(root)) {}
+      : root_(root), file_(std::move(file)), scenario_(read_scenario(root)) {}
 
   std::vector<std::filesystem::path> input_files() const override {
-    if (scenario_.map.empty()) return {file_};
-    return {file_, scenario_.map};
+    std::vector files{file_};
+    if (!scenario_.map.empty()) files.push_back(scenario_.map);
+    if (root_["start"]["log"]) files.push_back(root_["start"]["log"].path());
+    return files;
   }
 
   std::vector<std::string> warnings() const override {
@@ -33,6 +35,7 @@ class HalfLifeProblem final : public Problem {
   std::string script_extension() const override { return ".hltas"; }
   std::vector<std::string> solvers() const override { return solver_names(); }
   Solution solve(const SolveOptions& options) const override { return solve_scenario(scenario_, options); }
+  bool takes_script_options() const override { return true; }
   std::optional<double> bound() const override { return score_bound(scenario_); }
 
   Run replay(std::string_view inputs, const std::string& file) const override {
@@ -42,15 +45,40 @@ class HalfLifeProblem final : public Problem {
     return run;
   }
 
+  std::vector<Standing> other_builds(std::string_view inputs, const std::string& file) const override {
+    std::vector<Standing> standings;
+    if (!has_goal()) return standings;
+    for (const Scenario& other : all_builds()) {
+      if (other.settings.build == scenario_.settings.build) continue;
+      standings.push_back(standing_of(other, inputs, file));
+      standings.back().name = name_of(other.settings.build);
+    }
+    return standings;
+  }
+
   std::string trace(std::string_view inputs, const std::string& file) const override {
     return format_trace(play_inputs(scenario_, inputs, file).frames);
   }
 
   Verification verify(const std::filesystem::path& recording, bool each_frame) const override {
-    return verify_recording(scenario_, recording, each_frame);
+    return verify_recording(all_builds(), recording, each_frame);
   }
 
  private:
+  // The scenario's own first. A map's pushes and conveyors are aimed with the build's rounding.
+  std::vector<Scenario> all_builds() const {
+    std::vector builds{scenario_};
+    for (const Build build : kBuilds) {
+      if (build == scenario_.settings.build) continue;
+      Scenario& other = builds.emplace_back(scenario_);
+      other.settings.build = build;
+      if (scenario_.scene().triggers.empty() && scenario_.scene().conveyors.empty()) continue;
+      other.world = std::make_shared<World>(read_world(root_["world"], build));
+    }
+    return builds;
+  }
+
+  Value root_;
   std::filesystem::path file_;
   Scenario scenario_;
 };

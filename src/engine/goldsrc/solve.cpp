@@ -1,14 +1,76 @@
 #include "engine/goldsrc/solve.hpp"
 
+#include <fmt/core.h>
+
+#include "engine/goldsrc/draft.hpp"
+#include "engine/goldsrc/improve.hpp"
+#include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/solvers.hpp"
-#include "formats/trace_csv.hpp"
 
 namespace strafeopt::goldsrc {
+namespace {
+
+constexpr const char* kOwnScript = "the script";
+
+Resumption resume_after_author(const Scenario& scenario, const SourceScript& script) {
+  Resumption from = resume_after(scenario, as_script(scenario, script.text, script.file), script.file);
+  if (from.verdict == Verdict::running) {
+    from.text += fmt::format("// strafeopt continues from frame {}.\n", from.game.frames);
+    return from;
+  }
+  const std::string frame = fmt::format(" on frame {}", from.game.frames);
+  if (from.verdict != Verdict::reached) {
+    throw InputError({script.file}, "this script's run is lost" + frame,
+                     "replay it to see why, and end it sooner");
+  }
+  if (scenario.goal.objective) {
+    throw InputError({script.file}, "this script already uses all of the goal's frames",
+                     "raise goal.frames, which counts from the start of the script");
+  }
+  throw InputError({script.file}, "this script already reaches the goal" + frame,
+                   "use --improve to beat it, or move the goal further on");
+}
+
+std::vector<std::string> standalone_caveats(const Scenario& scenario) {
+  std::vector<std::string> warnings;
+  if (scenario.map.empty())
+    warnings.emplace_back("the scenario has no map, so the standalone script loads none");
+  if (scenario.settings.long_jump)
+    warnings.emplace_back("the standalone script does not give the long jump module");
+  const Player& start = scenario.start;
+  if (start.ducking || start.base_velocity != Vec3f{} || start.punch_pitch != 0 || start.gravity_scale != 1) {
+    warnings.emplace_back("the cheats set only position and velocity; this start has more to it than that");
+  }
+  return warnings;
+}
+
+}  // namespace
 
 Solution solve_scenario(const Scenario& scenario, const SolveOptions& options) {
-  const Route route = run_solver(scenario, options);
-  return {format_trace(simulate(scenario.scene(), scenario.settings, scenario.start, route.commands)),
-          route.simulated_frames, route.stopped_early};
+  if (options.improve) return improve_script(scenario, *options.improve, options);
+  const auto opening = options.after ? hltas::Opening{} : hltas::open_script(scenario, options.standalone);
+  const Resumption from = options.after ? resume_after_author(scenario, *options.after)
+                                        : resume_after(scenario, opening.text, kOwnScript);
+  const auto write = [&](const Draft& draft) {
+    hltas::LineWriter writer(from.game.client, from.game.settings.max_speed);
+    writer.run_once(opening.first_commands);
+    for (std::size_t i = 0; i < draft.frames.size(); ++i) draft.write_frame(i, writer);
+    return from.text + writer.finish();
+  };
+
+  const Route route = run_solver(from.rest, options);
+  Solution solution{write(draft_route(from, route, Style::plain, options.search)), route.simulated_frames,
+                    route.stopped_early};
+  if (options.standalone) solution.warnings = standalone_caveats(scenario);
+  if (options.style == Style::plain) return solution;
+
+  const Draft styled = draft_route(from, route, options.style, options.search);
+  Restyling restyling = styled.summary();
+  restyling.plain = standing_of(scenario, solution.script, kOwnScript);
+  solution.restyling = restyling;
+  solution.script = write(styled);
+  solution.simulated_frames += styled.simulated_frames;
+  return solution;
 }
 
 }  // namespace strafeopt::goldsrc
