@@ -49,8 +49,7 @@ double eased(double x) { return x <= 0 ? 0 : x * x * (3 - 2 * x); }
 }  // namespace
 
 bool is_aimed(const Player& before, const Frame& frame) {
-  return frame.events.has(kSwam | kWaterJumped | kClimbed | kLongJumped) || before.climbing ||
-         frame.player.climbing;
+  return frame.events.has(kWaterJumped | kClimbed | kLongJumped) || before.climbing || frame.player.climbing;
 }
 
 std::vector<Aim> camera_path(const Player& start, const Aim& first, std::span<const Frame> route) {

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include <map>
 #include <set>
 
 #include "engine/goldsrc/inputs.hpp"
@@ -13,9 +14,22 @@ namespace {
 
 using hltas::Bulk;
 
-// A line may change this often, and each new one is charged this much time, so that few are used.
-constexpr int kHoldMsec = 50;
+struct LinePass {
+  // A line may change this often.
+  int hold_msec = 0;
+  int width_scale = 1;
+  // How much dearer than usual it is to stray from the route.
+  double strictness = 1;
+};
+
+// Tried in turn until one arrives.
+constexpr LinePass kLinePasses[] = {{50, 1, 1}, {20, 2, 4}, {10, 4, 10}};
+// Each new line is charged this much time, so that few are used.
 constexpr double kLineMsec = 4;
+
+int beam_width(search::Effort effort) {
+  return effort == search::Effort::quick ? 32 : effort == search::Effort::normal ? 128 : 512;
+}
 
 // One hold of a line, and the one before it.
 struct LineLink {
@@ -37,12 +51,13 @@ struct LineNode {
 // A beam search whose moves are lines, held for a few frames each and judged against a guide.
 class LineSearch {
  public:
-  LineSearch(const Scenario& scenario, const hltas::Guide& guide, const search::Options& options, int width)
+  LineSearch(const Scenario& scenario, const hltas::Guide& guide, const search::Options& options,
+             const LinePass& pass)
       : scenario_(scenario),
         guide_(guide),
         options_(options),
-        width_(width),
-        hold_(std::max(1, kHoldMsec / scenario.frame_ms)) {}
+        width_(beam_width(options.effort) * pass.width_scale),
+        hold_(std::max(1, pass.hold_msec / scenario.frame_ms)) {}
 
   // The line of each frame: to the goal, or else as far as any run kept up with the guide.
   std::vector<Bulk> run(const hltas::Game& game) {
@@ -105,7 +120,7 @@ class LineSearch {
     for (int i = 0; i < static_cast<int>(beam.size()); ++i) {
       std::vector<Bulk> lines;
       if (beam[i].lines > 0) lines.push_back(beam[i].link.line);
-      guide_.suggest(beam[i].game.player, beam[i].guide_frame, hold_, lines);
+      guide_.suggest(beam[i].game.player, beam[i].guide_frame, lines);
       for (const Bulk& line : lines) families[i].push_back(advance(beam[i], first_link + i, line));
     }
     std::vector<LineNode> children;
@@ -123,6 +138,7 @@ class LineSearch {
     }
     std::sort(ranking.begin(), ranking.end());
     std::set<std::array<double, 7>> cells;
+    std::map<double, int> arcs;
     std::vector<LineNode> beam;
     for (std::size_t rank = 0; rank < ranking.size() && std::ssize(beam) < width_; ++rank) {
       const LineNode& child = children[std::get<2>(ranking[rank])];
@@ -131,7 +147,11 @@ class LineSearch {
       const Vec3 v = player.velocity * (1.0 / 20);
       std::array<double, 7> cell{p.x, p.y, p.z, v.x, v.y, v.z, player.ducked ? 1.0 : 0.0};
       for (double& coordinate : cell) coordinate = std::floor(coordinate);
-      if (cells.insert(cell).second) beam.push_back(child);
+      // Only the next landing tells which jump was timed well, so no one arc may fill the beam.
+      int& on_arc = arcs[std::floor(player.velocity.z / 8)];
+      if (on_arc >= width_ / 4 || !cells.insert(cell).second) continue;
+      ++on_arc;
+      beam.push_back(child);
     }
     return beam;
   }
@@ -204,14 +224,11 @@ Draft editable_lines(const Resumption& from, std::span<const Command> route, con
     Referee referee(from.rest);
     referee.see(game.send(route[0]));
     const Scenario rest = remainder_of(from.rest, game.player, referee.progress());
-    const hltas::Guide guide(rest, route.subspan(1));
     const bool arrives = standing_of(from.rest, route).reached;
-    const int width = options.effort == search::Effort::quick    ? 32
-                      : options.effort == search::Effort::normal ? 128
-                                                                 : 512;
     std::vector<Bulk> lines;
-    for (const int scale : {1, 4}) {
-      LineSearch search(rest, guide, options, width * scale);
+    for (const LinePass& pass : kLinePasses) {
+      const hltas::Guide guide(rest, route.subspan(1), pass.strictness);
+      LineSearch search(rest, guide, options, pass);
       lines = search.run(game);
       draft.simulated_frames += search.simulated_frames();
       Draft attempt = draft;

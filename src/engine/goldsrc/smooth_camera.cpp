@@ -11,116 +11,177 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // Steps of yaw that the view may stray from its path: 0.13 degrees. Each offers other move vectors, and among
-// so many one usually gives the route's next state to the bit.
+// so many one nearly always gives the route's next velocity to the last bit or two.
 constexpr int kYawSlack = 24;
+// The error in velocity that ends that search. The first keeps the view steadier; the second is for a route
+// that is lost by it.
+constexpr double kTolerances[] = {3e-4, 0};
 constexpr double kLargestDrift = 0.25;
 constexpr int kMostRepairs = 4;
+constexpr std::size_t kRepairRunUp = 30;
 
 double drift_between(const Player& a, const Player& b) {
   if (a.on_ground() != b.on_ground() || a.ducked != b.ducked) return kUnlimited;
   return length(a.position - b.position) + length(a.velocity - b.velocity);
 }
 
-// The command that asks for the same push from another view.
-Command seen_from(const Settings& settings, const Command& command, int pitch, std::uint16_t yaw) {
-  Command result = command;
-  result.pitch = pitch;
-  result.yaw = yaw;
-  result.buttons &= ~(kForward | kBack | kMoveLeft | kMoveRight);
-  const SinCos* table = yaw_table(settings.build);
-  const auto ahead = [&](std::uint16_t angle) -> Vec3 { return forward_vector({}, table[angle]); };
-  const Vec3 wish = ahead(command.yaw) * command.forward + right_vector(table[command.yaw]) * command.side;
-  const double size = length(wish);
-  if (size == 0) return result;
-  const double forward = dot(wish, ahead(yaw));
-  const double side = dot(wish, right_vector(table[yaw]));
-  if (size >= std::floor(settings.max_speed) && command.up == 0) {
-    const hltas::MoveVector move = hltas::nearest_move_vector(forward / size, side / size);
-    result.forward = static_cast<std::int16_t>(move.forward);
-    result.side = static_cast<std::int16_t>(move.side);
-  } else {
-    result.forward = static_cast<std::int16_t>(std::lround(forward));
-    result.side = static_cast<std::int16_t>(std::lround(side));
+Vec3 nearest_whole(const Vec3& v) { return {std::round(v.x), std::round(v.y), std::round(v.z)}; }
+
+// Any move above the speed limit is scaled down to it, so its length is free to choose.
+Vec3 truest_long_move(const Vec3& move, double max_speed) {
+  if (move.z == 0) {
+    const Vec3 direction = move * (1 / length(move));
+    const hltas::MoveVector pair = hltas::nearest_move_vector(direction.x, direction.y);
+    return {1.0 * pair.forward, 1.0 * pair.side, 0};
   }
-  return hltas::sendable(result);
+  const Vec3 shape = move * (1 / std::max({std::abs(move.x), std::abs(move.y), std::abs(move.z)}));
+  Vec3 best = nearest_whole(shape * kMaxMove);
+  double least = kUnlimited;
+  for (int size = kMaxMove; size > max_speed + 1; --size) {
+    const Vec3 whole = nearest_whole(shape * size);
+    const double error = length(whole - shape * size) / size;
+    if (error >= least) continue;
+    least = error;
+    best = whole;
+  }
+  return best;
 }
 
-// Follows the frames of a route for as long as it can stay on them.
-std::vector<Frame> follow_route(const Scenario& scenario, std::span<const Frame> route, const Aim& first_aim,
-                                std::uint64_t& simulated) {
-  const std::vector<Aim> path = camera_path(scenario.start, first_aim, route);
-  std::vector<Frame> frames;
-  Player player = scenario.start;
-  for (std::size_t i = 0; i < route.size(); ++i) {
-    const Frame& wanted = route[i];
-    Frame best;
-    double least = kUnlimited;
-    const auto consider = [&](const Command& command) {
-      Frame frame{command, player};
-      frame.events = step(scenario.scene(), scenario.settings, frame.player, command);
-      ++simulated;
-      const double drift = drift_between(frame.player, wanted.player);
-      if (drift >= least) return;
-      least = drift;
-      best = frame;
-    };
-    for (int tried = 0; !path[i].fixed && tried <= 2 * kYawSlack && least > 0; ++tried) {
-      const int stray = tried % 2 == 0 ? tried / 2 : -(tried + 1) / 2;
-      consider(seen_from(scenario.settings, wanted.command, path[i].pitch, path[i].yaw + stray));
-    }
-    if (least > kLargestDrift) consider(wanted.command);
-    if (least > kLargestDrift) break;
-    frames.push_back(best);
-    player = best.player;
-  }
-  return frames;
+// The command that asks for a frame's push from another view. Only a swimmer's push has a height.
+Command seen_from(const Settings& settings, const Frame& frame, int pitch, std::uint16_t yaw) {
+  const Command& command = frame.command;
+  const bool swims = frame.events.has(kSwam);
+  const SinCos* table = yaw_table(settings.build);
+  const auto ahead = [&](int down, std::uint16_t around) -> Vec3 {
+    return forward_vector(swims ? game_sincos(settings.build, down * kDegreesPerStep) : SinCos{},
+                          table[around]);
+  };
+  const Vec3 given{1.0 * command.forward, 1.0 * command.side, 1.0 * command.up};
+  const Vec3 wish = ahead(command.pitch, command.yaw) * given.x + right_vector(table[command.yaw]) * given.y +
+                    Vec3{0, 0, given.z};
+  const Vec3 forward = ahead(pitch, yaw);
+  Vec3 move{dot(horizontal(wish), forward) / std::max(1e-6, dot(horizontal(forward), forward)),
+            dot(wish, right_vector(table[yaw]))};
+  move.z = wish.z - forward.z * move.x;
+  const bool saturates = length(given) >= std::floor(settings.max_speed) && length(move) > 0;
+  move = saturates ? truest_long_move(move, settings.max_speed) : nearest_whole(move);
+  const auto part = [](double size) {
+    return static_cast<std::int16_t>(std::clamp<double>(size, -kMaxMove, kMaxMove));
+  };
+  return hltas::sendable(
+      {command.msec, pitch, yaw, part(move.x), part(move.y), part(move.z),
+       static_cast<std::uint16_t>(command.buttons & ~(kForward | kBack | kMoveLeft | kMoveRight))});
 }
+
+class CameraSmoother {
+ public:
+  CameraSmoother(const Resumption& from, std::span<const Command> route)
+      : rest_(from.rest), plan_(route.begin(), route.end()) {
+    const hltas::View view = from.game.pilot.steering.view;
+    aim_ = {static_cast<int>(view.pitch * hltas::kStepsPerDegree),
+            hltas::whole_steps(view.yaw * hltas::kStepsPerDegree)};
+  }
+
+  Draft run(search::Options options) {
+    const bool arrives = standing_of(rest_, plan_).reached;
+    Draft fallback = finished_plainly();
+    options.effort = search::Effort::quick;
+    for (int repairs = 0; arrives || repairs == 0; ++repairs) {
+      std::vector<Step> steps;
+      for (const double tolerance : kTolerances) {
+        steps = follow(tolerance);
+        Referee referee(rest_);
+        for (const Step& taken : steps) referee.see(taken.frame);
+        if (arrives ? !referee.standing().reached : steps.size() < plan_.size()) continue;
+        keep(std::span(steps).first(referee.progress().frame));
+        return draft_;
+      }
+      if (repairs == kMostRepairs || !arrives) break;
+      keep(std::span(steps).first(steps.size() - std::min(steps.size(), kRepairRunUp)));
+      ++options.seed;
+      const Route mended = improve_route(rest_, plan_, options);
+      draft_.simulated_frames += mended.simulated_frames;
+      plan_ = mended.commands;
+      if (!standing_of(rest_, plan_).reached) break;
+      fallback = finished_plainly();
+    }
+    fallback.simulated_frames = draft_.simulated_frames;
+    return fallback;
+  }
+
+ private:
+  struct Step {
+    Frame frame;
+    double drift = kUnlimited;
+    bool own_view = false;
+  };
+
+  Step closest_step(const Player& player, const Frame& wanted, const Aim& aim, double tolerance) {
+    Step best;
+    const auto consider = [&](const Command& command, bool own_view) {
+      Step next{{command, player}, 0, own_view};
+      next.frame.events = step(rest_.scene(), rest_.settings, next.frame.player, command);
+      ++draft_.simulated_frames;
+      next.drift = drift_between(next.frame.player, wanted.player);
+      if (next.drift < best.drift) best = next;
+    };
+    for (int tried = 0; !aim.fixed && tried <= 2 * kYawSlack; ++tried) {
+      const int stray = tried % 2 == 0 ? tried / 2 : -(tried + 1) / 2;
+      consider(seen_from(rest_.settings, wanted, aim.pitch, aim.yaw + stray), false);
+      if (best.drift <= kLargestDrift &&
+          length(best.frame.player.velocity - wanted.player.velocity) <= tolerance)
+        break;
+    }
+    if (best.drift > kLargestDrift) consider(wanted.command, true);
+    return best;
+  }
+
+  // Follows the plan's states for as long as it can stay on them.
+  std::vector<Step> follow(double tolerance) {
+    const auto wanted = simulate(rest_.scene(), rest_.settings, rest_.start, plan_);
+    const std::vector<Aim> path = camera_path(rest_.start, aim_, wanted);
+    std::vector<Step> steps;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      const Step next =
+          closest_step(i == 0 ? rest_.start : steps.back().frame.player, wanted[i], path[i], tolerance);
+      if (next.drift > kLargestDrift) break;
+      steps.push_back(next);
+    }
+    return steps;
+  }
+
+  void keep(std::span<const Step> steps) {
+    if (steps.empty()) return;
+    Referee referee(rest_);
+    for (const Step& taken : steps) {
+      referee.see(taken.frame);
+      draft_.frames.push_back({taken.frame.command});
+      draft_.plain_frames += taken.own_view ? 1 : 0;
+    }
+    const Frame& last = steps.back().frame;
+    aim_ = {last.command.pitch, last.command.yaw};
+    rest_ = remainder_of(rest_, last.player, referee.progress());
+    plan_.erase(plan_.begin(), plan_.begin() + std::ssize(steps));
+  }
+
+  Draft finished_plainly() const {
+    Draft draft = draft_;
+    draft.add(plan_);
+    draft.plain_frames += static_cast<int>(plan_.size());
+    return draft;
+  }
+
+  // What is smoothed so far, and the scenario, commands and view that go on from there.
+  Draft draft_;
+  Scenario rest_;
+  std::vector<Command> plan_;
+  Aim aim_;
+};
 
 }  // namespace
 
 Draft smooth_camera(const Resumption& from, std::span<const Command> route, const search::Options& options) {
-  const bool arrives = standing_of(from.rest, route).reached;
-  const hltas::View view = from.game.pilot.steering.view;
-  Aim aim{static_cast<int>(view.pitch * hltas::kStepsPerDegree),
-          hltas::whole_steps(view.yaw * hltas::kStepsPerDegree)};
-  Draft draft;
-  Draft fallback{.plain_frames = static_cast<int>(route.size())};
-  fallback.add(route);
-  Scenario rest = from.rest;
-  std::vector<Command> plan(route.begin(), route.end());
-  for (int repair = 0;; ++repair) {
-    const auto wanted = simulate(rest.scene(), rest.settings, rest.start, plan);
-    const auto frames = follow_route(rest, wanted, aim, draft.simulated_frames);
-    Referee whole(rest);
-    for (const Frame& frame : frames) whole.see(frame);
-    const bool done = whole.standing().reached || (!arrives && frames.size() == plan.size());
-
-    // A repair starts a little before the drift showed, so that it has room to act.
-    const std::size_t kept =
-        done ? whole.progress().frame : frames.size() - std::min<std::size_t>(frames.size(), 30);
-    Referee referee(rest);
-    for (std::size_t i = 0; i < kept; ++i) {
-      draft.frames.push_back({frames[i].command});
-      draft.plain_frames += is_aimed(i == 0 ? rest.start : frames[i - 1].player, frames[i]) ? 1 : 0;
-      referee.see(frames[i]);
-      aim = {frames[i].command.pitch, frames[i].command.yaw};
-    }
-    if (done) return draft;
-    if (repair == kMostRepairs || !arrives) break;
-    if (kept > 0) rest = remainder_of(rest, frames[kept - 1].player, referee.progress());
-    search::Options quick = options;
-    quick.effort = search::Effort::quick;
-    quick.seed += repair + 1;
-    const Route mended = improve_route(rest, std::span(plan).subspan(kept), quick);
-    draft.simulated_frames += mended.simulated_frames;
-    plan = mended.commands;
-    if (!standing_of(rest, plan).reached) break;
-    fallback = draft;
-    fallback.add(plan);
-    fallback.plain_frames += static_cast<int>(plan.size());
-  }
-  fallback.simulated_frames = draft.simulated_frames;
-  return fallback;
+  return CameraSmoother(from, route).run(options);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -26,10 +26,12 @@ Gait gait_of(std::initializer_list<ActionKind> kinds, std::uint16_t keys = 0) {
 
 }  // namespace
 
-Guide::Guide(const Scenario& scenario, std::span<const Command> route)
+Guide::Guide(const Scenario& scenario, std::span<const Command> route, double strictness)
     : frames_(simulate(scenario.scene(), scenario.settings, scenario.start, route)),
       frame_ms_(scenario.frame_ms),
-      zero_ms_(scenario.zero_ms) {
+      beat_(std::max(1, 50 / scenario.frame_ms)),
+      zero_ms_(scenario.zero_ms),
+      strictness_(strictness) {
   frames_.insert(frames_.begin(), Frame{{}, scenario.start, {}});
 }
 
@@ -44,15 +46,15 @@ double Guide::remaining_from(const Player& player, int frame) const {
   const Vec3 surplus = player.velocity - known.velocity;
   const double lead = std::clamp(dot(offset, ahead), -speed * frame_seconds, speed * frame_seconds);
   const double astray = horizontal_length(offset - ahead * lead) / speed;
-  const double slower =
-      1 - horizontal_length(player.velocity) / speed - (1 - horizontal_length(known.velocity) / speed);
+  const double slower = (horizontal_length(known.velocity) - horizontal_length(player.velocity)) / speed;
   const double askew = horizontal_length(surplus - ahead * dot(surplus, ahead)) / speed;
   const double backward = std::max(0.0, -dot(player.velocity, ahead)) / speed;
   const double horizon = std::min(seconds_left, 1.5);
   const double straying = 0.3 * astray + 6 * astray * astray + 0.3 * askew * askew + backward +
                           std::abs(offset.z) / 1500 + std::abs(surplus.z) / 10000;
   return frames() - frame +
-         (straying + horizon * (slower > 0 ? 0.7 : 0.2) * slower - lead / speed) / frame_seconds;
+         (straying * strictness_ + horizon * (slower > 0 ? 0.7 : 0.2) * slower - lead / speed) /
+             frame_seconds;
 }
 
 Guide::Match Guide::match(const Player& player, int first, int last) const {
@@ -66,7 +68,7 @@ Guide::Match Guide::match(const Player& player, int first, int last) const {
   return {best.frame, remaining_from(player, best.frame)};
 }
 
-std::vector<Bulk> Guide::ways_to_steer(const Player& player, int frame, int hold) const {
+std::vector<Bulk> Guide::ways_to_steer(const Player& player, int frame) const {
   using Type = Strafe::Type;
   using Direction = Strafe::Direction;
   const auto toward = [&](int later) {
@@ -74,17 +76,17 @@ std::vector<Bulk> Guide::ways_to_steer(const Player& player, int frame, int hold
   };
   std::vector<Bulk> ways{strafing(Type::max_accel, Direction::left),
                          strafing(Type::max_accel, Direction::right),
-                         strafing(Type::max_accel, Direction::yaw, toward(3 * hold)),
-                         strafing(Type::max_accel, Direction::yaw, toward(7 * hold)),
-                         strafing(Type::max_accel, Direction::yaw, toward(16 * hold)),
-                         strafing(Type::max_turn, Direction::yaw, toward(4 * hold)),
+                         strafing(Type::max_accel, Direction::yaw, toward(3 * beat_)),
+                         strafing(Type::max_accel, Direction::yaw, toward(7 * beat_)),
+                         strafing(Type::max_accel, Direction::yaw, toward(16 * beat_)),
+                         strafing(Type::max_turn, Direction::yaw, toward(4 * beat_)),
                          strafing(Type::const_speed, Direction::left),
                          strafing(Type::const_speed, Direction::right)};
   // The route's own keys and view, for water, ladders and whatever else no strafe does.
-  const Frame& next = at(frame + 1 + hold / 2);
+  const Frame& next = at(frame + 1 + beat_ / 2);
   const Command& command = next.command;
   if (player.water_level > 0 || next.player.water_level > 0 || player.climbing || next.player.climbing) {
-    for (const Command& sample : {at(frame + 1).command, command, at(frame + hold).command}) {
+    for (const Command& sample : {at(frame + 1).command, command, at(frame + beat_).command}) {
       const int vertical = sample.up > 0 ? kUpKey : sample.up < 0 ? kDownKey : 0;
       ways.push_back({.keys = static_cast<std::uint16_t>((keys_for(sample.buttons) & kWalkKeys) | vertical),
                       .yaw = tidy_degrees(sample.yaw * kDegreesPerStep),
@@ -96,11 +98,11 @@ std::vector<Bulk> Guide::ways_to_steer(const Player& player, int frame, int hold
   return ways;
 }
 
-void Guide::suggest(const Player& player, int frame, int hold, std::vector<Bulk>& lines) const {
+void Guide::suggest(const Player& player, int frame, std::vector<Bulk>& lines) const {
   bool near_ground = player.on_ground();
   bool ducks = false;
   bool wet = player.water_level >= 2 || player.climbing;
-  for (int i = std::max(0, frame - hold); i <= frame + 2 * hold; ++i) {
+  for (int i = std::max(0, frame - beat_); i <= frame + 2 * beat_; ++i) {
     near_ground = near_ground || at(i).player.on_ground() || at(i).events.has(kJumped | kDucktapped);
     ducks = ducks || at(i).player.ducked;
     wet = wet || at(i).player.water_level >= 2;
@@ -112,8 +114,9 @@ void Guide::suggest(const Player& player, int frame, int hold, std::vector<Bulk>
     gaits.back().actions[kDucktap].capital = zero_ms_;
   }
   if (ducks) gaits.push_back(gait_of({kAutoJump}, kDuckKey));
+  if (ducks && near_ground) gaits.push_back(gait_of({kAutoJump, kDuckBeforeCollision, kDuckBeforeGround}));
   if (wet) gaits.push_back(gait_of({}, kJumpKey));
-  for (Bulk line : ways_to_steer(player, frame, hold)) {
+  for (Bulk line : ways_to_steer(player, frame)) {
     const std::uint16_t keys = line.keys;
     line.seconds = seconds_of(frame_ms_);
     for (const Gait& gait : gaits) {

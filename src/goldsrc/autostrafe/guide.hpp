@@ -17,23 +17,27 @@ class Guide {
     double remaining = 0;
   };
 
-  Guide(const Scenario& scenario, std::span<const Command> route);
+  // `strictness` scales the price of straying from the route.
+  Guide(const Scenario& scenario, std::span<const Command> route, double strictness);
 
   int frames() const { return static_cast<int>(frames_.size()) - 1; }
   const Frame& at(int frame) const { return frames_[std::min(frame, frames())]; }
   // Looks at the frames from `first` to `last`.
   Match match(const Player& player, int first, int last) const;
-  // Lines of one frame that may keep a player on the route for about `hold` frames from this frame of it.
-  void suggest(const Player& player, int frame, int hold, std::vector<Bulk>& lines) const;
+  // Lines of one frame that may keep a player on the route from this frame of it.
+  void suggest(const Player& player, int frame, std::vector<Bulk>& lines) const;
 
  private:
   double remaining_from(const Player& player, int frame) const;
-  std::vector<Bulk> ways_to_steer(const Player& player, int frame, int hold) const;
+  std::vector<Bulk> ways_to_steer(const Player& player, int frame) const;
 
   // The start, then each frame.
   std::vector<Frame> frames_;
   int frame_ms_;
+  // The frames in a twentieth of a second: the unit of looking ahead.
+  int beat_;
   bool zero_ms_;
+  double strictness_;
 };
 
 }  // namespace strafeopt::goldsrc::hltas
