@@ -3,6 +3,7 @@
 #include <array>
 #include <concepts>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 #include <vector>
 
@@ -37,10 +38,12 @@ struct Pace {
   int max_frames = 0;
   // A guess at a good run's length, to divide the effort.
   int expected_frames = 0;
-  // A difference in cost that is small but matters: about one hundredth of a second's progress.
+  // A difference in cost that is small but matters: in a race, about a hundredth of a second.
   double cost_unit = 1;
   // The time one frame takes to step, relative to a typical Half-Life frame. A constant, never a measurement.
   double frame_work = 1;
+  // Whether the cost is the time in frames, so that no later finish can beat an earlier one.
+  bool is_race = true;
 };
 
 // A game, a start and a goal, as the search sees them. Every member may be called from several threads at
@@ -61,30 +64,29 @@ concept Model = std::is_trivially_copyable_v<typename M::State> &&
   { model.vary(control, random) } -> std::same_as<typename M::Control>;
 };
 
-// A control and the number of frames for which it is held.
-template <class Control>
-struct Hold {
-  Control control{};
-  int frames = 0;
-};
-
-template <class Control>
-using Plan = std::vector<Hold<Control>>;
-
 // One child of a state: the control tried and where it led.
 template <class State, class Control>
 struct Branch {
   State state{};
   Control control{};
   Outcome outcome;
+  std::uint32_t parent = 0;
 };
 
-// A model may step all of a state's controls together, when that is faster than `advance` on each.
+// A model may step the children of many states together, when that is faster than `advance` on each. `branch`
+// replaces the list with them, in order of parent, and returns its work in the units of Pace::frame_work.
 template <class M>
 concept BranchingModel = Model<M> &&
-    requires(const M model, const typename M::State state, int frames,
+    requires(const M model, std::span<const typename M::State> parents, int frames,
              std::vector<Branch<typename M::State, typename M::Control>> branches) {
-  model.branch(state, frames, branches);
+  { model.branch(parents, frames, branches) } -> std::same_as<double>;
+};
+
+// A model may have several ways to estimate, none of which suits every problem. The search tries each.
+template <class M>
+concept VersatileModel = Model<M> && requires(const M model, int index) {
+  { model.outlook_count() } -> std::same_as<int>;
+  { model.with_outlook(index) } -> std::same_as<M>;
 };
 
 }  // namespace strafeopt

@@ -83,7 +83,7 @@ class MapBuilder {
     if ((door || name == "func_illusionary") && skin != 0) {
       scene.volumes.push_back({body, skin});
     } else if (name == "func_ladder") {
-      scene.ladders.push_back({body, r(bounds.centre())});
+      scene.ladders.push_back({body, r(bounds.centre()), bounds});
     } else if (name == "func_conveyor" && !entity.has_flag(2)) {
       scene.solids.push_back(body);
       if (entity.has_flag(1)) return;

@@ -27,6 +27,7 @@ struct Volume {
 struct Ladder {
   Body body;
   Vec3f centre;
+  Box bounds;
 };
 
 struct Conveyor {

@@ -130,7 +130,7 @@ void add_shape(World& world, const Shape& shape, const Material& material, const
       scene.volumes.push_back({body, material.contents});
       break;
     case Material::Kind::ladder:
-      scene.ladders.push_back({body, centre_of(shape)});
+      scene.ladders.push_back({body, centre_of(shape), shape.bounds.value_or(kAllSpace)});
       break;
     default:
       scene.triggers.push_back({trigger_kind(material), body, shape.bounds.value_or(kAllSpace),

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <deque>
+
+#include "search/layer.hpp"
+
+namespace strafeopt::search {
+
+// The settings of one pass of the beam.
+struct Pass {
+  std::size_t width = 1000;
+  int hold = 1;
+  // The finest cell, in the model's units of place. With 0 nothing is merged, and a wide enough beam is
+  // exhaustive.
+  double cell_size = 1.0 / 16;
+  // See Ranking. The tolerance is in units of Pace::cost_unit.
+  double tolerance = 1;
+  double diversity = 2;
+  std::uint64_t seed = 0;
+  // How often a beam that dies may back up and widen.
+  int rescues = 0;
+  // The pass gives up once it has done this much work.
+  double work_limit = kNoCost;
+
+  // With a guide: the frame at which the search leaves it, and the tube around it (see LayerTask).
+  int first_frame = 0;
+  double radius = 0;
+  double pull = 0;
+};
+
+// One beam search from start to finish. Given the controls of a finished run as a guide, it searches a tube
+// around that run and returns nothing worse.
+template <Model M>
+class Beam {
+ public:
+  using State = typename M::State;
+  using Control = typename M::Control;
+
+  Beam(const M& model, const Pass& pass, Meter& meter, const std::vector<Control>& guide)
+      : model_(model),
+        pace_(model.pace()),
+        pass_(pass),
+        meter_(meter),
+        guide_(guide),
+        stepper_(model, meter) {}
+
+  Attempt<Control> run() {
+    State root = model_.start();
+    const int frames = follow(model_, root, stretch(guide_, 0, pass_.first_frame)).frames;
+    meter_.spend(frames * pace_.frame_work, frames);
+    front_ = {.states = {root}, .frame = pass_.first_frame};
+    const double work_limit = meter_.spent() + pass_.work_limit;
+    while (!front_.states.empty() && front_.frame < last_frame()) {
+      if (front_.layer % kLayersPerCheckpoint == 0) checkpoint();
+      step();
+      if (meter_.stopped() || meter_.spent() > work_limit) break;
+      if (!best_.finished && has_collapsed()) back_up();
+    }
+    if (!best_.finished) offer_leader();
+    return std::move(best_);
+  }
+
+  int rescues_used() const { return rescues_; }
+
+ private:
+  static constexpr int kLayersPerCheckpoint = 16;
+  static constexpr std::size_t kCheckpoints = 4;
+  // A leader that loses this many cost units between checkpoints was doomed, along with all near it.
+  static constexpr double kCollapse = 100;
+
+  struct Front {
+    std::vector<State> states;
+    History<Control> history;
+    Standing standing;
+    int frame = 0;
+    int layer = 0;
+  };
+
+  int last_frame() const {
+    const bool is_decided = pace_.is_race && best_.finished;
+    return is_decided ? 0 : guide_.empty() ? pace_.max_frames : static_cast<int>(guide_.size());
+  }
+
+  LayerTask<Control> next_task() const {
+    const int urgency = front_.frame <= rescue_until_ ? rescues_ : 0;
+    const std::size_t most = meter_.memory_bytes() / LayerStepper<M>::kBytesPerState;
+    // A first layer of random length moves the frames on which controls may change.
+    const int hold =
+        front_.layer > 0 || pass_.seed == 0 ? pass_.hold : 1 + Random(pass_.seed).below(pass_.hold);
+    LayerTask<Control> task{
+        .frames = std::min(hold, last_frame() - front_.frame),
+        .width = std::min(most, pass_.width << std::min(urgency, 4)),
+        .ranking = {pass_.tolerance * pace_.cost_unit * (1 << 2 * std::min(urgency, 4)), pass_.diversity}};
+    if (pass_.cell_size > 0) task.grid.emplace(pass_.cell_size, Random(pass_.seed, front_.layer + 1));
+    if (!guide_.empty()) {
+      task.guide_controls = stretch(guide_, front_.frame, task.frames);
+      State guide = front_.states[0];
+      follow(model_, guide, task.guide_controls);
+      task.guide_place = model_.place(guide);
+      task.radius = static_cast<float>(pass_.radius);
+      task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);
+    }
+    return task;
+  }
+
+  void step() {
+    const auto task = next_task();
+    stepper_.expand(front_.states, task, front_.standing);
+    if (const auto& finisher = stepper_.finisher; finisher.cost < (best_.finished ? best_.cost : kNoCost)) {
+      best_ = {controls_to(finisher), true, finisher.cost};
+    }
+    note_leader(task.frames);
+    stepper_.select(front_.states, front_.history, task.frames);
+    front_.frame += task.frames;
+    ++front_.layer;
+  }
+
+  // Remembers the run that came nearest, in case none finishes. Tracing it back takes time in proportion to
+  // its length, so that waits until a layer fails to do better.
+  void note_leader(int frames) {
+    if (best_.finished) return;
+    const double left =
+        pace_.is_race ? stepper_.leader.cost - (front_.frame + frames) : -(front_.frame + frames);
+    if (stepper_.leader.cost == kNoCost || left >= best_.cost) {
+      offer_leader();
+      return;
+    }
+    best_.cost = left;
+    nearest_ = stepper_.leader;
+    nearest_layer_ = front_.layer;
+  }
+
+  void offer_leader() {
+    if (nearest_) {
+      best_.controls = front_.history.controls_to(nearest_->link, nearest_->frames, nearest_layer_, guide_,
+                                                  pass_.first_frame);
+    }
+    nearest_.reset();
+  }
+
+  std::vector<Control> controls_to(const Notable<Control>& child) const {
+    return front_.history.controls_to(child.link, child.frames, front_.layer, guide_, pass_.first_frame);
+  }
+
+  void checkpoint() {
+    if (!best_.finished) offer_leader();
+    front_.history.prune();
+    if (rescues_ >= pass_.rescues) return;
+    if (!checkpoints_.empty() && checkpoints_.back().layer == front_.layer) return;
+    if (checkpoints_.size() == kCheckpoints) checkpoints_.pop_front();
+    checkpoints_.push_back(front_);
+  }
+
+  bool has_collapsed() const {
+    if (rescues_ >= pass_.rescues) return false;
+    if (front_.states.empty()) return true;
+    const Front& last = checkpoints_.back();
+    return pace_.is_race && last.layer > 0 &&
+           front_.standing.leader > last.standing.leader + kCollapse * pace_.cost_unit;
+  }
+
+  // Each rescue goes further back, and is wider and more tolerant until it has passed the place of the last.
+  void back_up() {
+    offer_leader();
+    ++rescues_;
+    rescue_until_ = std::max(rescue_until_, front_.frame + kLayersPerCheckpoint * pass_.hold);
+    for (int back = 0; back < rescues_ && checkpoints_.size() > 1; ++back) checkpoints_.pop_back();
+    front_ = checkpoints_.back();
+    front_.standing.rank_limit = Ranking::kRanks;
+  }
+
+  const M& model_;
+  Pace pace_;
+  Pass pass_;
+  Meter& meter_;
+  const std::vector<Control>& guide_;
+  LayerStepper<M> stepper_;
+  Front front_;
+  std::deque<Front> checkpoints_;
+  int rescues_ = 0;
+  int rescue_until_ = -1;
+  Attempt<Control> best_;
+  std::optional<Notable<Control>> nearest_;
+  int nearest_layer_ = 0;
+};
+
+template <Model M>
+Attempt<typename M::Control> beam_search(const M& model, const Pass& pass, Meter& meter,
+                                         const std::vector<typename M::Control>& guide = {}) {
+  return Beam<M>(model, pass, meter, guide).run();
+}
+
+}  // namespace strafeopt::search

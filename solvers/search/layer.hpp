@@ -1,0 +1,300 @@
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "search/history.hpp"
+#include "search/meter.hpp"
+#include "search/ranking.hpp"
+
+namespace strafeopt::search {
+
+// What one layer of a beam is asked to do.
+template <class Control>
+struct LayerTask {
+  int frames = 1;
+  std::size_t width = 0;
+  // Without a grid, no state is merged with another.
+  std::optional<Grid> grid;
+  Ranking ranking{1, 1};
+
+  // In a tube: the guide's controls for these frames, which are tried too, and where they lead it. A state
+  // pays `pull` for each unit by which it lies more than `radius` from there.
+  std::span<const Control> guide_controls;
+  std::optional<Place> guide_place;
+  float radius = 0;
+  float pull = 0;
+};
+
+// What a layer tells the next about the field, so that it can turn hopeless states away at the first look.
+struct Standing {
+  float leader = 0;
+  int rank_limit = Ranking::kRanks;
+};
+
+// A notable child of a layer: its best finisher, or its leader.
+template <class Control>
+struct Notable {
+  double cost = kNoCost;
+  Link<Control> link;
+  int frames = 0;
+
+  void challenge(const Notable& other) {
+    if (other.cost < cost) *this = other;
+  }
+};
+
+// Turns one layer of a beam into the next. Every phase runs over chunks of parents whose bounds do not depend
+// on the number of threads, and what is serial costs one step for each chunk.
+template <Model M>
+class LayerStepper {
+ public:
+  using State = typename M::State;
+  using Control = typename M::Control;
+
+  LayerStepper(const M& model, Meter& meter)
+      : model_(model), meter_(meter), frame_work_(model.pace().frame_work) {}
+
+  // The memory that one unit of width takes at most, over a whole search.
+  static constexpr std::size_t kBytesPerState =
+      16 * sizeof(State) + 96 * sizeof(Link<Control>) + 64 * CellTable::kSlotBytes;
+
+  // Finds and ranks the children. In a tube the first parent is the guide, and so is the first child.
+  void expand(std::span<const State> parents, const LayerTask<Control>& task, Standing& standing) {
+    threads_ = parents.size() >= 4 * kChunkSize ? meter_.threads() : 1;
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      bid_all(parents, task, standing);
+      cut_.emplace(rank_all(task, static_cast<float>(leader.cost)), task.width);
+      const bool filtered = standing.rank_limit < Ranking::kRanks;
+      const bool starved = filtered && !cut_->is_binding() && cut_->kept_below() < task.width / 3;
+      standing.leader = static_cast<float>(leader.cost);
+      standing.rank_limit = cut_->is_binding() ? cut_->rank() + kSlack : standing.rank_limit + 2 * kSlack;
+      if (!starved || leader.cost == kNoCost) break;
+      standing.rank_limit += attempt * Ranking::kRanks;
+    }
+  }
+
+  // Replaces the parents with the children that made the cut.
+  void select(std::vector<State>& states, History<Control>& history, int frames) {
+    const auto kept = [&](const Candidate& child) {
+      return child.protect || cut_->keeps(child.rank, child.bid);
+    };
+#pragma omp parallel for num_threads(threads_) schedule(static)
+    for (Chunk& chunk : chunks_)
+      chunk.offset = std::count_if(chunk.children.begin(), chunk.children.end(), kept);
+    std::size_t total = 0;
+    for (Chunk& chunk : chunks_) total += std::exchange(chunk.offset, total);
+    states.resize(total);
+    auto& links = history.add_layer(frames, total);
+#pragma omp parallel for num_threads(threads_) schedule(static)
+    for (Chunk& chunk : chunks_) {
+      for (const Candidate& child : chunk.children) {
+        if (!kept(child)) continue;
+        states[chunk.offset] = chunk.states[&child - chunk.children.data()];
+        links[chunk.offset++] = child.link;
+      }
+    }
+  }
+
+  Notable<Control> finisher;
+  Notable<Control> leader;
+
+ private:
+  using Child = Branch<State, Control>;
+
+  static constexpr std::size_t kChunkSize = 32;
+  static constexpr int kSlack = Ranking::kStepsPerDoubling / 4;
+  // The work of ranking one child.
+  static constexpr double kRankingWork = 0.3;
+
+  struct Candidate {
+    std::uint64_t bid = 0;
+    Link<Control> link;
+    float cost = 0;
+    int rank = Ranking::kRanks + 1;
+    // It led the cells from `first_level` up to `end_level` when it bid.
+    std::uint8_t first_level = 0;
+    std::uint8_t end_level = 0;
+    bool protect = false;
+    std::array<std::uint32_t, kLevels> slots{};
+  };
+
+  struct alignas(64) Chunk {
+    std::vector<Candidate> children;
+    std::vector<State> states;
+    Notable<Control> finisher;
+    Notable<Control> leader;
+    double work = 0;
+    std::uint64_t frames = 0;
+    std::size_t offset = 0;
+  };
+
+  // A child about to bid. Making all of a chunk's first lets the table's cache misses overlap.
+  struct Bidder {
+    const Child* child;
+    GridPoint point;
+    std::uint64_t cell;
+    float cost;
+    int level;
+    bool guided;
+  };
+
+  struct Scratch {
+    std::vector<Child> children;
+    std::vector<Child> followers;
+    std::vector<Bidder> bidders;
+  };
+
+  void bid_all(std::span<const State> parents, const LayerTask<Control>& task, const Standing& standing) {
+    chunks_.resize((parents.size() + kChunkSize - 1) / kChunkSize);
+    // A table that overflows is no loss of exactness: the outcome does not depend on its size.
+    const bool filtered = standing.rank_limit < Ranking::kRanks;
+    for (std::size_t slots = parents.size() * (filtered ? 12 : 48);; slots = table_.size() * 2) {
+      table_.reset(slots, threads_);
+#pragma omp parallel num_threads(threads_)
+      {
+        static thread_local Scratch scratch;
+#pragma omp for schedule(dynamic)
+        for (std::size_t index = 0; index < chunks_.size(); ++index) {
+          if (!table_.overflowed()) bid_chunk(index, parents, task, standing, scratch);
+        }
+      }
+      if (!table_.overflowed()) break;
+    }
+    finisher = leader = {};
+    double work = 0;
+    std::uint64_t frames = 0;
+    for (const Chunk& chunk : chunks_) {
+      finisher.challenge(chunk.finisher);
+      leader.challenge(chunk.leader);
+      work += chunk.work;
+      frames += chunk.frames;
+    }
+    meter_.spend(work, frames);
+  }
+
+  void bid_chunk(std::size_t index, std::span<const State> all_parents, const LayerTask<Control>& task,
+                 const Standing& standing, Scratch& scratch) {
+    const std::size_t first = index * kChunkSize;
+    const auto parents = all_parents.subspan(first, std::min(kChunkSize, all_parents.size() - first));
+    Chunk& chunk = chunks_[index];
+    chunk.children.clear();
+    chunk.states.clear();
+    chunk.finisher = chunk.leader = {};
+    chunk.frames = 0;
+    chunk.work = branch_all(model_, parents, task.frames, scratch.children);
+    chunk.work += follow_guide(parents, task, scratch.followers);
+    chunk.work += kRankingWork * static_cast<double>(scratch.children.size() + scratch.followers.size());
+
+    scratch.bidders.clear();
+    auto follower = scratch.followers.begin();
+    for (const Child& child : scratch.children) {
+      for (; follower != scratch.followers.end() && follower->parent <= child.parent; ++follower) {
+        admit(*follower, true, first, task, standing, chunk, scratch.bidders);
+      }
+      admit(child, false, first, task, standing, chunk, scratch.bidders);
+    }
+    auto serial = static_cast<std::uint32_t>(first * 128);
+    for (const Bidder& bidder : scratch.bidders) place_bids(bidder, serial++, first, task, chunk);
+  }
+
+  // The guide's controls take the slow path, so only the guide and a sample of the others try them.
+  double follow_guide(std::span<const State> parents, const LayerTask<Control>& task,
+                      std::vector<Child>& followers) const {
+    followers.clear();
+    double work = 0;
+    for (std::uint32_t parent = 0; parent < parents.size() && !task.guide_controls.empty(); parent += 4) {
+      Child& child = followers.emplace_back(Child{parents[parent], {}, {}, parent});
+      child.outcome = follow(model_, child.state, task.guide_controls);
+      if (child.outcome.status == Status::running && child.outcome.frames < task.frames) {
+        child.outcome.status = Status::dead;
+      }
+      work += child.outcome.frames * frame_work_;
+    }
+    return work;
+  }
+
+  static float distance(const Place& a, const Place& b) {
+    float sum = 0;
+#pragma GCC unroll 6
+    for (std::size_t i = 0; i < a.coordinates.size(); ++i) {
+      sum += (a.coordinates[i] - b.coordinates[i]) * (a.coordinates[i] - b.coordinates[i]);
+    }
+    return std::sqrt(sum);
+  }
+
+  static Link<Control> link_of(const Child& child, bool guided, std::size_t first) {
+    return {child.control, static_cast<std::uint32_t>(first + child.parent), guided};
+  }
+
+  void admit(const Child& child, bool guided, std::size_t first, const LayerTask<Control>& task,
+             const Standing& standing, Chunk& chunk, std::vector<Bidder>& bidders) const {
+    const Outcome& outcome = child.outcome;
+    chunk.frames += outcome.frames;
+    if (outcome.status == Status::finished) {
+      chunk.finisher.challenge({outcome.cost, link_of(child, guided, first), outcome.frames});
+    }
+    if (outcome.status != Status::running) return;
+
+    const Place place = model_.place(child.state);
+    auto cost = static_cast<float>(outcome.cost);
+    if (task.guide_place)
+      cost += task.pull * std::max(0.0F, distance(place, *task.guide_place) - task.radius);
+    if (cost < chunk.leader.cost) chunk.leader = {cost, link_of(child, guided, first), outcome.frames};
+    Bidder& bidder = bidders.emplace_back(Bidder{&child, {}, 0, cost, 0, guided});
+    if (!task.grid) return;
+    bidder.point = task.grid->point(place);
+    bidder.level = task.ranking.level_needed(cost - standing.leader, standing.rank_limit);
+    bidder.cell = bidder.point.cell(bidder.level);
+    table_.prefetch(bidder.cell);
+  }
+
+  // A state that is not the best in a cell cannot be the best in the larger cell around it.
+  void place_bids(const Bidder& bidder, std::uint32_t serial, std::size_t first,
+                  const LayerTask<Control>& task, Chunk& chunk) {
+    const std::uint64_t bid = make_bid(bidder.cost, serial);
+    const bool protect = bidder.guided && first + bidder.child->parent == 0;
+    std::uint32_t slot = task.grid ? table_.bid(bidder.cell, bid) : CellTable::kLost;
+    if (slot == CellTable::kLost && task.grid && !protect) return;
+
+    Candidate& candidate = chunk.children.emplace_back(
+        Candidate{bid, link_of(*bidder.child, bidder.guided, first), bidder.cost});
+    chunk.states.push_back(bidder.child->state);
+    int level = bidder.level;
+    while (slot != CellTable::kLost) {
+      candidate.slots[level++] = slot;
+      slot = level < kLevels ? table_.bid(bidder.point.cell(level), bid) : CellTable::kLost;
+    }
+    candidate.first_level = static_cast<std::uint8_t>(bidder.level);
+    candidate.end_level = static_cast<std::uint8_t>(level);
+    candidate.protect = protect;
+  }
+
+  Ranking::Histogram rank_all(const LayerTask<Control>& task, float leading_cost) {
+    Ranking::Histogram histogram{};
+    std::uint32_t* counts = histogram.data();
+#pragma omp parallel for num_threads(threads_) schedule(static) reduction(+ : counts[:Ranking::kRanks])
+    for (Chunk& chunk : chunks_) {
+      for (Candidate& child : chunk.children) {
+        int level = child.first_level;
+        while (level < child.end_level && table_.won(child.slots[level], child.bid)) ++level;
+        if (level == child.first_level && task.grid) continue;
+        child.rank = task.ranking.rank(child.cost - leading_cost, std::max(0, level - 1));
+        ++counts[child.rank];
+      }
+    }
+    return histogram;
+  }
+
+  const M& model_;
+  Meter& meter_;
+  double frame_work_;
+  int threads_ = 1;
+  CellTable table_;
+  std::vector<Chunk> chunks_;
+  std::optional<Cut> cut_;
+};
+
+}  // namespace strafeopt::search

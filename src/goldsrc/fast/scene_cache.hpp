@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "goldsrc/simulator.hpp"
+
+namespace strafeopt::goldsrc {
+
+// The scene with everything removed that no point of the box can meet. Inside the box it gives the same
+// answers to the bit, from trees of a few nodes.
+Scene cut_scene(const Scene& scene, const Box& box);
+
+// Scenes cut around the cells of a grid, each made when it is asked for. Every thread keeps its own most
+// recent ones, so memory is bounded and nothing is locked.
+class SceneCache {
+ public:
+  struct Entry {
+    std::uint64_t owner = 0;
+    std::uint64_t key = 0;
+    // Where the scene holds.
+    Box box;
+    Scene scene;
+  };
+
+  // Caches on different shelves never evict each other's entries.
+  enum class Shelf : std::uint8_t { fine, coarse };
+
+  SceneCache(const Scene& whole, Shelf shelf, double cell_size, const Vec3& margin);
+
+  // A scene that holds at least `margin` around the point. It lasts until this thread next uses the shelf.
+  const Entry& around(const Vec3& p) const;
+  const Scene& whole() const { return whole_; }
+
+ private:
+  void fill(Entry& entry, std::uint64_t key) const;
+
+  const Scene& whole_;
+  std::uint64_t identity_;
+  Shelf shelf_;
+  double cell_size_;
+  double per_cell_;
+  Vec3 margin_;
+};
+
+// The scalar simulator, run on the scene around the player.
+class LocalStepper {
+ public:
+  LocalStepper(const Scene& whole, const Settings& settings);
+
+  // The same as `step` on the whole scene, to the bit.
+  Events step(Player& player, const Command& command) const;
+  // A scene for probes of up to 40 units from the player.
+  const Scene& scene_at(const Vec3& position) const { return cache_.around(position).scene; }
+
+ private:
+  Settings settings_;
+  // The most that one millisecond's acceleration adds to the speed.
+  double push_per_ms_;
+  SceneCache cache_;
+};
+
+}  // namespace strafeopt::goldsrc

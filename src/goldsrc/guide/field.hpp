@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "goldsrc/guide/sprint.hpp"
+#include "goldsrc/guide/terrain.hpp"
+
+namespace strafeopt::goldsrc {
+
+// How fast the player crosses a slow medium, and with what speed it leaves.
+inline constexpr float kSwimSpeed = 256;
+inline constexpr float kClimbSpeed = 400;
+inline constexpr float kExitSpeed = 200;
+
+// One way from a span to a box. A span may have several: shorter ones need more height.
+struct Way {
+  static constexpr std::int32_t kNone = -1;
+  static constexpr float kNoHeight = -1e9F;
+
+  Vec3f at;
+  // The way whose point this one runs straight to; kNone if that is the box itself.
+  std::int32_t anchor = kNone;
+  // The distance to the box or, if sooner, to the next place that takes the player's speed away (water, a
+  // ladder, a teleport); and the seconds from that place on.
+  float run = 0;
+  float rest = 0;
+  // The distance to the next thing to stand, surf or swim on, and the height needed on getting there.
+  float flight = 0;
+  float landing = kNoHeight;
+  // The least height plus v²/2g that gets up the ramps ahead.
+  float energy = kNoHeight;
+  // The span's next longer way.
+  std::int32_t next = kNone;
+  Span::Medium medium = Span::Medium::air;
+  // Whether everything ahead can be done from this span's own floor.
+  bool is_sure = false;
+
+  bool is_slow() const { return medium == Span::Medium::water || medium == Span::Medium::ladder; }
+  float slow_speed() const { return medium == Span::Medium::water ? kSwimSpeed : kClimbSpeed; }
+};
+
+// The ways to one box from all the terrain that matters.
+struct Field {
+  Box target;
+  std::vector<Way> ways;
+  // For each span from `first_span` on, its shortest way.
+  std::vector<std::int32_t> first_ways;
+  std::int32_t first_span = 0;
+  // Whether there is any way from where the player comes from.
+  bool is_connected = false;
+
+  std::int32_t first_way(int span) const {
+    const auto index = static_cast<std::size_t>(span - first_span);
+    return index < first_ways.size() ? first_ways[index] : Way::kNone;
+  }
+};
+
+// Spreads from the target until it has passed `source` by a margin.
+Field build_field(const Scenario& scenario, const Sprint& sprint, Terrain& terrain, const Box& target,
+                  const Box& source);
+
+}  // namespace strafeopt::goldsrc

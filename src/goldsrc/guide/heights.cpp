@@ -1,0 +1,91 @@
+#include "goldsrc/guide/heights.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// A standing centre is 18 above a span's floor, and stays where it is when the player ducks in the air.
+constexpr float kDuckGain = 18;
+constexpr float kWaterJumpHeight = 64;
+// The energy that strafing adds, as height per unit travelled.
+constexpr float kStrafeClimb = 0.04F;
+
+}  // namespace
+
+Heights::Heights(const Scenario& scenario)
+    : scene_(scenario.scene()), gravity_(static_cast<float>(std::max(scenario.settings.gravity, 1.0))) {
+  const float launch = std::sqrt(2.0F * 800 * (scenario.settings.long_jump ? 56 : 45));
+  jump_height_ = launch * launch / (2 * gravity_) + kDuckGain;
+  rise_seconds_ = launch / gravity_;
+  const bool is_capped = scenario.settings.bhop_cap && !scenario.settings.long_jump;
+  const double run_speed = std::max(is_capped ? 600.0 : 750.0, horizontal_length(scenario.start.velocity));
+  per_run_speed_ = static_cast<float>(1 / run_speed);
+  run_energy_ = static_cast<float>(run_speed * run_speed / (2 * gravity_));
+}
+
+bool Heights::begin(Way& way, const Span& span, double height) const {
+  way.landing = std::max(span.low, static_cast<float>(height));
+  return settle(way, span);
+}
+
+bool Heights::extend(Way& way, const Span& span, const Way& ahead, const Span& ahead_span) const {
+  if (span.medium == Span::Medium::portal) return begin(way, span, span.low);
+  const auto step = static_cast<float>(horizontal_length(ahead.at - way.at));
+  way.flight = ahead.flight + step * 0.95F;
+  way.landing = ahead.landing;
+  way.energy = ahead.energy - kStrafeClimb * step;
+  // Something to pass over may be harder than what lies behind it.
+  if (ahead_span.low > requirement(way)) {
+    way.flight = step;
+    way.landing = ahead_span.low;
+  }
+  return settle(way, span);
+}
+
+float Heights::reach(const Span& span) const {
+  const float jump = span.footing == Span::Footing::floor ? span.low + jump_height_ : Way::kNoHeight;
+  const auto thrown = [&](float speed) {
+    return std::max(jump, span.high + speed * std::abs(speed) / (2 * gravity_));
+  };
+  switch (span.medium) {
+    case Span::Medium::air:
+      return jump;
+    case Span::Medium::water:
+      return std::max(jump, span.high + kWaterJumpHeight);
+    case Span::Medium::ladder:
+      return thrown(kClimbSpeed);
+    case Span::Medium::portal:
+      return -Way::kNoHeight;
+    case Span::Medium::push:
+      break;
+  }
+  const Trigger& trigger = scene_.triggers[span.trigger];
+  const float up = trigger.vector.z;
+  if (up > 0 && trigger.kind == Trigger::Kind::push_once) return thrown(up);
+  return up > gravity_ ? span.low + (span.high - span.low + jump_height_) * up / gravity_ : jump;
+}
+
+// The way leaves the ramp on the cheapest throw that reaches the landing.
+bool Heights::surf(Way& way, const Span& span) const {
+  const float rise = way.landing - span.low;
+  if (way.landing > span.high + jump_height_) return false;
+  way.energy = std::max(way.energy, span.low + (rise + std::sqrt(rise * rise + way.flight * way.flight)) / 2);
+  way.flight = 0;
+  way.landing = span.low;
+  return true;
+}
+
+bool Heights::settle(Way& way, const Span& span) const {
+  // A swimmer or a climber leaves too slowly to cross much.
+  const float needed = requirement(way) + (way.is_slow() ? way.flight / 4 : 0);
+  way.is_sure = needed <= reach(span);
+  if (way.is_sure) {
+    way.flight = 0;
+    way.landing = span.low;
+    way.energy = Way::kNoHeight;
+    return true;
+  }
+  if (span.footing == Span::Footing::ramp && span.medium == Span::Medium::air) return surf(way, span);
+  return !way.is_slow() && way.landing <= span.high + jump_height_;
+}
+
+}  // namespace strafeopt::goldsrc

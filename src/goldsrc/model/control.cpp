@@ -1,0 +1,95 @@
+#include "goldsrc/model/control.hpp"
+
+#include "goldsrc/fast/steering.hpp"
+#include "goldsrc/guide/sprint.hpp"
+#include "goldsrc/world/trace.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+bool standing_up_lands(const Scene& near, const Player& player) {
+  if (!player.ducked || player.velocity.z > 0 || near.inside_solid(Hull::standing, player.position))
+    return false;
+  const Vec3f below = r(player.position - Vec3{0, 0, 2});
+  return trace(near, Hull::standing, player.position, below).normal.z >= kFloorNormal;
+}
+
+int leg_buttons(const Scene& near, const Player& player, Control::Legs legs) {
+  const int jump = player.on_ground() && (player.buttons & kJump) == 0 ? kJump : 0;
+  const bool stands = !player.ducking && !player.ducked;
+  switch (legs) {
+    case Control::Legs::stand:
+      return 0;
+    case Control::Legs::jump:
+      return jump;
+    case Control::Legs::ducktap:
+      return player.on_ground() && stands && (player.buttons & kDuck) == 0 ? kDuck : 0;
+    case Control::Legs::long_jump:
+      return jump != 0 ? kJump | kDuck : 0;
+    case Control::Legs::duck:
+      return kDuck;
+    case Control::Legs::duck_jump:
+      return kDuck | jump;
+    case Control::Legs::jumpbug:
+      return player.on_ground() ? jump : standing_up_lands(near, player) ? kJump : kDuck;
+    case Control::Legs::hold_jump:
+      return kJump;
+  }
+  return 0;
+}
+
+bool is_on_ladder(const Scene& near, const Player& player) {
+  return std::any_of(near.ladders.begin(), near.ladders.end(), [&](const Ladder& ladder) {
+    return near.contents_of(ladder.body, player.hull(), player.position) != kEmpty;
+  });
+}
+
+}  // namespace
+
+Driver::Driver(const Scenario& scenario)
+    : msec_(static_cast<std::uint8_t>(scenario.frame_ms)),
+      zero_ms_(scenario.zero_ms),
+      key_move_(static_cast<std::int16_t>(std::min<double>(scenario.settings.max_speed, kMaxMove))),
+      friction_(
+          static_cast<float>(std::max(0.0, 1 - scenario.settings.friction * scenario.frame_ms / 1000))) {
+  for (int yaw = 0; yaw < kAngleSteps; yaw += kStepsPerDirection)
+    directions_.push_back(yaw_table(scenario.settings.build)[yaw]);
+  constexpr double kFast = 1e4;
+  for (const bool on_ground : {false, true}) {
+    for (const bool ducked : {false, true}) {
+      const double best = kFast * frame::max_accel_cosine(key_push(scenario, on_ground, ducked), kFast);
+      // Missing the best yaw on the wide side costs far less than on the narrow one.
+      best_along_[on_ground ? 1 : 0][ducked ? 1 : 0] = static_cast<float>(best > 0 ? best - 0.03 : best);
+    }
+  }
+}
+
+Command Driver::command(const Scene& near, const Player& player, const Control& control) const {
+  const int legs = leg_buttons(near, player, control.legs);
+  Command command{.msec = msec_, .yaw = control.heading, .buttons = static_cast<std::uint16_t>(legs)};
+  if (control.steer == Control::Steer::coast) return command;
+  command.forward = key_move_;
+  command.buttons |= kForward;
+
+  const bool climbs = control.steer == Control::Steer::climb && is_on_ladder(near, player);
+  if (climbs || player.water_level >= 2) command.pitch = control.pitch * kAngleSteps / 360;
+  if (climbs) {
+    // The side key points into the ladder to go up, and out of it to go down.
+    command.yaw += control.pitch < 0 ? kAngleSteps / 4 : -kAngleSteps / 4;
+    command.side = key_move_;
+    command.buttons |= kMoveRight;
+    return command;
+  }
+
+  const bool long_jumps = (legs & kJump) != 0 && control.legs == Control::Legs::long_jump;
+  if (long_jumps) return command;
+  const bool takes_off = (legs & kJump) != 0 || (player.ducking && (legs & kDuck) == 0);
+  const bool walks = player.on_ground() && !takes_off;
+  const float kept = walks ? friction_ : 1;
+  const SinCos& heading = direction(control);
+  command.yaw = strafe_yaw(player.velocity.x * kept, player.velocity.y * kept, heading.cos, heading.sin,
+                           along(control, walks, player.ducked));
+  return command;
+}
+
+}  // namespace strafeopt::goldsrc

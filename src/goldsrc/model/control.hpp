@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+
+#include "goldsrc/fast/flight.hpp"
+#include "goldsrc/scenario.hpp"
+#include "goldsrc/view.hpp"
+
+namespace strafeopt::goldsrc {
+
+// An intention, turned into a command on each frame. Unlike a yaw, it still makes sense when something
+// earlier in the run has changed.
+struct Control {
+  enum class Steer : std::uint8_t {
+    // Strafe on whichever side the heading lies, which once there alternates and goes straight.
+    strafe,
+    // Look along the heading and hold forward.
+    face,
+    coast,
+    // On a ladder that lies along the heading: both keys, for the fastest climb up or, by the pitch, down.
+    climb,
+    // One command of a given run; see Control::scripted.
+    scripted,
+  };
+
+  enum class Legs : std::uint8_t {
+    stand,
+    // These three act whenever the player is on the ground, and are `stand` in the air.
+    jump,
+    ducktap,
+    long_jump,
+    duck,
+    duck_jump,
+    // Stay ducked, then stand up and jump on the frame when that finds the ground.
+    jumpbug,
+    // Swim up, or leap off a ladder.
+    hold_jump,
+  };
+
+  static constexpr float kBitesPerUnit = 16;
+
+  // In yaw steps.
+  std::uint16_t heading = 0;
+  // Added to the velocity's component along the fastest push: more pushes less, less turns harder and brakes.
+  std::int16_t bite = 0;
+  // In degrees; used in water and on ladders.
+  std::int8_t pitch = 0;
+  Steer steer = Steer::strafe;
+  Legs legs = Legs::stand;
+  std::uint8_t padding = 0;
+
+  static Control scripted(std::size_t index) {
+    return {static_cast<std::uint16_t>(index), static_cast<std::int16_t>(index >> 16U), 0, Steer::scripted};
+  }
+  std::size_t script_index() const { return static_cast<std::size_t>(bite) << 16U | heading; }
+  bool ducks_in_air() const { return legs == Legs::duck || legs == Legs::duck_jump || legs == Legs::jumpbug; }
+  bool operator==(const Control&) const = default;
+};
+
+// Turns controls into commands.
+class Driver {
+ public:
+  explicit Driver(const Scenario& scenario);
+
+  // Whether a 0 ms frame must come first, and which.
+  bool needs_zero_frame(const Player& player, const Control& control) const {
+    return zero_ms_ && control.legs == Control::Legs::ducktap && player.on_ground() && !player.ducking &&
+           (player.buttons & kDuck) == 0 && !player.ducked;
+  }
+  static Command zero_frame(const Control& control) { return {.yaw = control.heading, .buttons = kDuck}; }
+
+  // `near` is the scene around the player.
+  Command command(const Scene& near, const Player& player, const Control& control) const;
+
+  // Whether the control, in the air, asks only for what Flights does; and the same thing as an order.
+  static bool suits_flight(const Player& player, const Control& control) {
+    return control.steer <= Control::Steer::coast && control.legs < Control::Legs::jumpbug &&
+           control.ducks_in_air() == player.ducked;
+  }
+  Flights::Order order(const Player& player, const Control& control, int frames) const {
+    const SinCos& heading = direction(control);
+    return {heading.cos, heading.sin, along(control, false, player.ducked),
+            control.steer != Control::Steer::coast, frames};
+  }
+
+  std::int16_t key_move() const { return key_move_; }
+  // The velocity's component along the push of greatest acceleration.
+  float best_along(bool on_ground, bool ducked) const {
+    return best_along_[on_ground ? 1 : 0][ducked ? 1 : 0];
+  }
+
+ private:
+  // Headings this fine are enough, and their table stays in the cache.
+  static constexpr int kStepsPerDirection = 16;
+
+  const SinCos& direction(const Control& control) const {
+    return directions_[control.heading / kStepsPerDirection];
+  }
+
+  float along(const Control& control, bool on_ground, bool ducked) const {
+    if (control.steer != Control::Steer::strafe) return 1e9F;
+    return best_along(on_ground, ducked) + static_cast<float>(control.bite) / Control::kBitesPerUnit;
+  }
+
+  std::vector<SinCos> directions_;
+  std::uint8_t msec_;
+  bool zero_ms_;
+  std::int16_t key_move_;
+  float friction_;
+  float best_along_[2][2] = {};
+};
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,258 @@
+// Which controls are worth trying from a state, and how one may be varied.
+
+#include <bit>
+
+#include "frame/balance.hpp"
+#include "goldsrc/fast/steering.hpp"
+#include "goldsrc/model/model.hpp"
+#include "goldsrc/world/trace.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+constexpr int kQuarterTurn = kAngleSteps / 4;
+constexpr double kStepsPerRadian = 10430.378;
+
+std::int16_t bite_of(double units) {
+  return static_cast<std::int16_t>(std::clamp(units * Control::kBitesPerUnit, -32000.0, 32000.0));
+}
+
+std::uint16_t heading_along(const Vec3& direction) {
+  return yaw_of(static_cast<float>(direction.x), static_cast<float>(direction.y));
+}
+
+}  // namespace
+
+// The sizes of turns and bites are drawn afresh for each state, from the state itself. A beam thus samples
+// them as continuous quantities with only a few children to a parent.
+class HalfLife::Menu {
+ public:
+  using Legs = Control::Legs;
+  using Steer = Control::Steer;
+
+  Menu(const HalfLife& model, const State& state, int frames, std::vector<Control>& out)
+      : model_(model),
+        tables_(*model.tables_),
+        state_(state),
+        player_(state.player),
+        out_(out),
+        random_(std::bit_cast<std::uint32_t>(player_.velocity.x + 0.0F),
+                std::bit_cast<std::uint32_t>(player_.position.y + 0.0F)),
+        seconds_(frames * tables_.flight.tau),
+        speed_(horizontal_length(player_.velocity)),
+        course_(yaw_of(player_.velocity.x, player_.velocity.y)) {}
+
+  void fill(const std::optional<Room>& room) {
+    if (player_.hop_timer != 0) return add({.heading = course_, .steer = Steer::face});
+    const Legs hop = is_over_cap() ? Legs::ducktap : Legs::jump;
+    if (player_.water_level >= 2) {
+      add_swimming();
+    } else if (player_.on_ground()) {
+      add_on_ground();
+    } else if (room && !room->cramped) {
+      return add_steering(hop);
+    } else {
+      add_near_something(hop);
+    }
+    if (!tables_.scenario.scene().ladders.empty()) add_climbing();
+  }
+
+ private:
+  void add(const Control& control) { out_.push_back(control); }
+
+  void add_strafe(int turn, Legs legs, double bite = 0) {
+    add({.heading = static_cast<std::uint16_t>(course_ + turn), .bite = bite_of(bite), .legs = legs});
+  }
+
+  int up_to(int most) { return random_.below(2 * most + 1) - most; }
+
+  // A turn that is over before the hold is.
+  int gentle_turn() {
+    const double widest = std::min(1.0, tables_.sprint.turn_rate * seconds_ / std::max(speed_, 1.0));
+    return static_cast<int>(random_.uniform(0.15, 0.7) * widest * kStepsPerRadian);
+  }
+
+  bool is_over_cap() const {
+    const Settings& settings = tables_.scenario.settings;
+    return settings.bhop_cap && speed_ > 1.7 * settings.max_speed;
+  }
+
+  void add_three_ways(Legs legs) {
+    add_strafe(0, legs);
+    add_strafe(random_.chance(0.5) ? kQuarterTurn : gentle_turn(), legs);
+    add_strafe(random_.chance(0.5) ? -kQuarterTurn : -gentle_turn(), legs);
+  }
+
+  void add_steering(Legs legs) {
+    add_strafe(0, legs);
+    add_strafe(kQuarterTurn, legs);
+    add_strafe(-kQuarterTurn, legs);
+    add_strafe(gentle_turn(), legs);
+    add_strafe(-gentle_turn(), legs);
+    // Harder turns: mostly by a little, sometimes up to a full stop.
+    const double harshness = random_.uniform();
+    const double bite =
+        -(speed_ + tables_.driver.best_along(player_.on_ground(), player_.ducked)) * harshness * harshness;
+    add_strafe(random_.chance(0.5) ? kQuarterTurn : -kQuarterTurn, legs, bite);
+    if (speed_ < tables_.scenario.settings.max_speed) add_aims(legs);
+  }
+
+  // At low speed the present course means little.
+  void add_aims(Legs legs) {
+    const int aim = heading_along(model_.bearing(state_).aim) - course_;
+    add_strafe(aim, legs);
+    add_strafe(aim + up_to(kQuarterTurn / 2), legs);
+    add_strafe(up_to(2 * kQuarterTurn), legs);
+    for (int quarter = 1; quarter < 4 && speed_ < 30; ++quarter)
+      add_strafe(aim + quarter * kQuarterTurn, legs);
+    if (const Goal& goal = tables_.scenario.goal; goal.objective || goal.arrival.max_speed != kUnlimited) {
+      add({.heading = course_, .steer = Steer::coast, .legs = legs});
+    }
+  }
+
+  void add_take_offs(Legs skipped) {
+    if (skipped != Legs::jump) add_three_ways(Legs::jump);
+    if (skipped != Legs::ducktap) add_three_ways(Legs::ducktap);
+    if (tables_.scenario.settings.long_jump) {
+      add_three_ways(Legs::long_jump);
+      add({.heading = heading_along(model_.bearing(state_).aim), .legs = Legs::long_jump});
+    }
+  }
+
+  void add_on_ground() {
+    add_steering(Legs::stand);
+    add_take_offs(Legs::stand);
+    if (player_.ducked) {
+      add_three_ways(Legs::duck);
+      add_three_ways(Legs::duck_jump);
+    } else if (player_.ducking || state_.contact_ms > 0) {
+      add_strafe(0, Legs::duck);
+    }
+    if (state_.contact_ms > 0) add_along_surface(state_.contact_normal(), Legs::stand);
+  }
+
+  void add_near_something(Legs hop) {
+    const Scene& near = tables_.surroundings.around(player_.position).scene;
+    const Goal& goal = tables_.scenario.goal;
+    const double drop = tables_.scenario.settings.gravity * seconds_ * seconds_ / 2 + 2;
+    const Vec3f end = r(player_.position + player_.velocity * seconds_ - Vec3{0, 0, drop});
+    const Trace ahead = trace(near, player_.hull(), player_.position, end);
+    const bool lands = ahead.normal.z >= kFloorNormal;
+    const bool collides = ahead.fraction < 1 && !lands;
+
+    add_steering(hop);
+    if (lands) add_take_offs(hop);
+    if (lands && (speed_ < tables_.sprint.take_off_speed * 1.1 || is_over_cap() || goal.arrival.on_ground)) {
+      add_three_ways(Legs::stand);
+    }
+    // Ducking in the air is instant, so it need not be tried before something is in the way.
+    const bool surfs = state_.contact_ms > 0 && state_.contact[2] > 1;
+    if (player_.ducked || (ahead.fraction < 1 && (!surfs || random_.chance(0.25)))) {
+      add_three_ways(is_over_cap() ? Legs::duck : Legs::duck_jump);
+    }
+    if (player_.velocity.z < -500 && goal.max_fall_damage != kUnlimited && (lands || player_.ducked)) {
+      add_three_ways(Legs::jumpbug);
+    }
+    if (collides || state_.contact_ms > 0) {
+      const Vec3 normal = collides ? Vec3(ahead.normal) : state_.contact_normal();
+      add_along_surface(normal, player_.ducked && random_.chance(0.5) ? Legs::duck : hop);
+    }
+    if (player_.water_level > 0) add_three_ways(Legs::hold_jump);
+  }
+
+  // Pushes into a wall or a ramp: the wallstrafe, the push that holds the height, and others between.
+  void add_along_surface(const Vec3& normal, Legs legs) {
+    if (horizontal_length(normal) < 0.1 || normal.z < -0.1) return;
+    const bool walks = player_.on_ground();
+    const frame::Push push = key_push(tables_.scenario, walks, player_.ducked);
+    const int into = cross(player_.velocity, normal).z > 0 ? -kQuarterTurn : kQuarterTurn;
+    const auto add_along = [&](double along) {
+      add_strafe(into, legs, along - tables_.driver.best_along(walks, player_.ducked));
+    };
+    add_along(speed_ * frame::wallstrafe_cosine(push, speed_));
+    add_along(random_.uniform(0, push.limit));
+    if (normal.z < 0.01) return;
+    const double hold =
+        tables_.scenario.settings.gravity * tables_.flight.tau * horizontal_length(normal) / normal.z;
+    if (const auto cosine = frame::balance_cosine(push, speed_, hold)) add_along(speed_ * *cosine);
+    add_along(random_.uniform(-std::min(push.size, 60.0), push.limit / 2));
+  }
+
+  void add_swimming() {
+    const Vec3 aim = model_.bearing(state_).aim;
+    const std::uint16_t heading = heading_along(aim);
+    const int climb =
+        static_cast<std::int16_t>(heading_along({horizontal_length(aim), aim.z, 0})) * 360 / kAngleSteps;
+    const auto add_stroke = [&](int turn, int pitch, Legs legs) {
+      add({static_cast<std::uint16_t>(heading + turn), 0,
+           static_cast<std::int8_t>(std::clamp(pitch, -89, 89)), Steer::face, legs});
+    };
+    for (const Legs legs : {Legs::stand, Legs::hold_jump}) {
+      add_stroke(0, legs == Legs::stand ? -climb : 0, legs);
+      const int turn = up_to(kQuarterTurn / 2);
+      add_stroke(turn, up_to(30) - climb, legs);
+      add_stroke(course_ - heading, up_to(89), legs);
+    }
+    add_stroke(0, up_to(45) - climb, Legs::stand);
+    const int any_turn = up_to(2 * kQuarterTurn);
+    add_stroke(any_turn, up_to(89), Legs::stand);
+    add_stroke(0, -climb, Legs::duck);
+  }
+
+  void add_climbing() {
+    const Scene& near = tables_.stepper.scene_at(player_.position);
+    for (const Ladder& ladder : near.ladders) {
+      if (ladder.bounds.distance(player_.position) > 40 + speed_ * seconds_) continue;
+      const Vec3f normal = trace(near, ladder.body, Hull::point, player_.position, ladder.centre).normal;
+      const std::uint16_t into =
+          heading_along(horizontal_length(normal) > 0 ? -normal : ladder.centre - player_.position);
+      const auto askew = [&] { return static_cast<std::uint16_t>(into + up_to(kQuarterTurn / 2)); };
+      add({into, 0, -89, Steer::climb});
+      add({into, 0, 89, Steer::climb});
+      add({askew(), 0, static_cast<std::int8_t>(-1 - random_.below(89)), Steer::climb});
+      add({askew(), 0, 0, Steer::face});
+      add({.heading = into, .steer = Steer::face, .legs = Legs::hold_jump});
+      return;
+    }
+  }
+
+  const HalfLife& model_;
+  const Tables& tables_;
+  const State& state_;
+  const Player& player_;
+  std::vector<Control>& out_;
+  Random random_;
+  double seconds_;
+  double speed_;
+  std::uint16_t course_;
+};
+
+void HalfLife::controls(const State& state, int frames, const std::optional<Room>& room,
+                        std::vector<Control>& out) const {
+  Menu(*this, state, frames, out).fill(room);
+}
+
+void HalfLife::controls(const State& state, int frames, std::vector<Control>& out) const {
+  controls(state, frames, state.player.on_ground() ? std::nullopt : room_for(state, frames), out);
+}
+
+Control HalfLife::vary(Control control, Random random) const {
+  if (control.steer == Control::Steer::scripted) return control;
+  // Sizes are spread evenly over several orders of magnitude.
+  const double size = random.uniform(-1, 1);
+  const double amount = size / (1 << random.below(7));
+  const double kind = random.uniform();
+  if (kind < 0.45) {
+    control.heading += static_cast<int>(amount * kAngleSteps / 24);
+  } else if (kind < 0.5) {
+    control.bite /= 2;
+  } else if (control.steer == Control::Steer::strafe) {
+    control.bite = bite_of(control.bite / Control::kBitesPerUnit + amount * 32);
+  } else {
+    control.pitch =
+        static_cast<std::int8_t>(std::clamp(control.pitch + static_cast<int>(amount * 45), -89, 89));
+  }
+  return control;
+}
+
+}  // namespace strafeopt::goldsrc

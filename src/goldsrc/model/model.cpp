@@ -1,0 +1,158 @@
+#include "goldsrc/model/model.hpp"
+
+#include "goldsrc/guide/prospect.hpp"
+#include "goldsrc/world/trace.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+constexpr int kHoldMs = 50;
+constexpr std::uint8_t kContactMs = 120;
+
+// A difference in the objective that a hundredth of a second's good play makes.
+double cost_unit_of(const Objective& objective) {
+  switch (objective.kind) {
+    case Objective::Kind::energy:
+      return 450;
+    case Objective::Kind::position:
+      return 5;
+    default:
+      return 2;
+  }
+}
+
+void remember_contact(HalfLife::State& state, const Vec3f& normal) {
+  const auto pack = [](float part) { return static_cast<std::int8_t>(std::clamp(part, -1.0F, 1.0F) * 127); };
+  state.contact = {pack(normal.x), pack(normal.y), pack(normal.z)};
+  state.contact_ms = kContactMs;
+}
+
+}  // namespace
+
+HalfLife::Tables::Tables(const Scenario& given, std::span<const Command> given_script)
+    : scenario(given),
+      script(given_script.begin(), given_script.end()),
+      sprint(scenario),
+      guide(scenario, sprint),
+      driver(scenario),
+      flight(scenario.settings, scenario.frame_ms, driver.key_move()),
+      stepper(scenario.scene(), scenario.settings),
+      surroundings(scenario.scene(), SceneCache::Shelf::coarse, 64, {112, 112, 112}) {}
+
+HalfLife::HalfLife(const Scenario& scenario, std::span<const Command> script)
+    : tables_(std::make_shared<Tables>(scenario, script)) {
+  pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
+  pace_.is_race = !scenario.goal.objective;
+  if (const auto& objective = scenario.goal.objective) {
+    pace_.max_frames = pace_.expected_frames = objective->frames;
+    pace_.cost_unit = cost_unit_of(*objective);
+  } else {
+    pace_.expected_frames = static_cast<int>(std::clamp(estimate(start()), 1.0, 1e6));
+    pace_.max_frames = 3 * pace_.expected_frames + 5000 / scenario.frame_ms;
+    pace_.cost_unit = 10.0 / scenario.frame_ms;
+  }
+}
+
+HalfLife::State HalfLife::start() const {
+  const Scenario& scenario = tables_->scenario;
+  State state{scenario.start};
+  const Vec3f& p = state.player.position;
+  const Vec3f below = trace(scenario.scene(), state.player.hull(), p, r(p - Vec3{0, 0, 256})).normal;
+  if (below.z > 0 && below.z < kFloorNormal) remember_contact(state, below);
+  return state;
+}
+
+void HalfLife::run_command(State& state, const Command& command, Outcome& outcome) const {
+  const Scenario& scenario = tables_->scenario;
+  Player& player = state.player;
+  const Vec3 before = player.position;
+  const Events events = tables_->stepper.step(player, command);
+  state.pass_time(command.msec);
+  if (events.has(kHitWall | kHitRamp) && events.contact.z < kFloorNormal)
+    remember_contact(state, events.contact);
+  if (player.on_ground() && state.contact[2] != 0) state.contact = {};
+
+  const Verdict verdict = judge(scenario.goal, state.progress, player, events);
+  if (verdict == Verdict::running) return;
+  outcome.status = verdict == Verdict::reached ? Status::finished : Status::dead;
+  if (verdict != Verdict::reached) return;
+  if (const auto& objective = scenario.goal.objective) {
+    outcome.cost = objective->cost(objective->value(player, scenario.settings));
+  } else {
+    const double unspent = 1 - scenario.goal.reach->entry_fraction(before, player.position);
+    outcome.cost = (state.elapsed_ms - unspent * command.msec) / scenario.frame_ms;
+  }
+}
+
+void HalfLife::step_frame(State& state, const Control& control, Outcome& outcome) const {
+  const Tables& tables = *tables_;
+  ++outcome.frames;
+  if (control.steer == Control::Steer::scripted)
+    return run_command(state, tables.script[control.script_index()], outcome);
+  if (tables.driver.needs_zero_frame(state.player, control))
+    run_command(state, Driver::zero_frame(control), outcome);
+  if (outcome.status != Status::running) return;
+  const bool probes = control.steer == Control::Steer::climb || control.legs == Control::Legs::jumpbug;
+  const Scene& near = probes ? tables.stepper.scene_at(state.player.position) : tables.scenario.scene();
+  run_command(state, tables.driver.command(near, state.player, control), outcome);
+}
+
+Outcome HalfLife::advance(State& state, const Control& control, int frames) const {
+  Outcome outcome;
+  while (outcome.frames < frames && outcome.status == Status::running) step_frame(state, control, outcome);
+  if (outcome.status == Status::running) outcome.cost = estimate(state);
+  return outcome;
+}
+
+Bearing HalfLife::bearing(const State& state) const {
+  const Goal& goal = tables_->scenario.goal;
+  if (!goal.reach && state.progress.waypoint == std::ssize(goal.waypoints)) return {0, state.player.velocity};
+  return tables_->guide.bearing(state.player, state.progress.waypoint, height_worth_);
+}
+
+double HalfLife::estimate(const State& state) const {
+  const Scenario& scenario = tables_->scenario;
+  const double to_go = bearing(state).seconds;
+  if (pace_.is_race) return (state.elapsed_ms + 1000 * to_go) / scenario.frame_ms;
+
+  const Objective& objective = *scenario.goal.objective;
+  const double left = (objective.frames - state.progress.frame) * scenario.frame_ms / 1000.0;
+  const Vec3 ramp = state.contact[2] > 1 ? state.contact_normal() : Vec3{};
+  // Waypoints come first: a run that misses one has no value at all.
+  return objective.cost(prospect(scenario, tables_->sprint, state.player, ramp, left, carve_)) +
+         pace_.cost_unit * 100 * (to_go + 10 * std::max(0.0, to_go - left));
+}
+
+int HalfLife::outlook_count() const { return !pace_.is_race || tables_->guide.has_ramps() ? 3 : 1; }
+
+HalfLife HalfLife::with_outlook(int index) const {
+  constexpr float kHeightWorths[] = {0, 0.4F, 0.8F};
+  constexpr double kCarves[] = {900, 500, 1500};
+  HalfLife model = *this;
+  model.height_worth_ = kHeightWorths[index];
+  model.carve_ = kCarves[index];
+  return model;
+}
+
+std::vector<Command> HalfLife::commands(std::span<const Control> controls) const {
+  const Scenario& scenario = tables_->scenario;
+  const Driver& driver = tables_->driver;
+  Player player = scenario.start;
+  Progress progress;
+  std::vector<Command> result;
+  const auto run = [&](const Command& command) {
+    result.push_back(command);
+    const Events events = step(scenario.scene(), scenario.settings, player, command);
+    return judge(scenario.goal, progress, player, events) == Verdict::running;
+  };
+  for (const Control& control : controls) {
+    const bool is_scripted = control.steer == Control::Steer::scripted;
+    if (driver.needs_zero_frame(player, control) && !run(Driver::zero_frame(control))) break;
+    if (!run(is_scripted ? tables_->script[control.script_index()]
+                         : driver.command(scenario.scene(), player, control)))
+      break;
+  }
+  return result;
+}
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/model.hpp"
+#include "goldsrc/fast/scene_cache.hpp"
+#include "goldsrc/guide/guide.hpp"
+#include "goldsrc/model/control.hpp"
+
+namespace strafeopt::goldsrc {
+
+// Half-Life as the search sees it. Copies share the tables and the distance field.
+class HalfLife {
+ public:
+  using Control = goldsrc::Control;
+
+  struct State {
+    Player player;
+    Progress progress;
+    std::int32_t elapsed_ms = 0;
+    // The wall or ramp last slid along, in 127ths, and for how much longer it counts as near.
+    std::array<std::int8_t, 3> contact{};
+    std::uint8_t contact_ms = 0;
+
+    Vec3 contact_normal() const {
+      return Vec3{1.0 * contact[0], 1.0 * contact[1], 1.0 * contact[2]} * (1.0 / 127);
+    }
+    void pass_time(int msec) {
+      elapsed_ms += msec;
+      contact_ms = static_cast<std::uint8_t>(std::max(0, contact_ms - msec));
+    }
+    bool operator==(const State&) const = default;
+  };
+
+  using Child = Branch<State, Control>;
+
+  // `script` holds the commands that Control::scripted refers to.
+  explicit HalfLife(const Scenario& scenario, std::span<const Command> script = {});
+
+  State start() const;
+  Pace pace() const { return pace_; }
+  void controls(const State& state, int frames, std::vector<Control>& out) const;
+  Outcome advance(State& state, const Control& control, int frames) const;
+  double branch(std::span<const State> parents, int frames, std::vector<Child>& children) const;
+  Control vary(Control control, Random random) const;
+  int outlook_count() const;
+  HalfLife with_outlook(int index) const;
+
+  Place place(const State& state) const {
+    const Player& player = state.player;
+    const Vec3f& p = player.position;
+    const Vec3f& v = player.velocity;
+    const int stance = (player.ducked ? 1 : 0) | (player.ducking ? 2 : 0) | (player.on_ground() ? 4 : 0) |
+                       (player.hop_timer != 0 ? 8 : 0);
+    return {{p.x / 8, p.y / 8, p.z / 8, v.x / 32, v.y / 32, v.z / 64},
+            static_cast<std::uint32_t>(stance | state.progress.waypoint << 4)};
+  }
+
+  // The commands that the controls give, a frame each, in the scalar simulator on the whole scene.
+  std::vector<Command> commands(std::span<const Control> controls) const;
+
+ private:
+  struct Tables {
+    Tables(const Scenario& given, std::span<const Command> given_script);
+
+    Scenario scenario;
+    std::vector<Command> script;
+    Sprint sprint;
+    Guide guide;
+    Driver driver;
+    FlightRules flight;
+    LocalStepper stepper;
+    SceneCache surroundings;
+  };
+
+  class Brancher;
+  class Menu;
+
+  // One frame in the scalar simulator. Sets the outcome's status, and its cost if the run has finished.
+  void step_frame(State& state, const Control& control, Outcome& outcome) const;
+  void run_command(State& state, const Command& command, Outcome& outcome) const;
+  double estimate(const State& state) const;
+  Bearing bearing(const State& state) const;
+  // The room that a player can reach within some frames, clear also of every box that the goal cares about.
+  std::optional<Room> room_for(const State& state, int frames) const;
+  void controls(const State& state, int frames, const std::optional<Room>& room,
+                std::vector<Control>& out) const;
+
+  std::shared_ptr<const Tables> tables_;
+  Pace pace_;
+  float height_worth_ = 0;
+  double carve_ = 900;
+};
+
+}  // namespace strafeopt::goldsrc
