@@ -59,12 +59,14 @@ class Diagnosis {
   std::optional<double> fitting_value(double Settings::*member) const {
     const double own = shadow_.settings.*member;
     std::vector<double> values{Settings{}.*member, own * 10, 0};
-    for (const double probe : {own * 0.5, own * 1.5 + 1}) {
-      const Vec3 velocity = shadow_.attempt(frame_, shadow_.settings).velocity;
+    // A push is capped, so the slope may show only well below the value in use.
+    for (const auto& [base, probe] :
+         {std::pair{own, own * 0.5}, {own, own * 1.5 + 1}, {own * 0.1, own * 0.2}}) {
+      const Vec3 velocity = shadow_.attempt(frame_, with(member, base)).velocity;
       const Vec3 change = shadow_.attempt(frame_, with(member, probe)).velocity - velocity;
       if (length(change) == 0) continue;
       const double value =
-          own + (probe - own) * dot(frame_.after.velocity - velocity, change) / dot(change, change);
+          base + (probe - base) * dot(frame_.after.velocity - velocity, change) / dot(change, change);
       if (value > 0 && value < 1e6)
         values.insert(values.end(), {std::round(value), std::round(value * 100) / 100});
     }

@@ -18,12 +18,10 @@ struct LinePass {
   // A line may change this often.
   int hold_msec = 0;
   int width_scale = 1;
-  // How much dearer than usual it is to stray from the route.
-  double strictness = 1;
 };
 
 // Tried in turn until one arrives.
-constexpr LinePass kLinePasses[] = {{50, 1, 1}, {20, 2, 4}, {10, 4, 10}};
+constexpr LinePass kLinePasses[] = {{50, 1}, {50, 2}, {30, 2}, {20, 4}};
 // Each new line is charged this much time, so that few are used.
 constexpr double kLineMsec = 4;
 
@@ -75,10 +73,13 @@ class LineSearch {
       beam = select(children);
       if (!beam.empty() && keeps_up(beam[0])) furthest = beam[0];
     }
-    const LineNode& best = finished.value_or(furthest);
+    lost_at_ = furthest.guide_frame;
+    const LineNode best = finished.value_or(furthest);
     return lines_to(best.link, best.progress.frame);
   }
 
+  // The last frame of the guide that a run kept up with.
+  int lost_at() const { return lost_at_; }
   std::uint64_t simulated_frames() const { return simulated_; }
 
  private:
@@ -172,6 +173,7 @@ class LineSearch {
   int width_;
   int hold_;
   std::vector<LineLink> links_;
+  int lost_at_ = 0;
   std::uint64_t simulated_ = 0;
 };
 
@@ -225,14 +227,15 @@ Draft editable_lines(const Resumption& from, std::span<const Command> route, con
     referee.see(game.send(route[0]));
     const Scenario rest = remainder_of(from.rest, game.player, referee.progress());
     const bool arrives = standing_of(from.rest, route).reached;
+    hltas::Guide guide(rest, route.subspan(1));
     std::vector<Bulk> lines;
     for (const LinePass& pass : kLinePasses) {
-      const hltas::Guide guide(rest, route.subspan(1), pass.strictness);
       LineSearch search(rest, guide, options, pass);
       lines = search.run(game);
       draft.simulated_frames += search.simulated_frames();
       Draft attempt = draft;
       if (play_lines(rest, game, lines, attempt).referee.standing().reached || !arrives) return attempt;
+      guide.add_hazard(search.lost_at());
     }
     if (finish_explicitly(rest, game, lines, options, draft)) return draft;
   }

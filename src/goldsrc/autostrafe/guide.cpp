@@ -26,13 +26,27 @@ Gait gait_of(std::initializer_list<ActionKind> kinds, std::uint16_t keys = 0) {
 
 }  // namespace
 
-Guide::Guide(const Scenario& scenario, std::span<const Command> route, double strictness)
+Guide::Guide(const Scenario& scenario, std::span<const Command> route)
     : frames_(simulate(scenario.scene(), scenario.settings, scenario.start, route)),
       frame_ms_(scenario.frame_ms),
       beat_(std::max(1, 50 / scenario.frame_ms)),
-      zero_ms_(scenario.zero_ms),
-      strictness_(strictness) {
+      zero_ms_(scenario.zero_ms) {
   frames_.insert(frames_.begin(), Frame{{}, scenario.start, {}});
+}
+
+double Guide::hazard_price(const Player& player, int frame, double slower) const {
+  const Player& known = at(frame).player;
+  double price = 0;
+  double headroom = 0;
+  for (const int hazard : hazards_) {
+    const double seconds = (hazard - frame) * frame_ms_ / 1000.0;
+    if (seconds < 0 || seconds > 2.5) continue;
+    headroom += 12;
+    const double climb = player.velocity.z - known.velocity.z + slower * at(hazard).player.velocity.z;
+    const double height = player.position.z - known.position.z + climb * std::min(seconds, 0.8);
+    price += std::max(0.0, headroom - height) / 400;
+  }
+  return price;
 }
 
 // Each way of differing from the route is priced in the seconds that it is likely to cost.
@@ -53,7 +67,8 @@ double Guide::remaining_from(const Player& player, int frame) const {
   const double straying = 0.3 * astray + 6 * astray * astray + 0.3 * askew * askew + backward +
                           std::abs(offset.z) / 1500 + std::abs(surplus.z) / 10000;
   return frames() - frame +
-         (straying * strictness_ + horizon * (slower > 0 ? 0.7 : 0.2) * slower - lead / speed) /
+         (straying + hazard_price(player, frame, slower) + horizon * (slower > 0 ? 0.7 : 0.2) * slower -
+          lead / speed) /
              frame_seconds;
 }
 
