@@ -24,19 +24,24 @@ std::optional<double> as_percent(std::optional<double> share) {
   return share ? std::optional(*share * 100) : share;
 }
 
+std::string gain_cell(std::optional<double> percent) {
+  // A loss too small to show must not print as -0.00.
+  return percent ? fmt::format("{:+.2f}%", std::abs(*percent) < 0.005 ? 0 : *percent) : "-";
+}
+
 ComparisonCells run_cells(const Comparison& comparison, const ComparedRun& row) {
   const auto& score = row.run.score;
   const auto gain = as_percent(comparison.gain_over_greedy(score));
   const auto gap = as_percent(comparison.gap_to_bound(score));
-  return {one_line(row.name), score ? fmt::format("{:.2f}", *score) : "not reached",
-          gain ? fmt::format("{:+.2f}%", *gain) : "-", gap ? fmt::format("{:.2f}%", *gap) : "-",
+  return {one_line(row.name), score ? fmt::format("{:.2f}", *score) : "not reached", gain_cell(gain),
+          gap ? fmt::format("{:.2f}%", *gap) : "-",
           row.simulated_frames ? std::to_string(*row.simulated_frames) : "-"};
 }
 
 ComparisonCells bound_cells(const Comparison& comparison) {
   const auto gain = as_percent(comparison.gain_over_greedy(comparison.bound));
   return {"bound", comparison.bound ? fmt::format("{:.2f}", *comparison.bound) : "none proved",
-          gain ? fmt::format("{:+.2f}%", *gain) : "-", "-", "-"};
+          gain_cell(gain), "-", "-"};
 }
 
 }  // namespace

@@ -66,8 +66,8 @@ TEST_CASE("compare command: solvers, the bound and a script in one table") {
   const std::string scenario = project_path("scenarios/surf-ramp.toml");
   const std::string script = scratch.path("level.hltas");
   const auto level =
-      analysis_json({"solve", scenario, "--set", "goal.frames=10", "--solver", "balance", "-o", script});
-  const std::vector<std::string> arguments{"compare",  scenario, script,      "--set", "goal.frames=10",
+      analysis_json({"solve", scenario, "--set", "goal.frames=3", "--solver", "balance", "-o", script});
+  const std::vector<std::string> arguments{"compare",  scenario, script,      "--set", "goal.frames=3",
                                            "--effort", "quick",  "--threads", "1"};
   const auto json = analysis_json(arguments);
   std::vector<std::string> names;
