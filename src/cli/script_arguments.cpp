@@ -88,6 +88,8 @@ void ScriptArguments::fill(const Problem& problem, SolveOptions& options) const 
   refuse_if(!range.empty() && improve.empty(), "--range", "this needs a script", "add --improve SCRIPT");
   refuse_if(!improve.empty() && options.solver != "beam", "--solver", "--improve always uses the beam search",
             "leave this out");
+  refuse_if(!improve.empty() && !options.search.refine, "--no-refine", "--improve is a refinement",
+            "leave this out");
   refuse_if(editable && smooth, "--camera smooth",
             "this steers every frame, so it cannot go with --style editable", "choose one");
   options.standalone = standalone;

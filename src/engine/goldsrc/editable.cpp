@@ -29,6 +29,8 @@ int beam_width(search::Effort effort) {
   return effort == search::Effort::quick ? 32 : effort == search::Effort::normal ? 128 : 512;
 }
 
+bool is_out_of_time(const search::Options& options) { return options.should_stop && options.should_stop(); }
+
 // One hold of a line, and the one before it.
 struct LineLink {
   int parent = -1;
@@ -63,8 +65,9 @@ class LineSearch {
     std::optional<LineNode> finished;
     LineNode furthest = beam[0];
     const int longest = guide_.frames() * 3 / 2 + 10 * hold_;
-    while (!beam.empty() && beam[0].progress.frame < longest &&
-           !(options_.should_stop && options_.should_stop())) {
+    while (!beam.empty() && beam[0].progress.frame < longest) {
+      // Stopping here would leave no lines at all, so a search that is out of time only hurries.
+      if (is_out_of_time(options_)) width_ = beam_width(search::Effort::quick);
       if (finished && beam[0].progress.frame > finished->progress.frame + hold_) break;
       std::vector<LineNode> children = expand(beam);
       for (const LineNode& child : children) {
@@ -235,6 +238,7 @@ Draft editable_lines(const Resumption& from, std::span<const Command> route, con
       draft.simulated_frames += search.simulated_frames();
       Draft attempt = draft;
       if (play_lines(rest, game, lines, attempt).referee.standing().reached || !arrives) return attempt;
+      if (&pass != kLinePasses && is_out_of_time(options)) break;
       guide.add_hazard(search.lost_at());
     }
     if (finish_explicitly(rest, game, lines, options, draft)) return draft;

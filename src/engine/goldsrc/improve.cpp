@@ -59,6 +59,10 @@ class Improver {
           "longer arrive, so the script is unchanged; end the range elsewhere, or at the goal",
           first, last, lost_saving_));
     }
+    if (!result_.changed && options_.style != Style::plain) {
+      solution_.warnings.emplace_back(
+          "in this style nothing did as well as the original; solve without --improve to accept a cost");
+    }
     solution_.improvement = result_;
     return solution_;
   }
@@ -143,7 +147,7 @@ class Improver {
       const Route route = improve_route(from.rest, known, options_.search);
       solution_.simulated_frames += route.simulated_frames;
       solution_.stopped_early = route.stopped_early;
-      if (route.commands != known) try_route(cut, from, route);
+      if (route.commands != known || options_.style != Style::plain) try_route(cut, from, route);
       if (result_.changed || runs_to_end() || goal.objective || route.stopped_early) return;
     }
   }
@@ -176,8 +180,10 @@ class Improver {
     if (!before) return after || (!runs_to_end() && saved > 0 && other.distance <= original_.distance);
     if (!after) return false;
     const auto& objective = scenario_.goal.objective;
-    if (objective) return objective->cost(*after) < objective->cost(*before);
-    return *after < *before && other.seconds <= original_.seconds;
+    const double gain = objective ? objective->cost(*before) - objective->cost(*after) : *before - *after;
+    // A style is worth having at the same score.
+    return (gain > 0 || (gain == 0 && options_.style != Style::plain)) &&
+           (objective || other.seconds <= original_.seconds);
   }
 
   bool arrives_everywhere(const std::string& text) const {

@@ -86,6 +86,7 @@ class CameraSmoother {
     const bool arrives = standing_of(rest_, plan_).reached;
     Draft fallback = finished_plainly();
     options.effort = search::Effort::quick;
+    options.refine = true;
     for (int repairs = 0; arrives || repairs == 0; ++repairs) {
       std::vector<Step> steps;
       for (const double tolerance : kTolerances) {
