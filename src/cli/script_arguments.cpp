@@ -50,8 +50,9 @@ std::string restyling_text(const Restyling& result, const Run& run, Style style)
                          ? fmt::format("{} lines", result.lines)
                          : fmt::format("turns {:.2f} degrees in a frame at most", result.largest_turn);
   if (result.plain.score && run.score) {
-    text += fmt::format("; costs {} frames (score {:.2f} without it)", run.frames() - result.plain.frames,
-                        *result.plain.score);
+    const int cost = run.frames() - result.plain.frames;
+    text += fmt::format("; {} {} frames (score {:.2f} without it)", cost < 0 ? "saves" : "costs",
+                        std::abs(cost), *result.plain.score);
   }
   if (result.plain_frames > 0) {
     text += fmt::format("; {} frames {}", result.plain_frames,

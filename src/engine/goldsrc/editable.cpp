@@ -20,8 +20,9 @@ struct LinePass {
   int width_scale = 1;
 };
 
-// Tried in turn until one arrives.
+// Tried in turn until one arrives with no more than a fair share of extra frames.
 constexpr LinePass kLinePasses[] = {{50, 1}, {50, 2}, {30, 2}, {20, 4}};
+constexpr double kFairLoss = 0.03;
 // Each new line is charged this much time, so that few are used.
 constexpr double kLineMsec = 4;
 
@@ -218,6 +219,31 @@ bool finish_explicitly(const Scenario& scenario, const hltas::Game& game, std::s
   return false;
 }
 
+struct FoundLines {
+  std::vector<Bulk> lines;
+  bool arrives = false;
+};
+
+// The shortest run of the passes that arrive, or else the last pass's.
+FoundLines find_lines(const Scenario& scenario, const hltas::Game& game, std::span<const Command> route,
+                      const search::Options& options, std::uint64_t& simulated) {
+  const bool can_arrive = standing_of(scenario, route).reached;
+  hltas::Guide guide(scenario, route);
+  FoundLines best;
+  for (const LinePass& pass : kLinePasses) {
+    LineSearch search(scenario, guide, options, pass);
+    FoundLines found{search.run(game)};
+    simulated += search.simulated_frames();
+    Draft unused;
+    found.arrives = play_lines(scenario, game, found.lines, unused).referee.standing().reached;
+    if (!best.arrives || (found.arrives && found.lines.size() < best.lines.size())) best = found;
+    const bool is_close = best.arrives && best.lines.size() <= route.size() * (1 + kFairLoss) + 2;
+    if (is_close || !can_arrive || (&pass != kLinePasses && is_out_of_time(options))) break;
+    if (!found.arrives) guide.add_hazard(search.lost_at());
+  }
+  return best;
+}
+
 }  // namespace
 
 Draft editable_lines(const Resumption& from, std::span<const Command> route, const search::Options& options) {
@@ -229,19 +255,12 @@ Draft editable_lines(const Resumption& from, std::span<const Command> route, con
     Referee referee(from.rest);
     referee.see(game.send(route[0]));
     const Scenario rest = remainder_of(from.rest, game.player, referee.progress());
-    const bool arrives = standing_of(from.rest, route).reached;
-    hltas::Guide guide(rest, route.subspan(1));
-    std::vector<Bulk> lines;
-    for (const LinePass& pass : kLinePasses) {
-      LineSearch search(rest, guide, options, pass);
-      lines = search.run(game);
-      draft.simulated_frames += search.simulated_frames();
-      Draft attempt = draft;
-      if (play_lines(rest, game, lines, attempt).referee.standing().reached || !arrives) return attempt;
-      if (&pass != kLinePasses && is_out_of_time(options)) break;
-      guide.add_hazard(search.lost_at());
+    const FoundLines found = find_lines(rest, game, route.subspan(1), options, draft.simulated_frames);
+    if (found.arrives || !standing_of(from.rest, route).reached) {
+      play_lines(rest, game, found.lines, draft);
+      return draft;
     }
-    if (finish_explicitly(rest, game, lines, options, draft)) return draft;
+    if (finish_explicitly(rest, game, found.lines, options, draft)) return draft;
   }
   Draft plain{.plain_frames = static_cast<int>(route.size()), .simulated_frames = draft.simulated_frames};
   plain.add(route);

@@ -52,24 +52,27 @@ double Guide::hazard_price(const Player& player, int frame, double slower) const
 // Each way of differing from the route is priced in the seconds that it is likely to cost.
 double Guide::remaining_from(const Player& player, int frame) const {
   const Player& known = at(frame).player;
+  // Height is steered in water and on ladders. Elsewhere it only tells the timing of a jump.
+  const bool steers_height = known.water_level >= 2 || known.climbing;
+  const auto steered = [&](const Vec3& v) { return steers_height ? v : horizontal(v); };
   const double frame_seconds = frame_ms_ / 1000.0;
-  const double seconds_left = (frames() - frame) * frame_seconds;
-  const double speed = std::max(horizontal_length(known.velocity), 100.0);
-  const Vec3 ahead = horizontal(known.velocity) * (1 / speed);
+  const double speed = std::max(length(steered(known.velocity)), 100.0);
+  const Vec3 ahead = steered(known.velocity) * (1 / speed);
   const Vec3 offset = player.position - known.position;
   const Vec3 surplus = player.velocity - known.velocity;
   const double lead = std::clamp(dot(offset, ahead), -speed * frame_seconds, speed * frame_seconds);
-  const double astray = horizontal_length(offset - ahead * lead) / speed;
-  const double slower = (horizontal_length(known.velocity) - horizontal_length(player.velocity)) / speed;
-  const double askew = horizontal_length(surplus - ahead * dot(surplus, ahead)) / speed;
+  const double astray = length(steered(offset) - ahead * lead) / speed;
+  const double slower = (length(steered(known.velocity)) - length(steered(player.velocity))) / speed;
+  const double askew = length(steered(surplus) - ahead * dot(surplus, ahead)) / speed;
   const double backward = std::max(0.0, -dot(player.velocity, ahead)) / speed;
-  const double horizon = std::min(seconds_left, 1.5);
-  const double straying = 0.3 * astray + 6 * astray * astray + 0.3 * askew * askew + backward +
+  // Lost speed is slow to come back in the air, and quick in water and on ladders.
+  const double horizon = std::min((frames() - frame) * frame_seconds, steers_height ? 0.2 : 1.5);
+  const double straying = 0.3 * astray + 6 * astray * astray +
+                          (steers_height ? 0.05 : 0.3) * (askew * askew + 3 * backward) +
                           std::abs(offset.z) / 1500 + std::abs(surplus.z) / 10000;
-  return frames() - frame +
-         (straying + hazard_price(player, frame, slower) + horizon * (slower > 0 ? 0.7 : 0.2) * slower -
-          lead / speed) /
-             frame_seconds;
+  const double seconds = straying + hazard_price(player, frame, slower) +
+                         horizon * (slower > 0 ? 0.7 : 0.2) * slower - lead / speed;
+  return frames() - frame + seconds / frame_seconds;
 }
 
 Guide::Match Guide::match(const Player& player, int first, int last) const {
@@ -106,6 +109,12 @@ std::vector<Bulk> Guide::ways_to_steer(const Player& player, int frame) const {
       ways.push_back({.keys = static_cast<std::uint16_t>((keys_for(sample.buttons) & kWalkKeys) | vertical),
                       .yaw = tidy_degrees(sample.yaw * kDegreesPerStep),
                       .pitch = tidy_degrees(sample.pitch * kDegreesPerStep)});
+    }
+    for (const int beats : {2, 6}) {
+      const Vec3 way = at(frame + beats * beat_).player.position - player.position;
+      ways.push_back({.keys = kForwardKey,
+                      .yaw = toward(beats * beat_),
+                      .pitch = tidy_degrees(std::atan2(-way.z, horizontal_length(way)) / kRadiansPerDegree)});
     }
   } else if (next.events.has(kHitRamp)) {
     ways.push_back({.keys = kForwardKey, .yaw = tidy_degrees(command.yaw * kDegreesPerStep)});
