@@ -127,7 +127,7 @@ class Strafer {
       return (*given)[(forecast_.on_ground() ? 2 : 0) + (right ? 1 : 0)];
     }
     if (steering_.version >= 2 && is_still(velocity_)) return 0;
-    const auto eighth = static_cast<int>(theta / (kHalfTurn / 4) + 0.5);
+    const auto eighth = static_cast<int>(std::lround(theta / (kHalfTurn / 4)));
     return right ? (8 - eighth) % 8 : eighth;
   }
 
