@@ -30,7 +30,7 @@ add_layer(search solvers/search USES core LIBRARIES OpenMP::OpenMP_CXX)
 
 add_layer(goldsrc src/goldsrc USES frame LIBRARIES hwy::hwy)
 # Highway includes this file in itself, once for each instruction set.
-set_source_files_properties(src/goldsrc/fast/flight_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/goldsrc/fast/squad_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_layer(formats src/formats USES goldsrc LIBRARIES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)

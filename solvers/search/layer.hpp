@@ -206,7 +206,7 @@ class LayerStepper {
     followers.clear();
     double work = 0;
     for (std::uint32_t parent = 0; parent < parents.size() && !task.guide_controls.empty(); parent += 4) {
-      Child& child = followers.emplace_back(Child{parents[parent], {}, {}, parent});
+      Child& child = followers.emplace_back(parents[parent], Control{}, parent);
       child.outcome = follow(model_, child.state, task.guide_controls);
       if (child.outcome.status == Status::running && child.outcome.frames < task.frames) {
         child.outcome.status = Status::dead;

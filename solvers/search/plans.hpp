@@ -60,7 +60,7 @@ double branch_all(const M& model, std::span<const typename M::State> parents, in
       controls.clear();
       model.controls(parents[parent], frames, controls);
       for (const auto& control : controls) {
-        branches.push_back({parents[parent], control, {}, parent});
+        branches.emplace_back(parents[parent], control, parent);
         branches.back().outcome = model.advance(branches.back().state, control, frames);
         stepped += branches.back().outcome.frames;
       }

@@ -67,8 +67,11 @@ concept Model = std::is_trivially_copyable_v<typename M::State> &&
 // One child of a state: the control tried and where it led.
 template <class State, class Control>
 struct Branch {
-  State state{};
-  Control control{};
+  Branch(const State& from, const Control& by, std::uint32_t parent_index)
+      : state(from), control(by), parent(parent_index) {}
+
+  State state;
+  Control control;
   Outcome outcome;
   std::uint32_t parent = 0;
 };

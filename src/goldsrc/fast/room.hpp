@@ -1,40 +1,55 @@
 #pragma once
 
 #include <array>
-#include <optional>
+#include <cstdint>
 
 #include "goldsrc/world/scene.hpp"
 
 namespace strafeopt::goldsrc {
 
-// A convex region in which a player touches nothing: no solid, water, ladder or trigger. A trace between two
-// of its points hits nothing, to the bit, because it meets no other leaves than those that were checked.
+// A convex region that holds no water, ladder or trigger, and no solid but what lies behind one plane, its
+// face. A trace between two of its points gives what a trace against that plane alone would, to the bit,
+// because it meets no other nodes than those that were checked.
 struct Room {
   static constexpr std::size_t kMaxWalls = 2;
 
   // Inside is where `dot(normal, p) >= distance`.
   struct Wall {
     Vec3f normal;
-    float distance = -1;
+    float distance = 0;
   };
+
+  // A floor is level; a steep face is anything that cannot be stood on.
+  enum class Face : std::uint8_t { none, floor, steep };
 
   Box box;
   std::array<Wall, kMaxWalls> walls;
-  std::size_t wall_count = 0;
+  std::uint8_t wall_count = 0;
+  Face face = Face::none;
+  Wall face_plane;
+  std::int16_t face_entity = 0;
+  // Whether the floor goes on so far that there is no edge friction anywhere in the room.
+  bool is_firm = false;
   // Whether anything lay within the box that was asked for.
   bool cramped = false;
 
-  bool contains(const Vec3& p) const {
-    const auto is_inside = [&](const Wall& wall) { return dot(wall.normal, p) >= wall.distance; };
-    return box.contains(p) && is_inside(walls[0]) && is_inside(walls[1]);
+  // Whether the point, and the ground probe from it, lie in the room and in front of the face.
+  bool holds(const Vec3& p) const {
+    const auto is_inside = [&](const Wall& wall) {
+      return dot(wall.normal, p) - 2 * std::max(0.0F, wall.normal.z) >= wall.distance;
+    };
+    return box.contains(p) && p.z - 2 >= box.min.z &&
+           std::all_of(walls.begin(), walls.begin() + wall_count, is_inside) &&
+           (face == Face::none || dot(p, face_plane.normal) > face_plane.distance);
   }
 
   // Shrinks the room, on the side where that loses least, until it is clear of the other box.
   void exclude(const Box& other, const Vec3& p);
 };
 
-// A room within `wanted` that lies on the same side of everything as `p`. Nothing if `p` touches something,
-// or the surroundings are too intricate.
-std::optional<Room> find_room(const Scene& scene, Hull hull, const Vec3& p, const Box& wanted);
+// Shrinks the room's box to the side of everything that `p` is on, taking a face of the given kind if there
+// is one. False if `p` touches something, or the surroundings are too intricate. The scene must hold for 17
+// units around the box, and 40 below.
+bool carve_room(Room& room, const Scene& scene, Hull hull, const Vec3& p, Room::Face wanted);
 
 }  // namespace strafeopt::goldsrc

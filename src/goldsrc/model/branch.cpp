@@ -1,5 +1,5 @@
-// Steps the children of many states together: in vector registers while they touch nothing, and in the scalar
-// simulator while they do.
+// Steps the children of many states together: as squads while a room holds them, and otherwise in the scalar
+// simulator.
 
 #include "goldsrc/model/model.hpp"
 
@@ -7,33 +7,39 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // Work relative to a scalar frame.
-constexpr double kFlightFrameWork = 0.03;
-constexpr double kRoomWork = 0.6;
-constexpr double kChildWork = 0.45;
+constexpr double kSquadFrameWork = 0.3;
+constexpr double kRoomWork = 0.5;
+constexpr double kChildWork = 0.35;
 
-// The game splits a longer frame, and the vector code does not.
-constexpr int kLongestFlightMs = 50;
+// The game splits a longer frame, and squads do not.
+constexpr int kLongestSquadMs = 50;
 
 }  // namespace
 
-std::optional<Room> HalfLife::room_for(const State& state, int frames) const {
+bool HalfLife::find_room(Room& room, const State& state, bool ducked, int frames) const {
   const Scenario& scenario = tables_->scenario;
   const Player& player = state.player;
   const Vec3 p = player.position;
-  const double seconds = frames * tables_->flight.tau;
-  const double swerve = 1 + 0.75 * tables_->sprint.turn_rate * seconds * seconds;
+  const double seconds = frames * tables_->driver.rules().tau;
+  const double swerve = 1 + (player.on_ground() ? 1 : 0.75) * tables_->sprint.turn_rate * seconds * seconds;
   const Vec3 end = p + player.velocity * seconds;
   const double drop = scenario.settings.gravity * player.gravity_scale * seconds * seconds / 2;
-  const Box path = Box{p, p}.including(end).including(end - Vec3{0, 0, drop}).grown({swerve, swerve, 2.5});
+  const bool slides = state.contact_ms > 0 && !player.on_ground();
+  Box path = Box{p, p}
+                 .including(end)
+                 .including(end - Vec3{0, 0, drop})
+                 .grown({swerve, swerve, slides ? 2 + swerve : 2.5});
+  // Room for a jump or a ducktap.
+  if (player.velocity.z <= 0 && !slides) path.max.z += 18;
 
   const auto& near = tables_->surroundings.around(p);
-  // The feet, at which water is looked for, must be where the cut scene holds too.
-  const Box known = near.box.grown({0, 0, -36});
-  auto room = find_room(near.scene, player.hull(), p, {known.nearest(path.min), known.nearest(path.max)});
-  if (!room) return room;
-  if (const Box* box = next_box(scenario.goal, state.progress)) room->exclude(*box, p);
-  for (const Box& box : scenario.goal.keep_out) room->exclude(box, p);
-  return room;
+  const Box known = near.box.grown({-17, -17, -40});
+  room = {{known.nearest(path.min), known.nearest(path.max)}};
+  const Hull hull = ducked ? Hull::ducked : Hull::standing;
+  if (!carve_room(room, near.scene, hull, p, slides ? Room::Face::steep : Room::Face::floor)) return false;
+  if (const Box* box = next_box(scenario.goal, state.progress)) room.exclude(*box, p);
+  for (const Box& box : scenario.goal.keep_out) room.exclude(box, p);
+  return true;
 }
 
 class HalfLife::Brancher {
@@ -41,12 +47,13 @@ class HalfLife::Brancher {
   double run(const HalfLife& model, std::span<const State> parents, int frames,
              std::vector<Child>& children) {
     model_ = &model;
+    driver_ = &model.tables_->driver;
     children_ = &children;
     frames_ = frames;
     work_ = 0;
     children.clear();
     for (std::uint32_t parent = 0; parent < parents.size(); ++parent) bear(parents[parent], parent);
-    while (flights_.size() > 0) fly();
+    while (squad_count_ > 0) march_all();
     for (Child& child : children) {
       if (child.outcome.status == Status::running) child.outcome.cost = model.estimate(child.state);
     }
@@ -55,96 +62,143 @@ class HalfLife::Brancher {
 
  private:
   void bear(const State& state, std::uint32_t parent) {
-    const auto room = state.player.on_ground() ? std::nullopt : find(state, frames_);
+    const Player& player = state.player;
+    Room room;
+    const bool has_room = find(room, state, player.ducked, frames_);
     controls_.clear();
-    model_->controls(state, frames_, room, controls_);
-    const bool can_fly = room && Flights::can_fly(state.player, *room) && flyable_frames(state, frames_) > 0;
+    model_->controls(state, frames_, has_room && !room.cramped, controls_);
+    const std::size_t first = children_->size();
+    bool changes_stance = false;
     for (const Control& control : controls_) {
-      while (flights_.size() == Flights::kCapacity) fly();
-      const std::size_t index = children_->size();
-      children_->push_back({state, control, {}, parent});
-      if (can_fly && Driver::suits_flight(state.player, control)) {
-        board(index, *room);
-      } else {
-        walk(index);
+      children_->emplace_back(state, control, parent);
+      changes_stance = changes_stance || control.ducks_in_air() != player.ducked;
+    }
+
+    const bool is_free = has_room && Squad::can_take(player, room, player.ducked);
+    enlist(first, state, is_free ? &room : nullptr, player.ducked);
+    if (!changes_stance) return;
+    // Until the stance changes, the old hull must find no ground either.
+    const bool is_aloft =
+        is_free && !player.on_ground() &&
+        (room.face != Room::Face::floor || player.position.z > room.face_plane.distance + 2.01);
+    const bool stays_free = is_aloft && find(room, state, !player.ducked, frames_) &&
+                            Squad::can_take(player, room, !player.ducked);
+    enlist(first, state, stays_free ? &room : nullptr, !player.ducked);
+  }
+
+  // Sends off those of a state's children, from `first` on, that want this stance.
+  void enlist(std::size_t first, const State& state, const Room* room, bool ducked) {
+    const int frames = squad_frames(state, frames_);
+    std::size_t open_squad = SIZE_MAX;
+    for (std::size_t index = first; index < children_->size(); ++index) {
+      const Control& control = (*children_)[index].control;
+      if (control.ducks_in_air() != ducked) continue;
+      if (room == nullptr || frames <= 0 || !Driver::suits_squad(control)) {
+        step_alone(index);
+        continue;
       }
+      if (open_squad == SIZE_MAX || squads_[open_squad].size == Squad::kLanes)
+        open_squad = form_squad(state, *room, ducked, frames);
+      join(open_squad, index);
     }
   }
 
-  std::optional<Room> find(const State& state, int frames) {
+  bool find(Room& room, const State& state, bool ducked, int frames) {
+    if (state.player.water_level > 0 || state.player.climbing) return false;
     work_ += kRoomWork;
-    return model_->room_for(state, frames);
+    return model_->find_room(room, state, ducked, frames);
   }
 
   // The frame on which an objective is judged is left to the scalar code.
-  int flyable_frames(const State& state, int frames) const {
+  int squad_frames(const State& state, int frames) const {
     const Scenario& scenario = model_->tables_->scenario;
-    if (scenario.frame_ms > kLongestFlightMs) return 0;
+    if (scenario.frame_ms > kLongestSquadMs) return 0;
     return scenario.goal.objective
                ? std::min(frames, scenario.goal.objective->frames - 1 - state.progress.frame)
                : frames;
   }
 
-  void board(std::size_t index, const Room& room) {
-    const Child& child = (*children_)[index];
-    const Tables& tables = *model_->tables_;
-    const int frames = flyable_frames(child.state, frames_ - child.outcome.frames);
-    passengers_[flights_.size()] = index;
-    flights_.add(tables.flight, child.state.player, room,
-                 tables.driver.order(child.state.player, child.control, frames));
+  std::size_t form_squad(const State& state, const Room& room, bool ducked, int frames) {
+    if (squad_count_ == squads_.size()) {
+      squads_.emplace_back();
+      members_.emplace_back();
+    }
+    squads_[squad_count_].begin(driver_->rules(), state.player, room, ducked, frames);
+    work_ += kSquadFrameWork * frames;
+    return squad_count_++;
   }
 
-  // Steps a child in the scalar simulator, for one frame and then until it is done or free to fly.
-  void walk(std::size_t index) {
+  void join(std::size_t squad, std::size_t child) {
+    members_[squad][squads_[squad].size] = static_cast<std::uint32_t>(child);
+    squads_[squad].add(driver_->order((*children_)[child].control));
+  }
+
+  // Steps a child in the scalar simulator, for one frame and then until it is done or a room holds it again.
+  void step_alone(std::size_t index) {
     Child& child = (*children_)[index];
     const State& state = child.state;
-    const int msec = model_->tables_->scenario.frame_ms;
-    while (true) {
-      const int contact_before = state.contact_ms;
+    const bool ducked = child.control.ducks_in_air();
+    for (int wait = 1, stepped = 1;; ++stepped) {
       model_->step_frame(child.state, child.control, child.outcome);
       ++work_;
       const int left = frames_ - child.outcome.frames;
       if (left == 0 || child.outcome.status != Status::running) return;
-      // Finding a room costs as much as a frame, so it is tried only with a fair chance of a few.
-      const bool is_touching = state.contact_ms > std::max(0, contact_before - msec);
-      if (left < 2 || is_touching || state.player.on_ground() || state.player.water_level > 0) continue;
-      if (!Driver::suits_flight(state.player, child.control) || flyable_frames(state, left) <= 0) continue;
-      if (const auto room = find(state, left); room && Flights::can_fly(state.player, *room))
-        return board(index, *room);
+      // A squad of one pays only over several frames, and where one failed the next is likely to.
+      const int frames = squad_frames(state, left);
+      if (frames < 3 || stepped < wait || state.player.ducked != ducked ||
+          !Driver::suits_squad(child.control))
+        continue;
+      if (Room room; find(room, state, ducked, left) && Squad::can_take(state.player, room, ducked) &&
+                     (room.is_firm || !state.player.on_ground())) {
+        return join(form_squad(state, room, ducked, frames), index);
+      }
+      wait *= 2;
     }
   }
 
-  // Flies all lanes. Those that stop short go on in the scalar simulator, and may board again.
-  void fly() {
-    const FlightRules& rules = model_->tables_->flight;
-    flights_.fly(rules);
-    std::size_t stopped = 0;
-    for (std::size_t lane = 0; lane < flights_.size(); ++lane) {
-      Child& child = (*children_)[passengers_[lane]];
-      const int flown = flights_.land(rules, lane, child.state.player);
-      child.state.progress.frame += flown;
-      child.state.pass_time(flown * rules.msec);
-      child.outcome.frames += flown;
-      work_ += flown * kFlightFrameWork;
-      if (child.outcome.frames < frames_) passengers_[stopped++] = passengers_[lane];
+  // Lanes that stop short go on alone, and may form squads again.
+  void march_all() {
+    march(driver_->rules(), {squads_.data(), squad_count_});
+    stopped_.clear();
+    for (std::size_t index = 0; index < squad_count_; ++index) {
+      const Squad& squad = squads_[index];
+      for (std::size_t lane = 0; lane < squad.size; ++lane) {
+        Child& child = (*children_)[members_[index][lane]];
+        take_report(child, squad, squad.finish(lane, child.state.player));
+        if (child.outcome.frames < frames_) stopped_.push_back(members_[index][lane]);
+      }
     }
-    flights_.clear();
-    // Boarding again writes no later a place in the list than the one just read.
-    for (std::size_t i = 0; i < stopped; ++i) walk(passengers_[i]);
+    squad_count_ = 0;
+    for (const std::uint32_t child : stopped_) step_alone(child);
+  }
+
+  void take_report(Child& child, const Squad& squad, const Squad::Report& report) const {
+    State& state = child.state;
+    const int msec = driver_->rules().msec;
+    child.outcome.frames += report.frames;
+    state.progress.frame += report.frames;
+    state.pass_time(report.frames * msec);
+    if (report.contact_age < report.frames)
+      state.touch(squad.room.face_plane.normal, report.contact_age * msec);
+    if (report.touched_ground) state.forget_ramp();
   }
 
   const HalfLife* model_ = nullptr;
+  const Driver* driver_ = nullptr;
   std::vector<Child>* children_ = nullptr;
   int frames_ = 0;
   double work_ = 0;
   std::vector<Control> controls_;
-  Flights flights_;
-  std::array<std::size_t, Flights::kCapacity> passengers_{};
+  // The first `squad_count_` are in use; the rest are kept for their memory.
+  std::vector<Squad> squads_;
+  std::vector<std::array<std::uint32_t, Squad::kLanes>> members_;
+  std::size_t squad_count_ = 0;
+  std::vector<std::uint32_t> stopped_;
 };
 
 double HalfLife::branch(std::span<const State> parents, int frames, std::vector<Child>& children) const {
-  static thread_local const auto brancher = std::make_unique<Brancher>();
-  return brancher->run(*this, parents, frames, children);
+  static thread_local Brancher brancher;
+  return brancher.run(*this, parents, frames, children);
 }
 
 }  // namespace strafeopt::goldsrc

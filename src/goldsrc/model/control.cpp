@@ -44,14 +44,19 @@ bool is_on_ladder(const Scene& near, const Player& player) {
   });
 }
 
+// Where a push is limited only by the velocity, its gain has a flat top, and every fourth yaw is as good as
+// all.
+int yaw_stride_for(const Scenario& scenario) {
+  const frame::Push push = key_push(scenario, false, false);
+  return push.size >= push.limit ? 4 : 1;
+}
+
 }  // namespace
 
 Driver::Driver(const Scenario& scenario)
-    : msec_(static_cast<std::uint8_t>(scenario.frame_ms)),
-      zero_ms_(scenario.zero_ms),
+    : zero_ms_(scenario.zero_ms),
       key_move_(static_cast<std::int16_t>(std::min<double>(scenario.settings.max_speed, kMaxMove))),
-      friction_(
-          static_cast<float>(std::max(0.0, 1 - scenario.settings.friction * scenario.frame_ms / 1000))) {
+      rules_(scenario.settings, scenario.frame_ms, key_move_, yaw_stride_for(scenario)) {
   for (int yaw = 0; yaw < kAngleSteps; yaw += kStepsPerDirection)
     directions_.push_back(yaw_table(scenario.settings.build)[yaw]);
   constexpr double kFast = 1e4;
@@ -59,14 +64,19 @@ Driver::Driver(const Scenario& scenario)
     for (const bool ducked : {false, true}) {
       const double best = kFast * frame::max_accel_cosine(key_push(scenario, on_ground, ducked), kFast);
       // Missing the best yaw on the wide side costs far less than on the narrow one.
-      best_along_[on_ground ? 1 : 0][ducked ? 1 : 0] = static_cast<float>(best > 0 ? best - 0.03 : best);
+      rules_.best_along[on_ground ? 1 : 0][ducked ? 1 : 0] =
+          static_cast<float>(best > 0 ? best - 0.03 : best);
     }
   }
+  using enum Squad::OnGround;
+  on_ground_ = {walk, jump, zero_ms_ ? stop : ducktap, stop, walk, scenario.settings.long_jump ? stop : jump};
 }
 
 Command Driver::command(const Scene& near, const Player& player, const Control& control) const {
   const int legs = leg_buttons(near, player, control.legs);
-  Command command{.msec = msec_, .yaw = control.heading, .buttons = static_cast<std::uint16_t>(legs)};
+  Command command{.msec = static_cast<std::uint8_t>(rules_.msec),
+                  .yaw = control.heading,
+                  .buttons = static_cast<std::uint16_t>(legs)};
   if (control.steer == Control::Steer::coast) return command;
   command.forward = key_move_;
   command.buttons |= kForward;
@@ -85,10 +95,10 @@ Command Driver::command(const Scene& near, const Player& player, const Control& 
   if (long_jumps) return command;
   const bool takes_off = (legs & kJump) != 0 || (player.ducking && (legs & kDuck) == 0);
   const bool walks = player.on_ground() && !takes_off;
-  const float kept = walks ? friction_ : 1;
+  const float kept = walks ? rules_.friction_share : 1;
   const SinCos& heading = direction(control);
   command.yaw = strafe_yaw(player.velocity.x * kept, player.velocity.y * kept, heading.cos, heading.sin,
-                           along(control, walks, player.ducked));
+                           best_along(walks, player.ducked) + bite(control), rules_.yaw_stride);
   return command;
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "goldsrc/fast/flight.hpp"
+#include "goldsrc/fast/squad.hpp"
 #include "goldsrc/scenario.hpp"
 #include "goldsrc/view.hpp"
 
@@ -72,21 +72,19 @@ class Driver {
   // `near` is the scene around the player.
   Command command(const Scene& near, const Player& player, const Control& control) const;
 
-  // Whether the control, in the air, asks only for what Flights does; and the same thing as an order.
-  static bool suits_flight(const Player& player, const Control& control) {
-    return control.steer <= Control::Steer::coast && control.legs < Control::Legs::jumpbug &&
-           control.ducks_in_air() == player.ducked;
+  // Whether the control asks only for what a squad does; and the same thing as an order.
+  static bool suits_squad(const Control& control) {
+    return control.steer <= Control::Steer::coast && control.legs < Control::Legs::jumpbug;
   }
-  Flights::Order order(const Player& player, const Control& control, int frames) const {
+  Squad::Order order(const Control& control) const {
     const SinCos& heading = direction(control);
-    return {heading.cos, heading.sin, along(control, false, player.ducked),
-            control.steer != Control::Steer::coast, frames};
+    return {heading.cos, heading.sin, bite(control), control.steer != Control::Steer::coast,
+            on_ground_[static_cast<std::size_t>(control.legs)]};
   }
 
-  std::int16_t key_move() const { return key_move_; }
-  // The velocity's component along the push of greatest acceleration.
+  const SquadRules& rules() const { return rules_; }
   float best_along(bool on_ground, bool ducked) const {
-    return best_along_[on_ground ? 1 : 0][ducked ? 1 : 0];
+    return rules_.best_along[on_ground ? 1 : 0][ducked ? 1 : 0];
   }
 
  private:
@@ -96,18 +94,18 @@ class Driver {
   const SinCos& direction(const Control& control) const {
     return directions_[control.heading / kStepsPerDirection];
   }
-
-  float along(const Control& control, bool on_ground, bool ducked) const {
-    if (control.steer != Control::Steer::strafe) return 1e9F;
-    return best_along(on_ground, ducked) + static_cast<float>(control.bite) / Control::kBitesPerUnit;
+  // To face the heading is to bite more than any speed allows.
+  static float bite(const Control& control) {
+    return control.steer == Control::Steer::strafe ? static_cast<float>(control.bite) / Control::kBitesPerUnit
+                                                   : 1e9F;
   }
 
-  std::vector<SinCos> directions_;
-  std::uint8_t msec_;
   bool zero_ms_;
   std::int16_t key_move_;
-  float friction_;
-  float best_along_[2][2] = {};
+  SquadRules rules_;
+  std::vector<SinCos> directions_;
+  // For each of the legs that suit a squad.
+  std::array<Squad::OnGround, 6> on_ground_{};
 };
 
 }  // namespace strafeopt::goldsrc

@@ -38,18 +38,18 @@ class HalfLife::Menu {
         out_(out),
         random_(std::bit_cast<std::uint32_t>(player_.velocity.x + 0.0F),
                 std::bit_cast<std::uint32_t>(player_.position.y + 0.0F)),
-        seconds_(frames * tables_.flight.tau),
+        seconds_(frames * tables_.driver.rules().tau),
         speed_(horizontal_length(player_.velocity)),
         course_(yaw_of(player_.velocity.x, player_.velocity.y)) {}
 
-  void fill(const std::optional<Room>& room) {
+  void fill(bool is_in_the_open) {
     if (player_.hop_timer != 0) return add({.heading = course_, .steer = Steer::face});
     const Legs hop = is_over_cap() ? Legs::ducktap : Legs::jump;
     if (player_.water_level >= 2) {
       add_swimming();
     } else if (player_.on_ground()) {
       add_on_ground();
-    } else if (room && !room->cramped) {
+    } else if (is_in_the_open) {
       return add_steering(hop);
     } else {
       add_near_something(hop);
@@ -173,7 +173,7 @@ class HalfLife::Menu {
     add_along(random_.uniform(0, push.limit));
     if (normal.z < 0.01) return;
     const double hold =
-        tables_.scenario.settings.gravity * tables_.flight.tau * horizontal_length(normal) / normal.z;
+        tables_.scenario.settings.gravity * tables_.driver.rules().tau * horizontal_length(normal) / normal.z;
     if (const auto cosine = frame::balance_cosine(push, speed_, hold)) add_along(speed_ * *cosine);
     add_along(random_.uniform(-std::min(push.size, 60.0), push.limit / 2));
   }
@@ -227,13 +227,14 @@ class HalfLife::Menu {
   std::uint16_t course_;
 };
 
-void HalfLife::controls(const State& state, int frames, const std::optional<Room>& room,
+void HalfLife::controls(const State& state, int frames, bool is_in_the_open,
                         std::vector<Control>& out) const {
-  Menu(*this, state, frames, out).fill(room);
+  Menu(*this, state, frames, out).fill(is_in_the_open);
 }
 
 void HalfLife::controls(const State& state, int frames, std::vector<Control>& out) const {
-  controls(state, frames, state.player.on_ground() ? std::nullopt : room_for(state, frames), out);
+  Room room;
+  controls(state, frames, find_room(room, state, state.player.ducked, frames) && !room.cramped, out);
 }
 
 Control HalfLife::vary(Control control, Random random) const {

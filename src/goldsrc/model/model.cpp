@@ -7,7 +7,6 @@ namespace strafeopt::goldsrc {
 namespace {
 
 constexpr int kHoldMs = 50;
-constexpr std::uint8_t kContactMs = 120;
 
 // A difference in the objective that a hundredth of a second's good play makes.
 double cost_unit_of(const Objective& objective) {
@@ -21,12 +20,6 @@ double cost_unit_of(const Objective& objective) {
   }
 }
 
-void remember_contact(HalfLife::State& state, const Vec3f& normal) {
-  const auto pack = [](float part) { return static_cast<std::int8_t>(std::clamp(part, -1.0F, 1.0F) * 127); };
-  state.contact = {pack(normal.x), pack(normal.y), pack(normal.z)};
-  state.contact_ms = kContactMs;
-}
-
 }  // namespace
 
 HalfLife::Tables::Tables(const Scenario& given, std::span<const Command> given_script)
@@ -35,7 +28,7 @@ HalfLife::Tables::Tables(const Scenario& given, std::span<const Command> given_s
       sprint(scenario),
       guide(scenario, sprint),
       driver(scenario),
-      flight(scenario.settings, scenario.frame_ms, driver.key_move()),
+
       stepper(scenario.scene(), scenario.settings),
       surroundings(scenario.scene(), SceneCache::Shelf::coarse, 64, {112, 112, 112}) {}
 
@@ -58,7 +51,7 @@ HalfLife::State HalfLife::start() const {
   State state{scenario.start};
   const Vec3f& p = state.player.position;
   const Vec3f below = trace(scenario.scene(), state.player.hull(), p, r(p - Vec3{0, 0, 256})).normal;
-  if (below.z > 0 && below.z < kFloorNormal) remember_contact(state, below);
+  if (below.z > 0) state.touch(below, 0);
   return state;
 }
 
@@ -68,9 +61,8 @@ void HalfLife::run_command(State& state, const Command& command, Outcome& outcom
   const Vec3 before = player.position;
   const Events events = tables_->stepper.step(player, command);
   state.pass_time(command.msec);
-  if (events.has(kHitWall | kHitRamp) && events.contact.z < kFloorNormal)
-    remember_contact(state, events.contact);
-  if (player.on_ground() && state.contact[2] != 0) state.contact = {};
+  if (events.has(kHitWall | kHitRamp)) state.touch(events.contact, 0);
+  if (player.on_ground()) state.forget_ramp();
 
   const Verdict verdict = judge(scenario.goal, state.progress, player, events);
   if (verdict == Verdict::running) return;

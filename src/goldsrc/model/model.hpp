@@ -31,6 +31,18 @@ class HalfLife {
       elapsed_ms += msec;
       contact_ms = static_cast<std::uint8_t>(std::max(0, contact_ms - msec));
     }
+    void touch(const Vec3f& normal, int age_ms) {
+      constexpr int kMemoryMs = 120;
+      if (normal.z >= kFloorNormal || normal.z <= -0.01) return;
+      const auto pack = [](float part) {
+        return static_cast<std::int8_t>(std::clamp(part, -1.0F, 1.0F) * 127);
+      };
+      contact = {pack(normal.x), pack(normal.y), pack(normal.z)};
+      contact_ms = static_cast<std::uint8_t>(std::max(0, kMemoryMs - age_ms));
+    }
+    void forget_ramp() {
+      if (contact[2] != 0) contact = {};
+    }
     bool operator==(const State&) const = default;
   };
 
@@ -70,7 +82,7 @@ class HalfLife {
     Sprint sprint;
     Guide guide;
     Driver driver;
-    FlightRules flight;
+
     LocalStepper stepper;
     SceneCache surroundings;
   };
@@ -84,9 +96,8 @@ class HalfLife {
   double estimate(const State& state) const;
   Bearing bearing(const State& state) const;
   // The room that a player can reach within some frames, clear also of every box that the goal cares about.
-  std::optional<Room> room_for(const State& state, int frames) const;
-  void controls(const State& state, int frames, const std::optional<Room>& room,
-                std::vector<Control>& out) const;
+  bool find_room(Room& room, const State& state, bool ducked, int frames) const;
+  void controls(const State& state, int frames, bool is_in_the_open, std::vector<Control>& out) const;
 
   std::shared_ptr<const Tables> tables_;
   Pace pace_;

@@ -4,19 +4,12 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // Halvings of a box before it is given the benefit of the doubt.
-constexpr int kMaxHalvings = 24;
-
-bool fills(const Scene& scene, int node, const Box& box) {
-  if (node < 0) return node == kSolid;
-  const auto [low, high] = heights_over(scene.nodes[node].plane, box);
-  return (high < 0 || fills(scene, scene.nodes[node].children[0], box)) &&
-         (low >= 0 || fills(scene, scene.nodes[node].children[1], box));
-}
+constexpr int kMaxHalvings = 18;
 
 bool is_solid_in_parts(const Scene& scene, Hull hull, const Box& box, int halvings) {
   if (!scene.inside_solid(hull, box.centre())) return false;
   for (const Body& solid : scene.solids) {
-    if (fills(scene, solid.head(hull), box.moved(-solid.origin))) return true;
+    if (is_solid_throughout(scene, solid.head(hull), box.moved(-solid.origin))) return true;
   }
   if (halvings == kMaxHalvings) return false;
   const Vec3 size = box.max - box.min;
@@ -29,6 +22,13 @@ bool is_solid_in_parts(const Scene& scene, Hull hull, const Box& box, int halvin
 }
 
 }  // namespace
+
+bool is_solid_throughout(const Scene& scene, int node, const Box& box) {
+  if (node < 0) return node == kSolid;
+  const auto [low, high] = heights_over(scene.nodes[node].plane, box);
+  return (high < 0 || is_solid_throughout(scene, scene.nodes[node].children[0], box)) &&
+         (low >= 0 || is_solid_throughout(scene, scene.nodes[node].children[1], box));
+}
 
 bool is_all_solid(const Scene& scene, Hull hull, const Box& box) {
   return is_solid_in_parts(scene, hull, box, 0);

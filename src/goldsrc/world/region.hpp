@@ -19,6 +19,9 @@ inline HeightRange heights_over(const Plane& plane, const Box& box) {
   return {middle - spread, middle + spread};
 }
 
+// Whether every leaf of a tree that the box can reach is solid.
+bool is_solid_throughout(const Scene& scene, int node, const Box& box);
+
 // True only if the hull is solid all over the box. A box that only several solids fill together may be taken
 // for free.
 bool is_all_solid(const Scene& scene, Hull hull, const Box& box);

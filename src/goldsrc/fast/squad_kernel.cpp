@@ -1,0 +1,385 @@
+// The simulator's rules for a room, on vectors of lanes. Highway compiles this file once for each instruction
+// set, and picks one at run time. Each step follows its twin in mechanics/, operation for operation.
+
+#include <bit>
+
+#include "goldsrc/fast/squad.hpp"
+#include "goldsrc/fast/steering.hpp"
+#include "goldsrc/mechanics/wish.hpp"
+#include "goldsrc/world/trace.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "goldsrc/fast/squad_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace strafeopt::goldsrc::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Wide = hn::CappedTag<double, Squad::kLanes>;
+using Narrow = hn::Rebind<float, Wide>;
+using Whole = hn::Rebind<std::int32_t, Wide>;
+using Floats = hn::Vec<Narrow>;
+using Doubles = hn::Vec<Wide>;
+using Mask = hn::Mask<Narrow>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(Narrow(), value); }
+HWY_INLINE Doubles all(double value) { return hn::Set(Wide(), value); }
+HWY_INLINE Doubles widen(Floats value) { return hn::PromoteTo(Wide(), value); }
+HWY_INLINE Floats narrow(Doubles value) { return hn::DemoteTo(Narrow(), value); }
+HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Narrow(), mask); }
+HWY_INLINE Floats flag(Mask mask) { return hn::IfThenElseZero(mask, all(1.0F)); }
+HWY_INLINE auto wide_mask(Mask mask) { return widen(flag(mask)) > all(0.0); }
+
+// One vector's worth of a squad's lanes.
+struct Slice {
+  Squad& squad;
+  std::size_t at;
+
+  HWY_INLINE Floats operator()(const Squad::Column& column) const { return hn::Load(Narrow(), &column[at]); }
+  HWY_INLINE Mask is(const Squad::Column& column) const { return (*this)(column) > all(0.0F); }
+  HWY_INLINE void set(Squad::Column& column, Mask where, Floats value) const {
+    hn::Store(hn::IfThenElse(where, value, (*this)(column)), Narrow(), &column[at]);
+  }
+  HWY_INLINE Mask presses_jump() const {
+    return hn::AndNot(is(squad.held_jump), hn::And(is(squad.jumps), is(squad.on_ground)));
+  }
+};
+
+struct Triple {
+  Floats x, y, z;
+};
+
+HWY_INLINE Triple choose(Mask where, const Triple& a, const Triple& b) {
+  return {hn::IfThenElse(where, a.x, b.x), hn::IfThenElse(where, a.y, b.y), hn::IfThenElse(where, a.z, b.z)};
+}
+
+HWY_INLINE Triple moved(const Triple& p, Doubles seconds, const Triple& v) {
+  return {narrow(widen(p.x) + seconds * widen(v.x)), narrow(widen(p.y) + seconds * widen(v.y)),
+          narrow(widen(p.z) + seconds * widen(v.z))};
+}
+
+HWY_INLINE Doubles dot_with(const Triple& a, const Vec3& b) {
+  return widen(a.x) * all(b.x) + widen(a.y) * all(b.y) + widen(a.z) * all(b.z);
+}
+
+HWY_INLINE Floats steps_of(Floats x, Floats y) {
+  const Floats ax = hn::Abs(x);
+  const Floats ay = hn::Abs(y);
+  const Floats t = hn::Min(ax, ay) / hn::Max(hn::Max(ax, ay), all(1e-30F));
+  const Floats t2 = t * t;
+  Floats steps = all(kArctangent[0]);
+#pragma GCC unroll 4
+  for (std::size_t i = 1; i < kArctangent.size(); ++i) steps = steps * t2 + all(kArctangent[i]);
+  steps = steps * t;
+  steps = hn::IfThenElse(ay > ax, all(kAngleSteps / 4.0F) - steps, steps);
+  steps = hn::IfThenElse(x < all(0.0F), all(kAngleSteps / 2.0F) - steps, steps);
+  return hn::IfThenElse(y < all(0.0F), all(kAngleSteps * 1.0F) - steps, steps);
+}
+
+// The twin of Driver::command and strafe_yaw.
+HWY_INLINE void steer(const SquadRules& rules, const Slice& lanes) {
+  Squad& squad = lanes.squad;
+  const int stance = squad.was_ducked ? 1 : 0;
+  Floats vx = lanes(squad.velocity[0]);
+  Floats vy = lanes(squad.velocity[1]);
+  Floats along = all(rules.best_along[0][stance]);
+  if (squad.room.face == Room::Face::floor) {
+    const Mask walks =
+        hn::AndNot(hn::Or(lanes.presses_jump(), lanes.is(squad.ducking)), lanes.is(squad.on_ground));
+    vx = hn::IfThenElse(walks, vx * all(rules.friction_share), vx);
+    vy = hn::IfThenElse(walks, vy * all(rules.friction_share), vy);
+    along = hn::IfThenElse(walks, all(rules.best_along[1][stance]), along);
+  }
+  along = along + lanes(squad.bite);
+  const Floats heading_x = lanes(squad.heading_x);
+  const Floats heading_y = lanes(squad.heading_y);
+  const Floats spare = vx * vx + vy * vy - along * along;
+  const Mask direct = hn::And(spare <= all(0.0F), along >= all(0.0F));
+  const Floats root = hn::Sqrt(hn::Max(spare, all(0.0F)));
+  const Floats across = hn::IfThenElse(vx * heading_y < vy * heading_x, hn::Neg(root), root);
+  const Floats steps = steps_of(hn::IfThenElse(direct, heading_x, along * vx - across * vy),
+                                hn::IfThenElse(direct, heading_y, along * vy + across * vx));
+  const auto yaws = hn::And(hn::ConvertTo(Whole(), steps + all(0.5F * rules.yaw_stride)),
+                            hn::Set(Whole(), kAngleSteps - 1));
+  hn::Store(hn::ShiftRightSame(yaws, std::countr_zero(0U + rules.yaw_stride)), Whole(),
+            &squad.push_index[lanes.at]);
+}
+
+// One frame of one slice. Whatever would take more than a room's rules clears the lane's bit in `simple_`.
+template <Room::Face kFace>
+class FrameOfLanes {
+ public:
+  HWY_INLINE FrameOfLanes(const SquadRules& rules, const Slice& lanes)
+      : rules_(rules),
+        lanes_(lanes),
+        squad_(lanes.squad),
+        p_{lanes(squad_.position[0]), lanes(squad_.position[1]), lanes(squad_.position[2])},
+        v_{lanes(squad_.velocity[0]), lanes(squad_.velocity[1]), lanes(squad_.velocity[2])},
+        fall_speed_(hn::Neg(v_.z)),
+        timer_(hn::Max(lanes(squad_.duck_timer) - all(1.0F * rules.msec), all(0.0F))),
+        simple_(lanes.is(squad_.frames_left)),
+        ground_(hn::FirstN(Narrow(), 0)),
+        jump_(ground_),
+        tap_(ground_),
+        contact_(ground_) {}
+
+  // Returns whether any lane goes on.
+  HWY_INLINE bool run() {
+    if constexpr (kFace == Room::Face::floor) begin_on_floor();
+    v_.z = narrow(widen(v_.z) - all(squad_.half_gravity));
+    clamp_velocity();
+    if constexpr (kFace == Room::Face::floor) {
+      if (any(ground_)) jump_or_rub();
+    }
+    push();
+    slide();
+    if constexpr (kFace == Room::Face::floor) ground_ = snap_to_floor();
+    clamp_velocity();
+    v_.z = clamped(narrow(widen(v_.z) - all(squad_.half_gravity)));
+    if constexpr (kFace == Room::Face::floor) land();
+    return commit();
+  }
+
+ private:
+  HWY_INLINE void require(Mask condition) { simple_ = hn::And(simple_, condition); }
+  HWY_INLINE void forbid(Mask condition) { simple_ = hn::AndNot(condition, simple_); }
+
+  HWY_INLINE Floats clamped(Floats part) const {
+    const auto limit = static_cast<float>(rules_.settings.max_velocity);
+    return hn::Min(hn::Max(part, all(-limit)), all(limit));
+  }
+  HWY_INLINE void clamp_velocity() { v_ = {clamped(v_.x), clamped(v_.y), clamped(v_.z)}; }
+
+  // The ground probe, 2 units down, must stay in the room too.
+  HWY_INLINE Mask in_room(const Triple& p) const {
+    const Room& room = squad_.room;
+    const Vec3f low = r(room.box.min + Vec3{0, 0, 2});
+    const Vec3f high = r(room.box.max);
+    Mask inside = hn::And(hn::And(hn::And(p.x >= all(low.x), p.x <= all(high.x)),
+                                  hn::And(p.y >= all(low.y), p.y <= all(high.y))),
+                          hn::And(p.z >= all(low.z), p.z <= all(high.z)));
+    for (std::size_t i = 0; i < room.wall_count; ++i) {
+      const auto& [n, distance] = room.walls[i];
+      inside = hn::And(inside, p.x * all(n.x) + p.y * all(n.y) + p.z * all(n.z) >=
+                                   all(distance + 2 * std::max(0.0F, n.z)));
+    }
+    return inside;
+  }
+
+  HWY_INLINE Doubles height(const Triple& p) const {
+    const Room::Wall& face = squad_.room.face_plane;
+    return (kFace == Room::Face::floor ? widen(p.z) : dot_with(p, face.normal)) - all(double{face.distance});
+  }
+
+  // Where a trace stops that crosses the face.
+  static HWY_INLINE Doubles hit_fraction(Doubles from, Doubles to) {
+    return widen(narrow(hn::Max((from - all(kTraceGap)) / (from - to), all(0.0))));
+  }
+
+  HWY_INLINE Mask snap_to_floor() {
+    const Floats below = p_.z - all(2.0F);
+    const Mask lands = hn::And(below < all(squad_.room.face_plane.distance), v_.z <= all(180.0F));
+    // A player who is already within the trace's gap does not move.
+    const Doubles from = height(p_);
+    if (any(hn::And(lands, narrow(from - all(kTraceGap)) > all(0.0F)))) {
+      const Doubles fraction = hit_fraction(from, height({p_.x, p_.y, below}));
+      p_.z = hn::IfThenElse(lands, narrow((widen(below) - widen(p_.z)) * fraction + widen(p_.z)), p_.z);
+    }
+    return lands;
+  }
+
+  HWY_INLINE void begin_on_floor() {
+    ground_ = snap_to_floor();
+    forbid(hn::Xor(ground_, lanes_.is(squad_.on_ground)));
+    if (!any(ground_)) return;
+    forbid(hn::And(ground_, lanes_.is(squad_.stops)));
+    fall_speed_ = hn::IfThenElse(ground_, lanes_(squad_.fall_speed), fall_speed_);
+    jump_ = lanes_.presses_jump();
+    const Mask releases = lanes_.is(squad_.ducking);
+    tap_ = hn::AndNot(releases, hn::And(ground_, lanes_.is(squad_.taps)));
+    timer_ = hn::IfThenElse(tap_, all(1000.0F), hn::IfThenZeroElse(releases, timer_));
+    p_.z = hn::IfThenElse(releases, p_.z + all(18.0F), p_.z);
+    ground_ = hn::AndNot(releases, ground_);
+    require(in_room(p_));
+  }
+
+  HWY_INLINE void jump_or_rub() {
+    const Settings& settings = rules_.settings;
+    const Mask jumps = hn::And(jump_, ground_);
+    if (settings.bhop_cap) {
+      const auto cap = static_cast<float>(1.6999 * settings.max_speed);
+      forbid(hn::And(jumps, v_.x * v_.x + v_.y * v_.y + v_.z * v_.z >= all(cap * cap)));
+    }
+    v_.z = hn::IfThenElse(
+        jumps, clamped(all(static_cast<float>(r(std::sqrt(2.0 * 800 * 45)) - squad_.half_gravity))), v_.z);
+    ground_ = hn::AndNot(jumps, ground_);
+    if (!any(ground_)) return;
+    if (!squad_.room.is_firm) forbid(ground_);
+
+    v_.z = hn::IfThenZeroElse(ground_, v_.z);
+    const Doubles vx = widen(v_.x);
+    const Doubles vy = widen(v_.y);
+    const Floats rounded_speed = narrow(hn::Sqrt(vx * vx + vy * vy));
+    const Doubles speed = widen(rounded_speed);
+    const Doubles loss = hn::Max(speed, all(settings.stop_speed)) * all(settings.friction) * all(rules_.tau);
+    const Doubles kept = hn::Max(all(0.0), speed - loss) / speed;
+    const Mask rubs = hn::And(ground_, rounded_speed >= all(0.1F));
+    v_.x = hn::IfThenElse(rubs, narrow(vx * kept), v_.x);
+    v_.y = hn::IfThenElse(
+        rubs, narrow(vy * (settings.build == Build::steam_windows ? widen(narrow(kept)) : kept)), v_.y);
+    clamp_velocity();
+  }
+
+  HWY_INLINE void push() {
+    const Settings& settings = rules_.settings;
+    const Doubles vx = widen(v_.x);
+    const Doubles vy = widen(v_.y);
+    const Doubles ax = widen(lanes_(squad_.push_x));
+    const Doubles ay = widen(lanes_(squad_.push_y));
+    const Doubles wish_speed = hn::Load(Wide(), &squad_.wish_speed[lanes_.at]);
+    const Doubles along = vx * ax + vy * ay;
+    Doubles room = hn::Min(wish_speed, all(kAirWishSpeed)) - along;
+    if (settings.build == Build::steam_windows) room = widen(narrow(room));
+    Doubles most = all(settings.air_accelerate) * wish_speed * all(rules_.tau);
+    const bool walks = kFace == Room::Face::floor && any(ground_);
+    if (walks) {
+      room = hn::IfThenElse(wide_mask(ground_), wish_speed - along, room);
+      most = hn::IfThenElse(wide_mask(ground_), all(settings.accelerate * rules_.tau) * wish_speed, most);
+    }
+    const Doubles size = hn::IfThenElseZero(room > all(0.0), hn::Min(most, room));
+    v_.x = hn::IfThenElse(lanes_.is(squad_.pushes), narrow(vx + size * ax), v_.x);
+    v_.y = hn::IfThenElse(lanes_.is(squad_.pushes), narrow(vy + size * ay), v_.y);
+    if (walks) forbid(hn::And(ground_, v_.x * v_.x + v_.y * v_.y < all(1.01F)));
+  }
+
+  HWY_INLINE void slide() {
+    const Triple end = moved(p_, all(rules_.tau), v_);
+    require(in_room(end));
+    if constexpr (kFace != Room::Face::none) {
+      const Doubles to = height(end);
+      const Floats side = narrow(to);
+      forbid(side == all(0.0F));
+      contact_ = hn::And(simple_, side < all(0.0F));
+      if (any(contact_)) return slide_along_face(end, to);
+    }
+    p_ = end;
+  }
+
+  HWY_INLINE void slide_along_face(const Triple& end, Doubles to) {
+    const Doubles fraction = hit_fraction(height(p_), to);
+    const auto stop_at = [&](Floats from, Floats until) HWY_ATTR {
+      return narrow((widen(until) - widen(from)) * fraction + widen(from));
+    };
+    const Triple stop{stop_at(p_.x, end.x), stop_at(p_.y, end.y), stop_at(p_.z, end.z)};
+
+    const Vec3 normal = squad_.room.face_plane.normal;
+    const Doubles into = dot_with(v_, normal);
+    const auto clip = [&](Floats part, double n) HWY_ATTR {
+      const Floats out = narrow(widen(part) - all(n) * into);
+      return hn::IfThenZeroElse(hn::Abs(out) < all(0.1F), out);
+    };
+    const Triple clipped{clip(v_.x, normal.x), clip(v_.y, normal.y), clip(v_.z, normal.z)};
+    const Triple rest = moved(stop, all(rules_.tau) - all(rules_.tau) * fraction, clipped);
+    const Mask moves = hn::Abs(clipped.x) + hn::Abs(clipped.y) + hn::Abs(clipped.z) > all(0.0F);
+    require(
+        hn::Or(hn::Not(contact_), hn::And(hn::And(moves, in_room(rest)), narrow(height(rest)) > all(0.0F))));
+    p_ = choose(contact_, rest, end);
+    v_ = choose(contact_, clipped, v_);
+  }
+
+  // A hard landing kicks the view, and may hurt.
+  HWY_INLINE void land() {
+    forbid(hn::And(ground_, fall_speed_ >= all(350.0F)));
+    v_.z = hn::IfThenZeroElse(ground_, v_.z);
+    fall_speed_ = hn::IfThenZeroElse(ground_, fall_speed_);
+  }
+
+  HWY_INLINE bool commit() const {
+    lanes_.set(squad_.position[0], simple_, p_.x);
+    lanes_.set(squad_.position[1], simple_, p_.y);
+    lanes_.set(squad_.position[2], simple_, p_.z);
+    lanes_.set(squad_.velocity[0], simple_, v_.x);
+    lanes_.set(squad_.velocity[1], simple_, v_.y);
+    lanes_.set(squad_.velocity[2], simple_, v_.z);
+    lanes_.set(squad_.fall_speed, simple_, fall_speed_);
+    lanes_.set(squad_.duck_timer, simple_, timer_);
+    lanes_.set(squad_.held_jump, simple_, flag(jump_));
+    const Floats before = lanes_(squad_.frames_left);
+    const Floats left = hn::IfThenElse(simple_, before - all(1.0F), hn::Neg(hn::Abs(before)));
+    hn::Store(left, Narrow(), &squad_.frames_left[lanes_.at]);
+    if constexpr (kFace == Room::Face::floor) {
+      lanes_.set(squad_.on_ground, simple_, flag(ground_));
+      lanes_.set(squad_.ducking, simple_, flag(tap_));
+      lanes_.set(squad_.ground_at, hn::And(simple_, ground_), left);
+    }
+    if constexpr (kFace == Room::Face::steep) lanes_.set(squad_.contact_at, hn::And(simple_, contact_), left);
+    return any(left > all(0.0F));
+  }
+
+  const SquadRules& rules_;
+  const Slice& lanes_;
+  Squad& squad_;
+  Triple p_, v_;
+  Floats fall_speed_, timer_;
+  Mask simple_, ground_, jump_, tap_, contact_;
+};
+
+HWY_INLINE void look_up_pushes(const SquadRules& rules, Squad& squad) {
+  const KeyPush* table = rules.pushes[squad.was_ducked ? 1 : 0].data();
+  for (std::size_t lane = 0; lane < squad.size; ++lane) {
+    const KeyPush& push = table[squad.push_index[lane]];
+    squad.push_x[lane] = push.x;
+    squad.push_y[lane] = push.y;
+    squad.wish_speed[lane] = push.wish_speed;
+  }
+  squad.was_ducked = squad.ducked;
+}
+
+template <Room::Face kFace>
+HWY_NOINLINE bool step_squad(const SquadRules& rules, Squad& squad) {
+  bool is_moving = false;
+  for (std::size_t at = 0; at < squad.size; at += hn::Lanes(Wide())) {
+    const Slice lanes{squad, at};
+    is_moving = FrameOfLanes<kFace>(rules, lanes).run() || is_moving;
+  }
+  return is_moving;
+}
+
+// Each phase runs over all squads before the next, so that their latencies and cache misses overlap.
+void march_squads(const SquadRules& rules, std::span<Squad> squads) {
+  for (bool is_moving = true; is_moving;) {
+    is_moving = false;
+    for (Squad& squad : squads) {
+      for (std::size_t at = 0; squad.is_moving && at < squad.size; at += hn::Lanes(Wide()))
+        steer(rules, {squad, at});
+    }
+    for (Squad& squad : squads) {
+      if (squad.is_moving) look_up_pushes(rules, squad);
+    }
+    for (Squad& squad : squads) {
+      if (!squad.is_moving) continue;
+      squad.is_moving = squad.room.face == Room::Face::none    ? step_squad<Room::Face::none>(rules, squad)
+                        : squad.room.face == Room::Face::floor ? step_squad<Room::Face::floor>(rules, squad)
+                                                               : step_squad<Room::Face::steep>(rules, squad);
+      is_moving = is_moving || squad.is_moving;
+    }
+  }
+}
+
+}  // namespace strafeopt::goldsrc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace strafeopt::goldsrc {
+
+HWY_EXPORT(march_squads);
+
+void march(const SquadRules& rules, std::span<Squad> squads) {
+  HWY_DYNAMIC_DISPATCH(march_squads)(rules, squads);
+}
+
+}  // namespace strafeopt::goldsrc
+#endif
