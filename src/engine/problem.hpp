@@ -4,11 +4,13 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/run.hpp"
+#include "core/scenery.hpp"
 #include "core/verification.hpp"
 #include "search/options.hpp"
 
@@ -100,6 +102,9 @@ class Problem {
   // The same replay as a trace file.
   virtual std::string trace(std::string_view inputs, const std::string& file) const = 0;
   virtual Verification verify(const std::filesystem::path& recording, bool each_frame) const = 0;
+
+  // What to draw around these positions, which are those of one run or of several in turn.
+  virtual Scenery scenery(std::span<const Vec3> /*route*/) const { return {}; }
 };
 
 // Throws InputError for a bad scenario. Overrides have the form KEY=VALUE.
