@@ -15,7 +15,7 @@ struct Pass {
   double cell_size = 1.0 / 16;
   // See Ranking. The tolerance is in units of Pace::cost_unit.
   double tolerance = 1;
-  double diversity = 2;
+  double diversity = 1;
   std::uint64_t seed = 0;
   // How often a beam that dies may back up and widen.
   int rescues = 0;
@@ -60,10 +60,8 @@ class Beam {
     return std::move(best_);
   }
 
-  int rescues_used() const { return rescues_; }
-
  private:
-  static constexpr int kLayersPerCheckpoint = 16;
+  static constexpr int kLayersPerCheckpoint = 8;
   static constexpr std::size_t kCheckpoints = 4;
   // A leader that loses this many cost units between checkpoints was doomed, along with all near it.
   static constexpr double kCollapse = 100;

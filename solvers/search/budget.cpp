@@ -1,17 +1,21 @@
-#include "search/optimise.hpp"
+#include "search/budget.hpp"
+
+#include <algorithm>
 
 namespace strafeopt::search {
 
-double work_budget(Effort effort, const Pace& pace) {
-  constexpr double kBudgets[] = {1e7, 1e8, 6e8};
-  // The budgets are for a route of this many holds. Longer ones get as much for each hold, so that time grows
-  // in proportion to length; very short ones need less.
-  constexpr double kUsualHolds = 140;
+Budget budget_for(Effort effort, const Pace& pace) {
+  constexpr Budget kBudgets[] = {{8e6, 2}, {9e7, 5}, {5e8, 8}};
+  // The budgets are for a route of up to this many holds. Longer ones get as much for each hold, so that time
+  // grows in proportion to length; very short ones need less.
+  constexpr double kUsualHolds = 80;
   const double holds = 1.0 * pace.expected_frames / pace.hold;
-  const double length = holds > kUsualHolds ? holds / kUsualHolds : std::min(1.0, 0.2 + holds / 50);
+  const double length = holds > kUsualHolds ? holds / kUsualHolds : std::min(1.0, 0.1 + holds / 20);
   // More frames to a hold cost more, though less than in proportion.
-  const double frame_rate = std::clamp(0.8 + pace.hold / 25.0, 1.0, 3.0);
-  return kBudgets[static_cast<int>(effort)] * length * frame_rate;
+  const double frame_rate = std::clamp(0.75 + pace.hold / 40.0, 1.0, 3.0);
+  Budget budget = kBudgets[static_cast<int>(effort)];
+  budget.work *= length * frame_rate;
+  return budget;
 }
 
 }  // namespace strafeopt::search

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "search/meter.hpp"
 #include "search/plans.hpp"
 
 namespace strafeopt::search {
@@ -15,7 +16,8 @@ struct Result {
 
 // Takes on every frame the one control with the best outcome after that frame alone.
 template <Model M>
-Result<typename M::Control> greedy(const M& model) {
+Result<typename M::Control> greedy(const M& model, Meter& meter, double work_limit) {
+  const double end = meter.spent() + work_limit;
   const Pace pace = model.pace();
   Result<typename M::Control> result;
   std::vector<Branch<typename M::State, typename M::Control>> children;
@@ -29,8 +31,10 @@ Result<typename M::Control> greedy(const M& model) {
   auto state = model.start();
   double least_left = kNoCost;
   int nearest_frame = 0;
-  for (int frame = 1; frame <= pace.max_frames && !result.finished; ++frame) {
-    branch_all(model, {&state, 1}, 1, children);
+  for (int frame = 1; frame <= pace.max_frames && !result.finished && !meter.stopped() && meter.spent() < end;
+       ++frame) {
+    const double work = branch_all(model, {&state, 1}, 1, children);
+    meter.spend(work, children.size());
     result.simulated_frames += children.size();
     const auto best = std::min_element(children.begin(), children.end(), is_better);
     if (best == children.end() || best->outcome.status == Status::dead) break;
@@ -44,6 +48,13 @@ Result<typename M::Control> greedy(const M& model) {
   }
   result.controls.resize(nearest_frame);
   return result;
+}
+
+template <Model M>
+Result<typename M::Control> greedy(const M& model) {
+  const Options options;
+  Meter meter(options, kNoCost);
+  return greedy(model, meter, kNoCost);
 }
 
 }  // namespace strafeopt::search

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -15,8 +16,7 @@ class Meter {
 
   // Also reports progress and polls for a request to stop.
   void spend(double work, std::uint64_t frames);
-  void note_cost(double cost) { best_cost_ = cost; }
-  void set_budget(double budget) { budget_ = budget; }
+  void note_cost(double cost) { best_cost_ = std::min(cost, best_cost_.value_or(cost)); }
 
   double budget() const { return budget_; }
   double spent() const { return spent_; }

@@ -68,12 +68,22 @@ class Polisher {
   // Returns the first frame changed and the one after the last.
   std::pair<int, int> mutate(std::vector<Control>& controls, Random random) const {
     const int size = static_cast<int>(controls.size());
-    const int longest = std::max(1, pace_.hold / 4) << random.below(6);
+    const int longest = std::max(1, pace_.hold / 10) << random.below(6);
     const int span = 1 + random.below(std::min(size, longest));
     const int first = random.below(size - span + 1);
     const auto begin = controls.begin() + first;
     const auto end = begin + span;
     const double kind = random.uniform();
+    if (kind < 0.1 && pace_.is_race) {
+      // Everything later comes a little sooner, or later.
+      const int shift = std::min(span, 1 + random.below(pace_.hold));
+      if (random.chance(0.75)) {
+        std::copy(begin + shift, controls.end(), begin);
+      } else {
+        std::copy_backward(begin, controls.end() - shift, controls.end());
+      }
+      return {first, size};
+    }
     if (kind < 0.7) {
       const Random change(random.bits());
       for (auto control = begin; control != end; ++control) *control = model_.vary(*control, change);
@@ -106,7 +116,7 @@ class Polisher {
     }
     State state = states_[first];
     for (int frame = first; frame < std::ssize(controls);) {
-      const Outcome outcome = follow(model_, state, stretch(controls, frame, 4 * pace_.hold));
+      const Outcome outcome = follow(model_, state, stretch(controls, frame, 2 * pace_.hold));
       frame += outcome.frames;
       trial.frames = frame - first;
       trial.length = frame;

@@ -66,8 +66,9 @@ class RoomCarver {
     const Plane& plane = node.plane;
     const float sign = side == 0 ? 1 : -1;
     const Room::Wall face{r(plane.normal * sign), plane.distance * sign};
-    const bool fits =
-        wanted == Room::Face::floor ? face.normal == Vec3f{0, 0, 1} : face.normal.z < kFloorNormal;
+    const bool is_floor = face.normal == Vec3f{0, 0, 1};
+    const bool is_steep = face.normal.z < kFloorNormal;
+    const bool fits = wanted == Room::Face::steep ? is_steep : is_floor || (is_steep && face.normal.z > 0);
     const bool is_true_axis =
         plane.type >= 3 || (Vec3(plane.normal)[plane.type] == 1 && dot(plane.normal, plane.normal) == 1);
     if (wanted == Room::Face::none || room_.face != Room::Face::none || !fits || !is_true_axis) return false;
@@ -77,7 +78,7 @@ class RoomCarver {
       if (!keep_to_side(*passed_[passed_count_ - 1].first, passed_[passed_count_ - 1].second)) return false;
     }
     if (!is_solid_throughout(scene_, node.children[1 - side], probe_)) return false;
-    room_.face = wanted;
+    room_.face = is_floor ? Room::Face::floor : Room::Face::steep;
     room_.face_plane = face;
     room_.cramped = true;
     return true;

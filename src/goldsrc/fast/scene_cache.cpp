@@ -13,7 +13,7 @@ constexpr double kFrameReach = 38;
 // Jumps, ladders and currents add less speed than this within one command.
 constexpr double kSuddenSpeed = 1300;
 
-constexpr int kSlotBits = 12;
+constexpr int kSlotBits = 13;
 constexpr int kAxisBits = 21;
 constexpr double kMiddleCell = 1 << (kAxisBits - 1);
 

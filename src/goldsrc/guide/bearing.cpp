@@ -131,9 +131,11 @@ Bearing Guide::through_slow_medium(const Leg& leg, const Way& way, const Motion&
     anchor = &leg.field.ways[anchor->anchor];
   const bool is_last = anchor->is_slow() && anchor->anchor == Way::kNone;
   Vec3 aim = (is_last ? leg.field.target.nearest(motion.p) : Vec3(anchor->at)) - motion.p;
-  if (!anchor->is_slow()) aim.z = std::max(0.0, aim.z);
+  if (!anchor->is_slow()) aim.z = 0;
+  const double detour = anchor->exit_detour(motion.p.z);
+  const double seconds = (length(aim) + detour) / way.slow_speed();
+  aim.z += detour / 2;
   const double distance = length(aim);
-  const double seconds = distance / way.slow_speed();
   const double closing = distance > 0 ? dot(motion.v, aim) / distance : 0;
   const double beyond = is_last ? sprint_.time(kExitSpeed, leg.run)
                                 : anchor->rest + sprint_.time(kExitSpeed, anchor->run + leg.run);

@@ -116,7 +116,8 @@ class FieldBuilder {
     if (span.medium == Span::Medium::portal && way.anchor != Way::kNone) {
       way.rest = anchor.rest + sprint_.time(0, anchor.run);
     } else if (way.is_slow()) {
-      const double distance = travel(span, line, anchor.is_slow() || way.anchor == Way::kNone);
+      const double distance =
+          travel(span, line, anchor.is_slow() || way.anchor == Way::kNone) + anchor.exit_detour(way.at.z);
       way.rest = anchor.rest + sprint_.time(kExitSpeed, anchor.run) + distance / way.slow_speed();
     } else {
       way.run = anchor.run + travel(span, line, false);
@@ -197,7 +198,8 @@ class FieldBuilder {
     } else {
       const double distance = travel(span, ahead.at - way.at, way.is_slow() && ahead.is_slow());
       // Leaving a slow medium means gaining speed all over again.
-      const double slowed = distance * kUsualSpeed / way.slow_speed() + (ahead.is_slow() ? 0 : 100);
+      const double slowed = distance * kUsualSpeed / way.slow_speed() +
+                            (ahead.is_slow() ? 0 : 100 + 2 * ahead.exit_detour(way.at.z));
       offer.key = notes_[parent].key + (way.is_slow() ? slowed : distance);
     }
     if (offer.key >= own.offered_key && requirement >= own.offered_requirement - 8) return;

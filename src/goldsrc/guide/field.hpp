@@ -37,6 +37,8 @@ struct Way {
   bool is_sure = false;
 
   bool is_slow() const { return medium == Span::Medium::water || medium == Span::Medium::ladder; }
+  // What it costs a swimmer or climber at some height, as distance, to get up onto this way.
+  float exit_detour(float height) const { return is_slow() ? 0 : 1.5F * std::max(0.0F, landing - height); }
   float slow_speed() const { return medium == Span::Medium::water ? kSwimSpeed : kClimbSpeed; }
 };
 

@@ -52,7 +52,7 @@ float Heights::reach(const Span& span) const {
     case Span::Medium::water:
       return std::max(jump, span.high + kWaterJumpHeight);
     case Span::Medium::ladder:
-      return thrown(kClimbSpeed);
+      return std::max(jump, span.high + kDuckGain);
     case Span::Medium::portal:
       return -Way::kNoHeight;
     case Span::Medium::push:
@@ -76,7 +76,7 @@ bool Heights::surf(Way& way, const Span& span) const {
 
 bool Heights::settle(Way& way, const Span& span) const {
   // A swimmer or a climber leaves too slowly to cross much.
-  const float needed = requirement(way) + (way.is_slow() ? way.flight / 4 : 0);
+  const float needed = requirement(way) + (way.is_slow() ? way.flight / 2 : 0);
   way.is_sure = needed <= reach(span);
   if (way.is_sure) {
     way.flight = 0;

@@ -14,7 +14,7 @@ constexpr double kSliceHeight = 32;
 constexpr int kMaxSlices = 128;
 
 // What fills part of a column. Where two overlap, the later kind wins.
-struct Filling {
+struct Stratum {
   // Span::Medium, then the two that no span has.
   enum class Kind : std::uint8_t { air, push, water, ladder, portal, forbidden, solid };
 
@@ -31,34 +31,34 @@ class ColumnSurvey {
   ColumnSurvey(const Scenario& scenario, const Vec3& foot, double top, double spacing)
       : scene_(scenario.scene()), foot_(foot), top_(top) {
     for (const Body& solid : scene_.solids)
-      add_tree(solid.head(Hull::ducked), solid.origin, Filling::Kind::solid);
-    add_tree(scene_.world_contents, {}, Filling::Kind::water, true);
+      add_tree(solid.head(Hull::ducked), solid.origin, Stratum::Kind::solid);
+    add_tree(scene_.world_contents, {}, Stratum::Kind::water, true);
     for (const auto& [body, contents] : scene_.volumes) {
-      if (is_wet(contents)) add_tree(body.head(Hull::point), body.origin, Filling::Kind::water);
+      if (is_wet(contents)) add_tree(body.head(Hull::point), body.origin, Stratum::Kind::water);
     }
     for (const Ladder& ladder : scene_.ladders) add_ladder(ladder, spacing);
     for (int index = 0; index < std::ssize(scene_.triggers); ++index)
       add_trigger(index, scenario.goal.avoid_hurt);
     for (const Box& box : scenario.goal.keep_out) {
-      if (crosses(box)) fillings_.push_back({box.min.z, box.max.z, Filling::Kind::forbidden});
+      if (crosses(box)) strata_.push_back({box.min.z, box.max.z, Stratum::Kind::forbidden});
     }
   }
 
   // The column from bottom to top, without gaps or overlaps.
-  std::vector<Filling> layers() const {
+  std::vector<Stratum> layers() const {
     std::vector<double> cuts{foot_.z, top_};
-    for (const Filling& filling : fillings_) {
-      cuts.push_back(std::clamp(filling.low, foot_.z, top_));
-      cuts.push_back(std::clamp(filling.high, foot_.z, top_));
+    for (const Stratum& stratum : strata_) {
+      cuts.push_back(std::clamp(stratum.low, foot_.z, top_));
+      cuts.push_back(std::clamp(stratum.high, foot_.z, top_));
     }
     std::sort(cuts.begin(), cuts.end());
-    std::vector<Filling> result;
+    std::vector<Stratum> result;
     for (std::size_t i = 1; i < cuts.size(); ++i) {
       if (cuts[i] - cuts[i - 1] < 0.01) continue;
-      Filling layer;
-      for (const Filling& filling : fillings_) {
-        if (filling.low <= cuts[i - 1] && filling.high >= cuts[i] && filling.kind > layer.kind)
-          layer = filling;
+      Stratum layer;
+      for (const Stratum& stratum : strata_) {
+        if (stratum.low <= cuts[i - 1] && stratum.high >= cuts[i] && stratum.kind > layer.kind)
+          layer = stratum;
       }
       const bool continues =
           !result.empty() && result.back().kind == layer.kind && result.back().trigger == layer.trigger;
@@ -72,48 +72,48 @@ class ColumnSurvey {
  private:
   bool crosses(const Box& box) const { return box.contains(with_z(foot_, box.min.z)); }
 
-  void add_tree(int head, const Vec3& origin, Filling::Kind kind, bool wet_leaves = false, int trigger = -1) {
+  void add_tree(int head, const Vec3& origin, Stratum::Kind kind, bool wet_leaves = false, int trigger = -1) {
     descend(head, with_z(foot_, 0) - origin, wet_leaves, {foot_.z, top_, kind, 0, trigger});
   }
 
-  void descend(int node, const Vec3& base, bool wet_leaves, Filling part) {
+  void descend(int node, const Vec3& base, bool wet_leaves, Stratum part) {
     while (node >= 0) {
       const Node& here = scene_.nodes[node];
       const double bottom = here.plane.height(base + Vec3{0, 0, part.low});
       const double top = here.plane.height(base + Vec3{0, 0, part.high});
       if ((bottom < 0) != (top < 0)) {
-        Filling lower = part;
+        Stratum lower = part;
         lower.high = part.low = part.low + (part.high - part.low) * bottom / (bottom - top);
         lower.top_normal = std::abs(here.plane.normal.z);
         descend(here.children[bottom < 0 ? 1 : 0], base, wet_leaves, lower);
       }
       node = here.children[top < 0 ? 1 : 0];
     }
-    if (wet_leaves ? is_wet(node) : node == kSolid) fillings_.push_back(part);
+    if (wet_leaves ? is_wet(node) : node == kSolid) strata_.push_back(part);
   }
 
   // The room between a ladder and its wall is too thin for the grid, so the ladder is thickened.
   void add_ladder(const Ladder& ladder, double spacing) {
     const Box reach = ladder.bounds.grown({15 + spacing, 15 + spacing, 18});
-    if (crosses(reach)) fillings_.push_back({reach.min.z, reach.max.z, Filling::Kind::ladder});
+    if (crosses(reach)) strata_.push_back({reach.min.z, reach.max.z, Stratum::Kind::ladder});
   }
 
   void add_trigger(int index, bool avoid_hurt) {
     const Trigger& trigger = scene_.triggers[index];
     if (!crosses(trigger.bounds.grown({19, 19, 0}))) return;
-    const auto add = [&](Filling::Kind kind) {
+    const auto add = [&](Stratum::Kind kind) {
       add_tree(trigger.body.head(Hull::ducked), trigger.body.origin, kind, false, index);
     };
-    if (trigger.kind == Trigger::Kind::teleport) add(Filling::Kind::portal);
+    if (trigger.kind == Trigger::Kind::teleport) add(Stratum::Kind::portal);
     if (trigger.kind == Trigger::Kind::push || trigger.kind == Trigger::Kind::push_once)
-      add(Filling::Kind::push);
-    if (trigger.kind == Trigger::Kind::hurt && avoid_hurt) add(Filling::Kind::forbidden);
+      add(Stratum::Kind::push);
+    if (trigger.kind == Trigger::Kind::hurt && avoid_hurt) add(Stratum::Kind::forbidden);
   }
 
   const Scene& scene_;
   Vec3 foot_;
   double top_;
-  std::vector<Filling> fillings_;
+  std::vector<Stratum> strata_;
 };
 
 }  // namespace
@@ -180,16 +180,16 @@ bool Terrain::is_passable(Span from, Span to, int dx, int dy) {
 Terrain::Range Terrain::add_column(int column) {
   const int first = span_count();
   Span::Footing footing = Span::Footing::none;
-  for (const Filling& layer :
+  for (const Stratum& layer :
        ColumnSurvey(scenario_, position(column, bounds_.min.z), bounds_.max.z, spacing_).layers()) {
-    if (layer.kind >= Filling::Kind::forbidden) {
-      footing = layer.kind == Filling::Kind::forbidden ? Span::Footing::none
+    if (layer.kind >= Stratum::Kind::forbidden) {
+      footing = layer.kind == Stratum::Kind::forbidden ? Span::Footing::none
                 : layer.top_normal >= kFloorNormal     ? Span::Footing::floor
                                                        : Span::Footing::ramp;
       continue;
     }
     const double height = layer.high - layer.low;
-    const bool sliced = layer.kind == Filling::Kind::water || layer.kind == Filling::Kind::ladder;
+    const bool sliced = layer.kind == Stratum::Kind::water || layer.kind == Stratum::Kind::ladder;
     const int slices =
         sliced ? std::clamp(static_cast<int>(std::round(height / kSliceHeight)), 1, kMaxSlices) : 1;
     for (int slice = 0; slice < slices; ++slice) {

@@ -7,8 +7,8 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // Work relative to a scalar frame.
-constexpr double kSquadFrameWork = 0.3;
-constexpr double kRoomWork = 0.5;
+constexpr double kSquadFrameWork = 0.25;
+constexpr double kRoomWork = 0.8;
 constexpr double kChildWork = 0.35;
 
 // The game splits a longer frame, and squads do not.
@@ -124,7 +124,7 @@ class HalfLife::Brancher {
       members_.emplace_back();
     }
     squads_[squad_count_].begin(driver_->rules(), state.player, room, ducked, frames);
-    work_ += kSquadFrameWork * frames;
+    work_ += (room.face == Room::Face::steep ? 2 : 1) * kSquadFrameWork * frames;
     return squad_count_++;
   }
 

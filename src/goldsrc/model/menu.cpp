@@ -45,15 +45,19 @@ class HalfLife::Menu {
   void fill(bool is_in_the_open) {
     if (player_.hop_timer != 0) return add({.heading = course_, .steer = Steer::face});
     const Legs hop = is_over_cap() ? Legs::ducktap : Legs::jump;
+    const bool stays_ducked = must_stay_ducked();
     if (player_.water_level >= 2) {
       add_swimming();
     } else if (player_.on_ground()) {
       add_on_ground();
     } else if (is_in_the_open) {
-      return add_steering(hop);
+      add_steering(stays_ducked ? ducked_hop() : hop);
+      if (player_.ducked && !stays_ducked) add_strafe(0, ducked_hop());
     } else {
-      add_near_something(hop);
+      add_near_something(hop, stays_ducked);
     }
+    // One child stands up as soon as it can.
+    if (stays_ducked && (player_.velocity.z > 0 || random_.chance(0.25))) add_strafe(0, hop);
     if (!tables_.scenario.scene().ladders.empty()) add_climbing();
   }
 
@@ -77,6 +81,8 @@ class HalfLife::Menu {
     return settings.bhop_cap && speed_ > 1.7 * settings.max_speed;
   }
 
+  Legs ducked_hop() const { return is_over_cap() ? Legs::duck : Legs::duck_jump; }
+
   void add_three_ways(Legs legs) {
     add_strafe(0, legs);
     add_strafe(random_.chance(0.5) ? kQuarterTurn : gentle_turn(), legs);
@@ -91,8 +97,8 @@ class HalfLife::Menu {
     add_strafe(-gentle_turn(), legs);
     // Harder turns: mostly by a little, sometimes up to a full stop.
     const double harshness = random_.uniform();
-    const double bite =
-        -(speed_ + tables_.driver.best_along(player_.on_ground(), player_.ducked)) * harshness * harshness;
+    const double bite = -(speed_ + tables_.driver.best_along(player_.on_ground(), player_.ducked)) *
+                        harshness * harshness * harshness;
     add_strafe(random_.chance(0.5) ? kQuarterTurn : -kQuarterTurn, legs, bite);
     if (speed_ < tables_.scenario.settings.max_speed) add_aims(legs);
   }
@@ -121,17 +127,24 @@ class HalfLife::Menu {
 
   void add_on_ground() {
     add_steering(Legs::stand);
-    add_take_offs(Legs::stand);
+    // Half way through a ducktap, the player takes off whatever the legs do, unless they stay down.
+    if (!player_.ducking) add_take_offs(Legs::stand);
     if (player_.ducked) {
       add_three_ways(Legs::duck);
       add_three_ways(Legs::duck_jump);
-    } else if (player_.ducking || state_.contact_ms > 0) {
+    } else if (state_.contact_ms > 0 || (player_.ducking && player_.duck_timer < 1000)) {
       add_strafe(0, Legs::duck);
     }
     if (state_.contact_ms > 0) add_along_surface(state_.contact_normal(), Legs::stand);
   }
 
-  void add_near_something(Legs hop) {
+  // Ducked under something, or over it: standing up has to wait.
+  bool must_stay_ducked() const {
+    return player_.ducked && !player_.on_ground() &&
+           tables_.surroundings.around(player_.position).scene.inside_solid(Hull::standing, player_.position);
+  }
+
+  void add_near_something(Legs hop, bool stays_ducked) {
     const Scene& near = tables_.surroundings.around(player_.position).scene;
     const Goal& goal = tables_.scenario.goal;
     const double drop = tables_.scenario.settings.gravity * seconds_ * seconds_ / 2 + 2;
@@ -140,22 +153,22 @@ class HalfLife::Menu {
     const bool lands = ahead.normal.z >= kFloorNormal;
     const bool collides = ahead.fraction < 1 && !lands;
 
-    add_steering(hop);
-    if (lands) add_take_offs(hop);
+    add_steering(stays_ducked ? ducked_hop() : hop);
+    if (lands && !stays_ducked) add_take_offs(hop);
     if (lands && (speed_ < tables_.sprint.take_off_speed * 1.1 || is_over_cap() || goal.arrival.on_ground)) {
       add_three_ways(Legs::stand);
     }
     // Ducking in the air is instant, so it need not be tried before something is in the way.
     const bool surfs = state_.contact_ms > 0 && state_.contact[2] > 1;
-    if (player_.ducked || (ahead.fraction < 1 && (!surfs || random_.chance(0.25)))) {
-      add_three_ways(is_over_cap() ? Legs::duck : Legs::duck_jump);
+    if (!stays_ducked && (player_.ducked || (ahead.fraction < 1 && (!surfs || random_.chance(0.25))))) {
+      add_three_ways(ducked_hop());
     }
     if (player_.velocity.z < -500 && goal.max_fall_damage != kUnlimited && (lands || player_.ducked)) {
       add_three_ways(Legs::jumpbug);
     }
     if (collides || state_.contact_ms > 0) {
-      const Vec3 normal = collides ? Vec3(ahead.normal) : state_.contact_normal();
-      add_along_surface(normal, player_.ducked && random_.chance(0.5) ? Legs::duck : hop);
+      add_along_surface(collides ? Vec3(ahead.normal) : state_.contact_normal(),
+                        stays_ducked ? ducked_hop() : hop);
     }
     if (player_.water_level > 0) add_three_ways(Legs::hold_jump);
   }

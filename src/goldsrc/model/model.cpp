@@ -6,7 +6,7 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-constexpr int kHoldMs = 50;
+constexpr int kHoldMs = 100;
 
 // A difference in the objective that a hundredth of a second's good play makes.
 double cost_unit_of(const Objective& objective) {
@@ -30,7 +30,7 @@ HalfLife::Tables::Tables(const Scenario& given, std::span<const Command> given_s
       driver(scenario),
 
       stepper(scenario.scene(), scenario.settings),
-      surroundings(scenario.scene(), SceneCache::Shelf::coarse, 64, {112, 112, 112}) {}
+      surroundings(scenario.scene(), SceneCache::Shelf::coarse, 64, {144, 144, 144}) {}
 
 HalfLife::HalfLife(const Scenario& scenario, std::span<const Command> script)
     : tables_(std::make_shared<Tables>(scenario, script)) {

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/model.hpp"
+#include "search/options.hpp"
+
+namespace strafeopt::search {
+
+struct Budget {
+  // In the units of Meter.
+  double work = 0;
+  // How many wide beams, each with other settings, compete to be refined to the end.
+  int starts = 1;
+};
+
+Budget budget_for(Effort effort, const Pace& pace);
+
+}  // namespace strafeopt::search
