@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <deque>
 
 #include "search/layer.hpp"
@@ -19,7 +20,7 @@ struct Pass {
   std::uint64_t seed = 0;
   // How often a beam that dies may back up and widen.
   int rescues = 0;
-  // The pass gives up once it has done this much work.
+  // The beam narrows rather than do much more work than this.
   double work_limit = kNoCost;
 
   // With a guide: the frame at which the search leaves it, and the tube around it (see LayerTask).
@@ -49,11 +50,11 @@ class Beam {
     const int frames = follow(model_, root, stretch(guide_, 0, pass_.first_frame)).frames;
     meter_.spend(frames * pace_.frame_work, frames);
     front_ = {.states = {root}, .frame = pass_.first_frame};
-    const double work_limit = meter_.spent() + pass_.work_limit;
+    work_end_ = meter_.spent() + pass_.work_limit;
     while (!front_.states.empty() && front_.frame < last_frame()) {
       if (front_.layer % kLayersPerCheckpoint == 0) checkpoint();
       step();
-      if (meter_.stopped() || meter_.spent() > work_limit) break;
+      if (meter_.stopped()) break;
       if (!best_.finished && has_collapsed()) back_up();
     }
     if (!best_.finished) offer_leader();
@@ -63,7 +64,9 @@ class Beam {
  private:
   static constexpr int kLayersPerCheckpoint = 8;
   static constexpr std::size_t kCheckpoints = 4;
-  // A leader that loses this many cost units between checkpoints was doomed, along with all near it.
+  static constexpr double kNarrowest = 24;
+  // A leader that loses this many cost units within two checkpoints was doomed, or is stuck, and all near it
+  // too.
   static constexpr double kCollapse = 100;
 
   struct Front {
@@ -79,6 +82,17 @@ class Beam {
     return is_decided ? 0 : guide_.empty() ? pace_.max_frames : static_cast<int>(guide_.size());
   }
 
+  // The width at which the work that is left will last to the end, as far as that can be told.
+  std::size_t affordable_width() const {
+    const double end = !guide_.empty() ? last_frame()
+                       : pace_.is_race ? front_.standing.leader
+                                       : pace_.max_frames;
+    const double frames =
+        std::clamp(end - front_.frame, 0.15 * pace_.expected_frames, 1.0 * pace_.expected_frames);
+    const double width = (work_end_ - meter_.spent()) / (state_work_ * (frames / pass_.hold + 1));
+    return static_cast<std::size_t>(std::clamp(width, kNarrowest, 1e9));
+  }
+
   LayerTask<Control> next_task() const {
     const int urgency = front_.frame <= rescue_until_ ? rescues_ : 0;
     const std::size_t most = meter_.memory_bytes() / LayerStepper<M>::kBytesPerState;
@@ -87,7 +101,8 @@ class Beam {
         front_.layer > 0 || pass_.seed == 0 ? pass_.hold : 1 + Random(pass_.seed).below(pass_.hold);
     LayerTask<Control> task{
         .frames = std::min(hold, last_frame() - front_.frame),
-        .width = std::min(most, pass_.width << std::min(urgency, 4)),
+        .width =
+            std::min({most, affordable_width() << std::min(urgency, 2), pass_.width << std::min(urgency, 4)}),
         .ranking = {pass_.tolerance * pace_.cost_unit * (1 << 2 * std::min(urgency, 4)), pass_.diversity}};
     if (pass_.cell_size > 0) task.grid.emplace(pass_.cell_size, Random(pass_.seed, front_.layer + 1));
     if (!guide_.empty()) {
@@ -103,13 +118,26 @@ class Beam {
 
   void step() {
     const auto task = next_task();
+    const double spent_before = meter_.spent();
     stepper_.expand(front_.states, task, front_.standing);
+    const double state_work = (meter_.spent() - spent_before) / static_cast<double>(front_.states.size());
+    state_work_ += (state_work - state_work_) / std::min(front_.layer + 1, 8);
     if (const auto& finisher = stepper_.finisher; finisher.cost < (best_.finished ? best_.cost : kNoCost)) {
       best_ = {controls_to(finisher), true, finisher.cost};
     }
     note_leader(task.frames);
     stepper_.select(front_.states, front_.history, task.frames);
     front_.frame += task.frames;
+    if (getenv("LEAD") && stepper_.leader.cost < 1e30) {
+      auto cs = front_.history.controls_to(stepper_.leader.link, task.frames, front_.layer, guide_,
+                                           pass_.first_frame);
+      auto st = model_.start();
+      follow(model_, st, std::span<const Control>(cs));
+      auto pl = model_.place(st).coordinates;
+      fprintf(stderr, "L %d n=%zu cost %.1f p %.0f %.0f %.0f v %.0f %.0f %.0f tag %d\n", front_.frame,
+              front_.states.size(), stepper_.leader.cost, pl[0] * 8, pl[1] * 8, pl[2] * 8, pl[3] * 32,
+              pl[4] * 32, pl[5] * 64, model_.place(st).tag);
+    }  // TUNE
     ++front_.layer;
   }
 
@@ -152,9 +180,10 @@ class Beam {
   bool has_collapsed() const {
     if (rescues_ >= pass_.rescues) return false;
     if (front_.states.empty()) return true;
-    const Front& last = checkpoints_.back();
-    return pace_.is_race && last.layer > 0 &&
-           front_.standing.leader > last.standing.leader + kCollapse * pace_.cost_unit;
+    const Front& earlier = checkpoints_[checkpoints_.size() - std::min<std::size_t>(2, checkpoints_.size())];
+    const double loss = front_.standing.leader - earlier.standing.leader;
+    return pace_.is_race && earlier.layer > 0 && front_.frame > rescue_until_ &&
+           loss > kCollapse * pace_.cost_unit;
   }
 
   // Each rescue goes further back, and is wider and more tolerant until it has passed the place of the last.
@@ -175,6 +204,9 @@ class Beam {
   LayerStepper<M> stepper_;
   Front front_;
   std::deque<Front> checkpoints_;
+  double work_end_ = 0;
+  // The work for one state in one layer, lately.
+  double state_work_ = 1;
   int rescues_ = 0;
   int rescue_until_ = -1;
   Attempt<Control> best_;

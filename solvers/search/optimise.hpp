@@ -77,7 +77,7 @@ class Optimiser {
 
   // A beam from the start, as wide as the work allows. `doubt` scales how far behind a state may be.
   Attempt<Control> open_search(std::size_t outlook, double work, double doubt) {
-    Pass pass{.rescues = 3, .work_limit = std::min(4 * work, meter_.left() + work / 4)};
+    Pass pass{.rescues = 3, .work_limit = 1.6 * work};
     pass.hold = std::max(1, static_cast<int>(std::lround(pace_.hold * random_.uniform(0.6, 1.3))));
     pass.tolerance = doubt * random_.uniform(0.1, 1.5);
     pass.diversity = random_.uniform(0.6, 1.4);
@@ -91,10 +91,8 @@ class Optimiser {
       fprintf(stderr, "OPEN w=%zu hold=%d out=%zu tol=%.1f div=%.1f: %d %.3f at %.2f\n", pass.width,
               pass.hold, outlook, pass.tolerance, pass.diversity, attempt.finished, attempt.cost,
               meter_.spent() / meter_.budget());  // TUNE
-    if (attempt.finished) {
-      state_work_ =
-          std::max(state_work_ / 4, (meter_.spent() - before) / (layers * static_cast<double>(pass.width)));
-    }
+    state_work_ =
+        std::max(state_work_ / 4, (meter_.spent() - before) / (layers * static_cast<double>(pass.width)));
     return attempt;
   }
 

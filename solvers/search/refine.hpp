@@ -80,8 +80,8 @@ class Refiner {
     pass.seed = random_.bits();
     pass.first_frame = random_.chance(0.5) ? 0 : random_.below(length) * 3 / 4;
     pass.radius = random_.uniform(0, 4);
-    pass.pull = random_.chance(0.15) ? 0 : 1.0 / (1 << random_.below(5));
-    pass.work_limit = 3 * work + 100 * length * pace_.frame_work;
+    pass.pull = random_.chance(0.15) ? 0 : 0.5 / (1 << random_.below(5));
+    pass.work_limit = 1.6 * work;
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 8.0, 1e7));
     const double before = meter_.spent();

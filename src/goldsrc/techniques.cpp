@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "goldsrc/world/trace.hpp"
+
 namespace strafeopt::goldsrc {
 namespace {
 
@@ -15,10 +17,11 @@ bool edge_ahead(const Scenario& scenario, Player player) {
   return false;
 }
 
-// Whether standing up before this frame would have meant running into something.
-bool duck_clears(const Scenario& scenario, const Frame& frame) {
-  return frame.player.ducked && !frame.player.on_ground() && !frame.events.has(kHitRamp) &&
-         scenario.scene().inside_solid(Hull::standing, frame.player.position);
+// Whether a standing player would have run into something on the way that this ducked one took.
+bool duck_clears(const Scenario& scenario, const Player& before, const Player& after) {
+  if (!after.ducked || before.on_ground()) return false;
+  const Vec3f normal = trace(scenario.scene(), Hull::standing, before.position, after.position).normal;
+  return normal != Vec3f{} && normal.z < 0.01;
 }
 
 class Spotter {
@@ -65,7 +68,7 @@ class Spotter {
     note(flying && steers && gained && !events.has(kHitWall | kHitRamp), "air strafe");
     note(steers && gained && events.has(kHitWall) && before_.events.has(kHitWall), "wallstrafe");
     note(events.has(kHitRamp) && before_.events.has(kHitRamp), "surf");
-    note(flying && duck_clears(scenario_, frame), "duck to clear");
+    note(flying && duck_clears(scenario_, before_.player, frame.player), "duck to clear");
   }
 
   void see_world(const Frame& frame) {

@@ -77,10 +77,10 @@ Scene cut_scene(const Scene& scene, const Box& box) {
   return SceneCutter(scene, box.grown({0.5, 0.5, 0.5})).cut();
 }
 
-SceneCache::SceneCache(const Scene& whole, Shelf shelf, double cell_size, const Vec3& margin)
+SceneCache::SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse)
     : whole_(whole),
       identity_(++caches_made),
-      shelf_(shelf),
+      coarse_(coarse),
       cell_size_(cell_size),
       per_cell_(1 / cell_size),
       margin_(margin) {}
@@ -93,8 +93,7 @@ const SceneCache::Entry& SceneCache::around(const Vec3& p) const {
         static_cast<std::int64_t>(std::clamp(x * per_cell_ + kMiddleCell, 0.0, 2 * kMiddleCell - 1)));
   };
   const std::uint64_t key = index(p.x) | index(p.y) << kAxisBits | index(p.z) << 2 * kAxisBits;
-  Entry& entry =
-      shelves[2 * (key * 0x9E3779B97F4A7C15U >> (64 - kSlotBits)) + static_cast<std::size_t>(shelf_)];
+  Entry& entry = shelves[2 * (key * 0x9E3779B97F4A7C15U >> (64 - kSlotBits)) + (coarse_ != nullptr ? 1 : 0)];
   if (entry.key != key || entry.owner != identity_) fill(entry, key);
   return entry;
 }
@@ -106,9 +105,12 @@ void SceneCache::fill(Entry& entry, std::uint64_t key) const {
         (static_cast<double>(key >> axis * kAxisBits & ((1U << kAxisBits) - 1)) - kMiddleCell) * cell_size_;
   }
   const Box box = Box{corner, corner + Vec3{cell_size_, cell_size_, cell_size_}}.grown(margin_);
+  const Entry* outer = coarse_ != nullptr ? &coarse_->around(box.centre()) : nullptr;
+  const bool is_covered = outer != nullptr && outer->box.contains(box.min) && outer->box.contains(box.max);
   // Far from the origin, rounding would eat the margin.
-  entry = length(corner) > 1e6 ? Entry{identity_, key, kEverywhere, whole_}
-                               : Entry{identity_, key, box, cut_scene(whole_, box)};
+  entry = length(corner) > 1e6
+              ? Entry{identity_, key, kEverywhere, whole_}
+              : Entry{identity_, key, box, cut_scene(is_covered ? outer->scene : whole_, box)};
 }
 
 // Downwards, edge friction looks 70 units from a player who may just have ducked; upwards, a ducktap, a step
@@ -117,17 +119,26 @@ LocalStepper::LocalStepper(const Scene& whole, const Settings& settings)
     : settings_(settings),
       push_per_ms_(std::max(std::abs(settings.accelerate), std::abs(settings.air_accelerate)) *
                    settings.max_speed / 1000),
-      cache_(whole, SceneCache::Shelf::fine, 32,
-             {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size}) {}
+      wide_cache_(whole, 64, {144, 144, 144}),
+      cache_(whole, 32, {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size},
+             &wide_cache_) {}
+
+bool LocalStepper::stays_near(const Player& player, int msec) const {
+  const auto size = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+  double speed = length(player.velocity) + 2 * size(player.base_velocity) + push_per_ms_ * msec;
+  for (const Conveyor& conveyor : cache_.whole().conveyors) {
+    if (conveyor.entity == player.ground) speed += std::abs(conveyor.speed);
+  }
+  // Within these limits, no friction or bounce adds speed.
+  const double overbounce = 1 + settings_.bounce * (1 - player.friction_scale);
+  const bool is_tame = player.friction_scale >= 0 && player.friction_scale <= 1 && overbounce >= 0 &&
+                       overbounce <= 2 && settings_.friction >= 0 && settings_.edge_friction >= 0 &&
+                       std::abs(settings_.gravity * player.gravity_scale) < 1e4;
+  return is_tame && (speed + kSuddenSpeed) * msec < kFrameReach * 1000;
+}
 
 Events LocalStepper::step(Player& player, const Command& command) const {
-  const auto size = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
-  const double speed = length(player.velocity) + 2 * size(player.base_velocity) + push_per_ms_ * command.msec;
-  const bool is_tame = player.friction_scale == 1 && settings_.friction >= 0 &&
-                       settings_.edge_friction >= 0 &&
-                       std::abs(settings_.gravity * player.gravity_scale) < 1e4 &&
-                       (!player.on_ground() || cache_.whole().conveyors.empty());
-  if (is_tame && (speed + kSuddenSpeed) * command.msec < kFrameReach * 1000) {
+  if (stays_near(player, command.msec)) {
     const Player before = player;
     const Events events = goldsrc::step(scene_at(player.position), settings_, player, command);
     // The triggers after a teleport see the player at the far end.

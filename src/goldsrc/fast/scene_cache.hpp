@@ -22,12 +22,11 @@ class SceneCache {
     Scene scene;
   };
 
-  // Caches on different shelves never evict each other's entries.
-  enum class Shelf : std::uint8_t { fine, coarse };
+  // A fine cache cuts its scenes from those of a coarse one, which is quicker than from the whole.
+  SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse = nullptr);
 
-  SceneCache(const Scene& whole, Shelf shelf, double cell_size, const Vec3& margin);
-
-  // A scene that holds at least `margin` around the point. It lasts until this thread next uses the shelf.
+  // A scene that holds at least `margin` around the point. It lasts until this thread next uses a cache as
+  // fine.
   const Entry& around(const Vec3& p) const;
   const Scene& whole() const { return whole_; }
 
@@ -36,7 +35,7 @@ class SceneCache {
 
   const Scene& whole_;
   std::uint64_t identity_;
-  Shelf shelf_;
+  const SceneCache* coarse_;
   double cell_size_;
   double per_cell_;
   Vec3 margin_;
@@ -46,16 +45,24 @@ class SceneCache {
 class LocalStepper {
  public:
   LocalStepper(const Scene& whole, const Settings& settings);
+  LocalStepper(const LocalStepper&) = delete;
+  LocalStepper& operator=(const LocalStepper&) = delete;
 
   // The same as `step` on the whole scene, to the bit.
   Events step(Player& player, const Command& command) const;
   // A scene for probes of up to 40 units from the player.
   const Scene& scene_at(const Vec3& position) const { return cache_.around(position).scene; }
 
+  // One for more than a hundred.
+  const SceneCache::Entry& surroundings(const Vec3& position) const { return wide_cache_.around(position); }
+
  private:
+  bool stays_near(const Player& player, int msec) const;
+
   Settings settings_;
   // The most that one millisecond's acceleration adds to the speed.
   double push_per_ms_;
+  SceneCache wide_cache_;
   SceneCache cache_;
 };
 

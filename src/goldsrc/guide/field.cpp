@@ -214,7 +214,7 @@ class FieldBuilder {
     const Vec3 line = horizontal(anchor_point(offer.anchor, from) - from);
     const double distance = length(line);
     const double stride =
-        terrain_.spacing() * distance / std::max({std::abs(line.x), std::abs(line.y), 1e-9});
+        terrain_.spacing() * (distance > 0 ? distance / std::max(std::abs(line.x), std::abs(line.y)) : 1);
     Span last = terrain_.span(offer.span);
     for (int step = 1; step <= kSightColumns && step * stride < distance - terrain_.spacing() / 2; ++step) {
       const Vec3 point = from + line * (step * stride / distance);
@@ -228,7 +228,9 @@ class FieldBuilder {
       last = terrain_.span(notes_[way].span);
       if (last.footing != Span::Footing::none) requirement = std::max(requirement, notes_[way].requirement);
     }
-    return true;
+    // An anchor that is near, but far above, is not reached in a straight line.
+    const double height = offer.anchor == Way::kNone ? field_.target.min.z : notes_[offer.anchor].requirement;
+    return distance > (kSightColumns + 1) * stride || height <= requirement + 80;
   }
 
   int way_beside(const Span& last, int column, float key_limit, float requirement_limit) const {

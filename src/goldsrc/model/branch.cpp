@@ -32,7 +32,7 @@ bool HalfLife::find_room(Room& room, const State& state, bool ducked, int frames
   // Room for a jump or a ducktap.
   if (player.velocity.z <= 0 && !slides) path.max.z += 18;
 
-  const auto& near = tables_->surroundings.around(p);
+  const auto& near = tables_->stepper.surroundings(p);
   const Box known = near.box.grown({-17, -17, -40});
   room = {{known.nearest(path.min), known.nearest(path.max)}};
   const Hull hull = ducked ? Hull::ducked : Hull::standing;

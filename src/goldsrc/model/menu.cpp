@@ -141,11 +141,12 @@ class HalfLife::Menu {
   // Ducked under something, or over it: standing up has to wait.
   bool must_stay_ducked() const {
     return player_.ducked && !player_.on_ground() &&
-           tables_.surroundings.around(player_.position).scene.inside_solid(Hull::standing, player_.position);
+           tables_.stepper.surroundings(player_.position)
+               .scene.inside_solid(Hull::standing, player_.position);
   }
 
   void add_near_something(Legs hop, bool stays_ducked) {
-    const Scene& near = tables_.surroundings.around(player_.position).scene;
+    const Scene& near = tables_.stepper.surroundings(player_.position).scene;
     const Goal& goal = tables_.scenario.goal;
     const double drop = tables_.scenario.settings.gravity * seconds_ * seconds_ / 2 + 2;
     const Vec3f end = r(player_.position + player_.velocity * seconds_ - Vec3{0, 0, drop});

@@ -29,8 +29,7 @@ HalfLife::Tables::Tables(const Scenario& given, std::span<const Command> given_s
       guide(scenario, sprint),
       driver(scenario),
 
-      stepper(scenario.scene(), scenario.settings),
-      surroundings(scenario.scene(), SceneCache::Shelf::coarse, 64, {144, 144, 144}) {}
+      stepper(scenario.scene(), scenario.settings) {}
 
 HalfLife::HalfLife(const Scenario& scenario, std::span<const Command> script)
     : tables_(std::make_shared<Tables>(scenario, script)) {

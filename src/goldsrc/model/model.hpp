@@ -84,7 +84,6 @@ class HalfLife {
     Driver driver;
 
     LocalStepper stepper;
-    SceneCache surroundings;
   };
 
   class Brancher;
