@@ -34,6 +34,7 @@ set_source_files_properties(src/goldsrc/fast/squad_kernel.cpp PROPERTIES SKIP_UN
 
 add_layer(formats src/formats USES goldsrc LIBRARIES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)
+include(cmake/embed.cmake)
 add_layer(engine src/engine USES formats report search)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)

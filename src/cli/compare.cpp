@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/common.hpp"
 #include "cli/progress_bar.hpp"
+#include "cli/run_outputs.hpp"
 #include "cli/search_arguments.hpp"
 
 namespace strafeopt::cli {
@@ -17,11 +17,16 @@ class Compare final : public Subcommand {
     arguments.positionals("SCRIPT", scripts_, "Your own scripts or traces, each for a row of the table",
                           false);
     search_.declare(arguments);
+    pictures_.declare(arguments);
   }
 
   ExitStatus run() override {
     const auto problem = scenario_.load_with_goal();
+    auto inputs = problem->input_files();
+    inputs.insert(inputs.end(), scripts_.begin(), scripts_.end());
+    check_outputs({pictures_.plot, pictures_.report}, inputs);
     const Comparison comparison = compare_with_progress(*problem);
+    pictures_.write(*problem, comparison.rows, comparison);
     warn(comparison_warnings(comparison));
     print(scenario_.json ? json_text(comparison_json(comparison)) : comparison_text(comparison));
     const auto reached = [](const ComparedRun& row) { return row.run.reached; };
@@ -47,6 +52,7 @@ class Compare final : public Subcommand {
 
   ScenarioArguments scenario_;
   SearchArguments search_;
+  PictureOutputs pictures_;
   std::vector<std::string> scripts_;
 };
 

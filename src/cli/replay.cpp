@@ -25,7 +25,7 @@ class Replay final : public Subcommand {
     const std::string text = read_text(inputs_);
     const Run run = problem->replay(text, inputs_);
     warn(run.warnings);
-    outputs_.write(*problem, text, inputs_);
+    outputs_.write(*problem, text, inputs_, {std::filesystem::path(inputs_).filename().string(), run});
     const auto builds = problem->other_builds(text, inputs_);
     Json json = run_json(run);
     add_other_builds(json, builds);

@@ -1,17 +1,29 @@
 #pragma once
 
 #include "cli/common.hpp"
+#include "report/comparison.hpp"
 
 namespace strafeopt::cli {
+
+// --plot and --report.
+struct PictureOutputs {
+  std::string plot;
+  std::string report;
+
+  void declare(Arguments& arguments);
+  // Draws `runs`. The page's table is `comparison`.
+  void write(const Problem& problem, const std::vector<ComparedRun>& runs, const Comparison& comparison) const;
+};
 
 // The optional files that describe one run.
 struct RunOutputs {
   std::string trace;
+  PictureOutputs pictures;
 
   void declare(Arguments& arguments);
-  std::vector<std::string> paths() const { return {trace}; }
+  std::vector<std::string> paths() const { return {trace, pictures.plot, pictures.report}; }
   // `inputs` is the text of the script that was replayed, and `file` its name.
-  void write(const Problem& problem, std::string_view inputs, const std::string& file) const;
+  void write(const Problem& problem, std::string_view inputs, const std::string& file, const ComparedRun& run) const;
 };
 
 }  // namespace strafeopt::cli

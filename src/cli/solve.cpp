@@ -40,12 +40,13 @@ class Solve final : public Subcommand {
     const std::string name = output_.empty() ? "the script" : output_;
     if (!output_.empty()) write_atomically(output_, solution.script);
     const Run run = problem->replay(solution.script, name);
-    outputs_.write(*problem, solution.script, name);
+    outputs_.write(*problem, solution.script, name, {options_.solver, run, solution.simulated_frames, solution.stopped_early});
     warn(run.warnings);
     warn(solution.warnings);
     if (solution.stopped_early) warn({"the search was stopped early; this is the best found so far"});
     const auto builds = problem->other_builds(solution.script, name);
-    report(run, solution, builds, problem->bound(), seconds_since(start));
+    const auto bound = problem->bound();
+    report(run, solution, builds, bound, seconds_since(start));
     const bool everywhere =
         std::all_of(builds.begin(), builds.end(), [](const Standing& build) { return build.reached; });
     if (run.reached && options_.robust && !everywhere)

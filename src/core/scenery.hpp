@@ -43,4 +43,9 @@ struct Scenery {
 std::vector<Vec3> box_outline(const Box& box);
 std::vector<Vec3> circle_outline(const Vec3& centre, double radius);
 
+// The part of a polygon where dot(normal, p) >= distance; empty if that has no area.
+std::vector<Vec3> clip_outline(const std::vector<Vec3>& outline, const Vec3& normal, double distance);
+// The part of a polygon that lies inside a box when seen from above.
+std::vector<Vec3> crop_outline(std::vector<Vec3> outline, const Box& box);
+
 }  // namespace strafeopt

@@ -41,6 +41,38 @@ Comparison compare(const Problem& problem, const std::vector<std::string>& scrip
   return comparison;
 }
 
+Comparison compare_with_baselines(const Problem& problem, const ComparedRun& run) {
+  if (!problem.has_goal()) return {.rows = {run}};
+  Comparison comparison{.higher_is_better = problem.higher_is_better(), .bound = problem.bound()};
+  for (const std::string& solver : problem.solvers()) {
+    if ((solver != "coast" && solver != "greedy") || (solver == run.name && run.simulated_frames)) continue;
+    const Solution solution = problem.solve({.solver = solver});
+    comparison.rows.push_back({solver, problem.replay(solution.script, solver), solution.simulated_frames});
+  }
+  comparison.rows.push_back(run);
+  return comparison;
+}
+
+Picture picture_of(const Problem& problem, std::vector<ComparedRun> runs) {
+  Picture picture{problem.input_files().front().stem().string(), std::move(runs)};
+  const auto cost = [&](std::size_t index) {
+    const auto& score = picture.runs[index].run.score;
+    return !score ? std::numeric_limits<double>::infinity() : problem.higher_is_better() ? -*score : *score;
+  };
+  for (std::size_t i = 0; i < picture.runs.size(); ++i) {
+    if (cost(i) <= cost(picture.best)) picture.best = i;
+  }
+  // The best run goes first, which is where the picture looks for its ground.
+  std::vector<Vec3> route;
+  for (std::size_t i = 0; i < picture.runs.size(); ++i) {
+    const Run& run = picture.runs[(picture.best + i) % picture.runs.size()].run;
+    for (const Sample& sample : run.samples) route.push_back(sample.position);
+  }
+  picture.scenery = problem.scenery(route);
+  picture.scenery.ground.resize(picture.runs[picture.best].run.samples.size());
+  return picture;
+}
+
 std::vector<std::string> comparison_warnings(const Comparison& comparison) {
   std::vector<std::string> warnings;
   for (const ComparedRun& row : comparison.rows) {

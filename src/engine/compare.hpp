@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "engine/problem.hpp"
-#include "report/comparison.hpp"
+#include "report/plot.hpp"
 
 namespace strafeopt {
 
@@ -14,6 +14,12 @@ using OptionsForRow = std::function<search::Options(const std::string& row)>;
 // A script that cannot be read throws InputError before any search begins.
 Comparison compare(const Problem& problem, const std::vector<std::string>& scripts,
                    const OptionsForRow& options_for);
+
+// A run beside the bound and the solvers that need no search.
+Comparison compare_with_baselines(const Problem& problem, const ComparedRun& run);
+
+// The runs, of which there is at least one, with the scenery around them.
+Picture picture_of(const Problem& problem, std::vector<ComparedRun> runs);
 
 // The runs' own warnings, and what else a reader of the table should know.
 std::vector<std::string> comparison_warnings(const Comparison& comparison);

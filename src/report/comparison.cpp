@@ -10,7 +10,7 @@
 namespace strafeopt {
 namespace {
 
-using ComparisonCells = std::array<std::string, 5>;
+using ComparisonCells = std::vector<std::string>;
 
 std::optional<double> share_better(std::optional<double> score, std::optional<double> base,
                                    bool higher_is_better) {
@@ -33,7 +33,7 @@ ComparisonCells run_cells(const Comparison& comparison, const ComparedRun& row) 
   const auto& score = row.run.score;
   const auto gain = as_percent(comparison.gain_over_greedy(score));
   const auto gap = as_percent(comparison.gap_to_bound(score));
-  return {one_line(row.name), score ? fmt::format("{:.2f}", *score) : "not reached", gain_cell(gain),
+  return {one_line(row.name), score ? fmt::format("{:.2f}", *score) : row.run.miss ? "not reached" : "-", gain_cell(gain),
           gap ? fmt::format("{:.2f}%", *gap) : "-",
           row.simulated_frames ? std::to_string(*row.simulated_frames) : "-"};
 }
@@ -58,7 +58,7 @@ std::optional<double> Comparison::gap_to_bound(std::optional<double> score) cons
   return share_better(bound, score, higher_is_better);
 }
 
-std::string comparison_text(const Comparison& comparison) {
+std::vector<ComparisonCells> comparison_table(const Comparison& comparison) {
   std::vector<ComparisonCells> table{{"", "score", "over greedy", "gap to bound", "frames simulated"}};
   for (const ComparedRun& row : comparison.rows) {
     if (row.simulated_frames) table.push_back(run_cells(comparison, row));
@@ -67,7 +67,11 @@ std::string comparison_text(const Comparison& comparison) {
   for (const ComparedRun& row : comparison.rows) {
     if (!row.simulated_frames) table.push_back(run_cells(comparison, row));
   }
+  return table;
+}
 
+std::string comparison_text(const Comparison& comparison) {
+  const auto table = comparison_table(comparison);
   std::array<std::size_t, 5> widths{};
   for (const auto& cells : table) {
     for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());

@@ -31,6 +31,8 @@ struct Comparison {
   std::optional<double> gap_to_bound(std::optional<double> score) const;
 };
 
+// The headings, then a row for each solver, the bound and each script.
+std::vector<std::vector<std::string>> comparison_table(const Comparison& comparison);
 std::string comparison_text(const Comparison& comparison);
 Json comparison_json(const Comparison& comparison);
 

@@ -1,6 +1,7 @@
 #include "engine/goldsrc/problem.hpp"
 
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/scenery.hpp"
 #include "engine/goldsrc/solve.hpp"
 #include "engine/goldsrc/solvers.hpp"
 #include "engine/goldsrc/verify.hpp"
@@ -63,6 +64,8 @@ class HalfLifeProblem final : public Problem {
   Verification verify(const std::filesystem::path& recording, bool each_frame) const override {
     return verify_recording(all_builds(), recording, each_frame);
   }
+
+  Scenery scenery(std::span<const Vec3> route) const override { return route_scenery(scenario_, route); }
 
  private:
   // The scenario's own first. A map's pushes and conveyors are aimed with the build's rounding.

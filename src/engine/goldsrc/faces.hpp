@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "core/scenery.hpp"
+#include "goldsrc/world/scene.hpp"
+
+namespace strafeopt::goldsrc {
+
+// These read the point hulls, which shapes and maps have alike, so a picture shows what the simulator holds.
+
+// The floors, ramps and water surfaces within a region, as convex polygons.
+std::vector<Patch> upward_faces(const Scene& scene, const Box& region);
+
+// The walls and the water that a level polygon cuts through.
+std::vector<Patch> cross_section(const Scene& scene, const std::vector<Vec3>& level);
+
+}  // namespace strafeopt::goldsrc

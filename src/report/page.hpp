@@ -1,0 +1,16 @@
+#pragma once
+
+#include "report/plot.hpp"
+
+namespace strafeopt {
+
+using TableRow = std::vector<std::string>;
+
+// Self-contained HTML: the plots, a slider through the frames, and the table.
+std::string run_page(const Picture& picture, const Comparison& comparison);
+
+// The same for a batch: its charts, which are SVG, and a sortable table whose first row is the headings.
+std::string batch_page(const std::string& title, const std::string& summary, const std::string& charts,
+                       const std::vector<TableRow>& table);
+
+}  // namespace strafeopt

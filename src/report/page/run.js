@@ -1,0 +1,102 @@
+"use strict";
+// Steps through a run's frames, and turns a click on the map into a goal.
+
+const element = (id) => document.getElementById(id);
+const data = JSON.parse(element("data").textContent);
+const picture = document.querySelector("svg");
+
+const runs = data.runs.map((run) => {
+  let distance = 0;
+  return run.frames.map(([time, x, y, z, speed, yaw, keys, state, teleported], index) => {
+    const [, lastX, lastY] = run.frames[Math.max(index - 1, 0)];
+    if (!teleported) distance += Math.hypot(x - lastX, y - lastY);
+    return { time, x, y, z, speed, yaw, keys, state, distance };
+  });
+});
+const frames = () => runs[element("run").value];
+
+function panel(id) {
+  const rectangle = element(id);
+  if (!rectangle) return null;
+  const [left, top, width, height] = ["x", "y", "width", "height"].map((name) => +rectangle.getAttribute(name));
+  const [x0, x1, y0, y1] = rectangle.dataset.scale.split(" ").map(Number);
+  return {
+    pixel: (x, y) => [left + ((x - x0) / (x1 - x0)) * width, top + ((y1 - y) / (y1 - y0)) * height],
+    value: (point) => [x0 + ((point.x - left) / width) * (x1 - x0), y1 - ((point.y - top) / height) * (y1 - y0)],
+  };
+}
+
+function addPath(name, value) {
+  const path = picture.appendChild(document.createElementNS(picture.namespaceURI, "path"));
+  path.setAttribute(name, value);
+  return path;
+}
+
+const plan = panel("plan");
+const DOT = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
+const ARROW = "M11 0L-6 6L-3 0L-6-6z";
+const cursors = [
+  { panel: plan, axes: ["x", "y"], shape: ARROW },
+  { panel: panel("side"), axes: ["distance", "z"], shape: DOT },
+  { panel: panel("speed"), axes: ["time", "speed"], shape: DOT },
+]
+  .filter((cursor) => cursor.panel)
+  .map((cursor) => ({ ...cursor, path: addPath("class", "cursor") }));
+const pin = addPath("id", "pin");
+
+const coordinates = (x, y, z, digits) =>
+  `[${(data.has_height ? [x, y, z] : [x, y]).map((value) => +value.toFixed(digits)).join(", ")}]`;
+
+function showFrame() {
+  element("frame").max = frames().length - 1;
+  const number = element("frame").valueAsNumber;
+  const frame = frames()[number];
+  const readings = {
+    number: `${number} / ${frames().length - 1}`,
+    time: `${frame.time.toFixed(3)} s`,
+    keys: frame.keys || "none",
+    yaw: `${frame.yaw.toFixed(2)}°`,
+    state: frame.state,
+    position: coordinates(frame.x, frame.y, frame.z, 2),
+    speed: frame.speed.toFixed(2),
+  };
+  for (const [name, text] of Object.entries(readings)) element(`now-${name}`).textContent = text;
+  for (const { panel, axes, shape, path } of cursors) {
+    const [x, y] = panel.pixel(frame[axes[0]], frame[axes[1]]);
+    path.setAttribute("d", shape);
+    path.setAttribute("transform", `translate(${x} ${y}) rotate(${data.y_down ? frame.yaw : -frame.yaw})`);
+  }
+}
+
+// The topmost floor drawn there, or else a little under the nearest frame.
+function groundAt(point, x, y) {
+  const probe = Object.assign(picture.createSVGPoint(), { x: point.x, y: point.y });
+  const floor = [...picture.querySelectorAll("[data-plane]")].reverse().find((path) => path.isPointInFill(probe));
+  if (floor) {
+    const [a, b, c] = floor.dataset.plane.split(" ").map(Number);
+    return a * x + b * y + c;
+  }
+  const away = (frame) => Math.hypot(frame.x - x, frame.y - y);
+  return frames().reduce((best, frame) => (away(frame) < away(best) ? frame : best)).z - 2 * data.goal_radius;
+}
+
+function offerGoal(event) {
+  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  const [x, y] = plan.value(point);
+  const z = groundAt(point, x, y);
+  const r = data.goal_radius;
+  const digits = r < 4 ? 2 : 0;
+  element("goal").value =
+    `reach = { min = ${coordinates(x - r, y - r, z, digits)}, max = ${coordinates(x + r, y + r, z + 4 * r, digits)} }`;
+  element("goal").focus({ preventScroll: true });
+  element("goal").select();
+  const [left, bottom] = plan.pixel(x - r, y - r);
+  const [right, top] = plan.pixel(x + r, y + r);
+  pin.setAttribute("d", `M${left} ${top}H${right}V${bottom}H${left}z`);
+}
+
+data.runs.forEach((run, index) => element("run").add(new Option(run.name, index, false, index === data.best)));
+element("run").addEventListener("change", showFrame);
+element("frame").addEventListener("input", showFrame);
+element("plan").addEventListener("click", offerGoal);
+showFrame();
