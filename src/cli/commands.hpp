@@ -10,6 +10,7 @@ std::unique_ptr<Subcommand> solve_command();
 std::unique_ptr<Subcommand> replay_command();
 std::unique_ptr<Subcommand> verify_command();
 std::unique_ptr<Subcommand> compare_command();
+std::unique_ptr<Subcommand> batch_command();
 std::unique_ptr<Subcommand> angle_command();
 std::unique_ptr<Subcommand> map_command();
 

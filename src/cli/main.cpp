@@ -15,6 +15,8 @@ std::vector<CommandEntry> all_commands() {
        verify_command},
       {"compare", "Set coasting, greedy, the search, the bound and your scripts side by side",
        "compare scenarios/surf-ramp.toml --effort quick", compare_command},
+      {"batch", "Solve many scenarios, with sweeps, on one machine or many",
+       "batch scenarios/routes --sweep game.sv_airaccelerate=10,100 --out results", batch_command},
       {"angle", "Give the best strafing angle for one frame", "angle balance --speed 500 --slope 30",
        angle_command},
       {"map", "Show what a .bsp holds", "map scenarios/maps/cistern.bsp", map_command},

@@ -11,7 +11,8 @@ void PictureOutputs::declare(Arguments& arguments) {
   arguments.text("--report", "FILE.html", report, "Write a page that steps through the frames");
 }
 
-void PictureOutputs::write(const Problem& problem, const std::vector<ComparedRun>& runs, const Comparison& comparison) const {
+void PictureOutputs::write(const Problem& problem, const std::vector<ComparedRun>& runs,
+                           const Comparison& comparison) const {
   if (plot.empty() && report.empty()) return;
   const Picture picture = picture_of(problem, runs);
   if (!plot.empty()) write_atomically(plot, plot_svg(picture));
@@ -23,9 +24,11 @@ void RunOutputs::declare(Arguments& arguments) {
   pictures.declare(arguments);
 }
 
-void RunOutputs::write(const Problem& problem, std::string_view inputs, const std::string& file, const ComparedRun& run) const {
+void RunOutputs::write(const Problem& problem, std::string_view inputs, const std::string& file,
+                       const ComparedRun& run) const {
   if (!trace.empty()) write_atomically(trace, problem.trace(inputs, file));
-  pictures.write(problem, {run}, pictures.report.empty() ? Comparison{} : compare_with_baselines(problem, run));
+  pictures.write(problem, {run},
+                 pictures.report.empty() ? Comparison{} : compare_with_baselines(problem, run));
 }
 
 }  // namespace strafeopt::cli

@@ -12,7 +12,8 @@ struct PictureOutputs {
 
   void declare(Arguments& arguments);
   // Draws `runs`. The page's table is `comparison`.
-  void write(const Problem& problem, const std::vector<ComparedRun>& runs, const Comparison& comparison) const;
+  void write(const Problem& problem, const std::vector<ComparedRun>& runs,
+             const Comparison& comparison) const;
 };
 
 // The optional files that describe one run.
@@ -23,7 +24,8 @@ struct RunOutputs {
   void declare(Arguments& arguments);
   std::vector<std::string> paths() const { return {trace, pictures.plot, pictures.report}; }
   // `inputs` is the text of the script that was replayed, and `file` its name.
-  void write(const Problem& problem, std::string_view inputs, const std::string& file, const ComparedRun& run) const;
+  void write(const Problem& problem, std::string_view inputs, const std::string& file,
+             const ComparedRun& run) const;
 };
 
 }  // namespace strafeopt::cli

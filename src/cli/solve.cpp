@@ -40,7 +40,8 @@ class Solve final : public Subcommand {
     const std::string name = output_.empty() ? "the script" : output_;
     if (!output_.empty()) write_atomically(output_, solution.script);
     const Run run = problem->replay(solution.script, name);
-    outputs_.write(*problem, solution.script, name, {options_.solver, run, solution.simulated_frames, solution.stopped_early});
+    outputs_.write(*problem, solution.script, name,
+                   {options_.solver, run, solution.simulated_frames, solution.stopped_early});
     warn(run.warnings);
     warn(solution.warnings);
     if (solution.stopped_early) warn({"the search was stopped early; this is the best found so far"});

@@ -33,8 +33,11 @@ ComparisonCells run_cells(const Comparison& comparison, const ComparedRun& row) 
   const auto& score = row.run.score;
   const auto gain = as_percent(comparison.gain_over_greedy(score));
   const auto gap = as_percent(comparison.gap_to_bound(score));
-  return {one_line(row.name), score ? fmt::format("{:.2f}", *score) : row.run.miss ? "not reached" : "-", gain_cell(gain),
-          gap ? fmt::format("{:.2f}%", *gap) : "-",
+  return {one_line(row.name),
+          score          ? fmt::format("{:.2f}", *score)
+          : row.run.miss ? "not reached"
+                         : "-",
+          gain_cell(gain), gap ? fmt::format("{:.2f}%", *gap) : "-",
           row.simulated_frames ? std::to_string(*row.simulated_frames) : "-"};
 }
 

@@ -43,7 +43,8 @@ std::string whole_page(const std::string& title, const std::string& body, const 
 std::string html_table(const std::vector<TableRow>& table, bool sortable) {
   std::string html = "<table><thead><tr>";
   for (const std::string& heading : table.front()) {
-    html += sortable ? "<th><button>" + svg::escaped(heading) + "</button></th>" : "<th>" + svg::escaped(heading) + "</th>";
+    html += sortable ? "<th><button>" + svg::escaped(heading) + "</button></th>"
+                     : "<th>" + svg::escaped(heading) + "</th>";
   }
   html += "</tr></thead><tbody>\n";
   for (const TableRow& row : std::span(table).subspan(1)) {
@@ -59,8 +60,9 @@ Json frames_json(const Run& run) {
   Json frames = Json::array();
   for (const Sample& sample : run.samples) {
     const Vec3& p = sample.position;
-    frames.push_back({brief(sample.time), brief(p.x), brief(p.y), brief(p.z), brief(horizontal_length(sample.velocity)),
-                      brief(sample.yaw), sample.keys, sample.state, (sample.marks & kTeleportMark) != 0 ? 1 : 0});
+    frames.push_back({brief(sample.time), brief(p.x), brief(p.y), brief(p.z),
+                      brief(horizontal_length(sample.velocity)), brief(sample.yaw), sample.keys, sample.state,
+                      (sample.marks & kTeleportMark) != 0 ? 1 : 0});
   }
   return frames;
 }
@@ -70,7 +72,8 @@ std::string data_script(const Picture& picture) {
             {"has_height", picture.scenery.has_height},
             {"y_down", picture.scenery.y_down},
             {"goal_radius", picture.scenery.goal_radius}};
-  for (const ComparedRun& row : picture.runs) data["runs"].push_back({{"name", row.name}, {"frames", frames_json(row.run)}});
+  for (const ComparedRun& row : picture.runs)
+    data["runs"].push_back({{"name", row.name}, {"frames", frames_json(row.run)}});
   std::string html = "<script id='data' type='application/json'>";
   // Without a '<', no name can end the script.
   for (const char letter : data.dump(-1, ' ', false, Json::error_handler_t::replace)) {
@@ -85,14 +88,15 @@ std::string run_page(const Picture& picture, const Comparison& comparison) {
   const std::string table = fmt::format("<h2>Comparison: {} scores are better</h2>\n{}",
                                         comparison.higher_is_better ? "higher" : "lower",
                                         html_table(comparison_table(comparison), false));
-  return whole_page(picture.title, kRunControls + plot_svg(picture) + table + data_script(picture), kRunPageScript);
+  return whole_page(picture.title, kRunControls + plot_svg(picture) + table + data_script(picture),
+                    kRunPageScript);
 }
 
 std::string batch_page(const std::string& title, const std::string& summary, const std::string& charts,
                        const std::vector<TableRow>& table) {
   return whole_page(title,
-                    fmt::format("<h1>{}</h1>\n<p>{}</p>\n{}<h2>Jobs</h2>\n{}", svg::escaped(title), svg::escaped(summary), charts,
-                                html_table(table, true)),
+                    fmt::format("<h1>{}</h1>\n<p>{}</p>\n{}<h2>Jobs</h2>\n{}", svg::escaped(title),
+                                svg::escaped(summary), charts, html_table(table, true)),
                     kBatchPageScript);
 }
 

@@ -30,7 +30,9 @@ constexpr PatchLook kKeepOutLook{"keep out", {0xdc2626, 0xdc2626}, 0.2};
 
 const PatchLook& look_of(Patch::Kind kind) { return kPatchLooks[static_cast<int>(kind)]; }
 
-bool is_underfoot(const Patch& patch) { return patch.kind == Patch::Kind::floor || patch.kind == Patch::Kind::ramp; }
+bool is_underfoot(const Patch& patch) {
+  return patch.kind == Patch::Kind::floor || patch.kind == Patch::Kind::ramp;
+}
 
 Vec3 middle_of(const std::vector<Vec3>& outline) {
   Box box{outline.front(), outline.front()};
@@ -41,9 +43,11 @@ Vec3 middle_of(const std::vector<Vec3>& outline) {
 // For the page: a floor's height at (x, y) is a x + b y + c.
 std::string plane_attribute(const std::vector<Vec3>& outline) {
   Vec3 n;
-  for (std::size_t i = 2; i < outline.size(); ++i) n = n + cross(outline[i - 1] - outline[0], outline[i] - outline[0]);
+  for (std::size_t i = 2; i < outline.size(); ++i)
+    n = n + cross(outline[i - 1] - outline[0], outline[i] - outline[0]);
   if (n.z == 0) return "";
-  return fmt::format(" data-plane='{:.5g} {:.5g} {:.1f}'", 0 - n.x / n.z, 0 - n.y / n.z, dot(n, outline[0]) / n.z);
+  return fmt::format(" data-plane='{:.5g} {:.5g} {:.1f}'", 0 - n.x / n.z, 0 - n.y / n.z,
+                     dot(n, outline[0]) / n.z);
 }
 
 class PlanPainter {
@@ -83,7 +87,8 @@ class PlanPainter {
     const std::string colour = blend(look.colours, height_share);
     if (look.tint == 0) return fmt::format("fill='{0}' stroke='{0}'", colour);
     const bool is_water = &look == &look_of(Patch::Kind::water);
-    return fmt::format("fill='{0}' fill-opacity='{1}' stroke='{2}'", colour, look.tint, is_water ? "none" : colour);
+    return fmt::format("fill='{0}' fill-opacity='{1}' stroke='{2}'", colour, look.tint,
+                       is_water ? "none" : colour);
   }
 
   void fill(const PatchLook& look, std::vector<Vec3> pixels, const std::string& attributes = "") {
@@ -93,7 +98,8 @@ class PlanPainter {
     markup_ += fmt::format("<path d='{}z' {}{}/>\n", path_data(pixels), paint_of(look, share), attributes);
     if (std::find(listed_.begin(), listed_.end(), &look) != listed_.end()) return;
     listed_.push_back(&look);
-    legend_.add(fmt::format("<rect x='-7' y='-5' width='14' height='10' {}/>", paint_of(look, 0.3)), look.name);
+    legend_.add(fmt::format("<rect x='-7' y='-5' width='14' height='10' {}/>", paint_of(look, 0.3)),
+                look.name);
   }
 
   void named_box(const PatchLook& look, const Box& box, const std::string& name) {
@@ -118,7 +124,11 @@ Panel plan_panel(const Scenery& scenery, const Box& area, double top, double tal
   const double height = std::round(std::clamp(width * size.y / size.x, 200.0, tallest));
   const double half_pixel = std::max(size.x / width, size.y / height) / 2;
   const double half_height = height * half_pixel * (scenery.y_down ? -1 : 1);
-  return {"plan", kLeft, top, width, height,
+  return {"plan",
+          kLeft,
+          top,
+          width,
+          height,
           {centre.x - width * half_pixel, centre.x + width * half_pixel},
           {centre.y - half_height, centre.y + half_height}};
 }
@@ -129,7 +139,8 @@ std::string plan_scenery(const Scenery& scenery, const Panel& panel, Legend& leg
 
 std::string plan_label(const Vec3& pixel, std::string_view text) {
   const std::string style = "text-anchor='middle' font-weight='bold' font-size='11'";
-  return label(pixel.x, pixel.y, text, style + " stroke='#fff' stroke-width='3'") + label(pixel.x, pixel.y, text, style);
+  return label(pixel.x, pixel.y, text, style + " stroke='#fff' stroke-width='3'") +
+         label(pixel.x, pixel.y, text, style);
 }
 
 }  // namespace strafeopt::svg

@@ -76,7 +76,8 @@ Curve side_curve(const Run& run) {
 
 Curve speed_curve(const Run& run) {
   Curve curve;
-  for (const Sample& sample : run.samples) curve.push_back({sample.time, horizontal_length(sample.velocity), 0});
+  for (const Sample& sample : run.samples)
+    curve.push_back({sample.time, horizontal_length(sample.velocity), 0});
   return curve;
 }
 
@@ -131,19 +132,28 @@ class RunPlotter {
   void list_runs(Legend& legend) const {
     for (std::size_t i = 0; i < picture_.runs.size(); ++i) {
       const Run& run = picture_.runs[i].run;
-      const auto outcome = run.score ? fmt::format("{:.2f}", *run.score) : run.miss ? "not reached" : "no goal";
+      const auto outcome = run.score  ? fmt::format("{:.2f}", *run.score)
+                           : run.miss ? "not reached"
+                                      : "no goal";
       if (by_speed()) {
-        legend.add("", fmt::format("{}: {}{}, {} frames", picture_.runs[i].name, run.score ? "score " : "", outcome, run.frames()), -6);
+        legend.add("",
+                   fmt::format("{}: {}{}, {} frames", picture_.runs[i].name, run.score ? "score " : "",
+                               outcome, run.frames()),
+                   -6);
       } else {
-        legend.add(svg::stroke({{{-7, 0, 0}, {7, 0, 0}}}, svg::series_colour(i), 3), picture_.runs[i].name + ": " + outcome);
+        legend.add(svg::stroke({{{-7, 0, 0}, {7, 0, 0}}}, svg::series_colour(i), 3),
+                   picture_.runs[i].name + ": " + outcome);
       }
     }
     if (!by_speed()) return;
     std::string bar;
     for (int step = 0; step < kSpeedSteps; ++step) {
-      bar += fmt::format("<rect x='{}' y='-5' width='3.5' height='10' fill='{}'/>", 3 * step - 8, speed_colour(step));
+      bar += fmt::format("<rect x='{}' y='-5' width='3.5' height='10' fill='{}'/>", 3 * step - 8,
+                         speed_colour(step));
     }
-    legend.add(bar, fmt::format("speed {:.4g} to {:.4g} {}/s", r(speeds_.low), r(speeds_.high), scenery_.unit), 3 * kSpeedSteps);
+    legend.add(bar,
+               fmt::format("speed {:.4g} to {:.4g} {}/s", r(speeds_.low), r(speeds_.high), scenery_.unit),
+               3 * kSpeedSteps);
   }
 
   void list_marks(Legend& legend) const {
@@ -167,13 +177,16 @@ class RunPlotter {
   static std::string stretches(const Run& run, std::span<const Vec3> pixels,
                                const std::function<int(const Sample&)>& key_of,
                                const std::function<std::string(int, std::span<const Vec3>)>& draw) {
-    const auto key_at = [&](std::size_t i) { return (run.samples[i].marks & kTeleportMark) != 0 ? -1 : key_of(run.samples[i]); };
+    const auto key_at = [&](std::size_t i) {
+      return (run.samples[i].marks & kTeleportMark) != 0 ? -1 : key_of(run.samples[i]);
+    };
     std::string markup;
     for (std::size_t first = 1, end = 1; first < pixels.size(); first = end) {
       const int key = key_at(first);
       // A change of key within a pixel or two would only make the file larger.
       const auto goes_on = [&] {
-        return key_at(end) == key || (key >= 0 && key_at(end) >= 0 && length(pixels[end] - pixels[first - 1]) < 2);
+        return key_at(end) == key ||
+               (key >= 0 && key_at(end) >= 0 && length(pixels[end] - pixels[first - 1]) < 2);
       };
       while (end < pixels.size() && goes_on()) ++end;
       if (key >= 0) markup += draw(key, pixels.subspan(first - 1, end - first + 1));
@@ -183,7 +196,9 @@ class RunPlotter {
 
   std::string line(std::size_t index, std::span<const Vec3> pixels, double width) const {
     const auto step_of = [&](const Sample& sample) {
-      return by_speed() ? static_cast<int>(speeds_.share(horizontal_length(sample.velocity)) * (kSpeedSteps - 1)) : 0;
+      return by_speed()
+                 ? static_cast<int>(speeds_.share(horizontal_length(sample.velocity)) * (kSpeedSteps - 1))
+                 : 0;
     };
     return stretches(picture_.runs[index].run, pixels, step_of, [&](int step, std::span<const Vec3> part) {
       return svg::stroke(part, by_speed() ? speed_colour(step) : svg::series_colour(index), width);
@@ -211,8 +226,9 @@ class RunPlotter {
     const Curve best = pixels_of(best_);
     std::string markup;
     if (panel.id != "speed") {
-      markup += stretches(best_, best, [](const Sample& sample) { return (sample.marks & kRampMark) != 0 ? 0 : -1; },
-                          [](int /*key*/, std::span<const Vec3> part) { return ramp_contact(part); });
+      markup += stretches(
+          best_, best, [](const Sample& sample) { return (sample.marks & kRampMark) != 0 ? 0 : -1; },
+          [](int /*key*/, std::span<const Vec3> part) { return ramp_contact(part); });
     }
     for (std::size_t i = 0; i < picture_.runs.size(); ++i) {
       if (i != picture_.best) markup += line(i, pixels_of(picture_.runs[i].run), 2);
@@ -240,15 +256,26 @@ class RunPlotter {
     for (const auto& height : scenery_.ground) {
       if (height && *height > deepest) heights = heights.including(*height);
     }
-    const Panel panel{"side", svg::kLeft, top, kChartWidth, kChartHeight,
-                      {0, std::max(box.max.x, scenery_.goal_radius)}, heights.padded(2 * scenery_.goal_radius)};
+    const Panel panel{"side",
+                      svg::kLeft,
+                      top,
+                      kChartWidth,
+                      kChartHeight,
+                      {0, std::max(box.max.x, scenery_.goal_radius)},
+                      heights.padded(2 * scenery_.goal_radius)};
     const auto whose = by_speed() ? "" : "; ground under the best";
-    return panel.draw(fmt::format("distance along the route{}", whose), "height", ground(panel), routes(panel, side_curve, false));
+    return panel.draw(fmt::format("distance along the route{}", whose), "height", ground(panel),
+                      routes(panel, side_curve, false));
   }
 
   std::string speed_view(double top, double left) const {
-    const Panel panel{"speed", left, top, svg::kRight - left, kChartHeight,
-                      {0, std::max(extent(speed_curve).max.x, 0.01)}, speeds_.padded(scenery_.goal_radius / 8)};
+    const Panel panel{"speed",
+                      left,
+                      top,
+                      svg::kRight - left,
+                      kChartHeight,
+                      {0, std::max(extent(speed_curve).max.x, 0.01)},
+                      speeds_.padded(scenery_.goal_radius / 8)};
     return panel.draw("time (s)", "speed (" + scenery_.unit + "/s)", "", routes(panel, speed_curve, false));
   }
 
@@ -277,7 +304,8 @@ std::string map_svg(const std::string& title, const Scenery& scenery, const Box&
     dots += placed(pixel, kStartSymbol);
     numbers += svg::plan_label(pixel - Vec3{0, 9, 0}, std::to_string(i + 1));
   }
-  const auto body = plan.draw("x (" + scenery.unit + ")", "y", svg::plan_scenery(scenery, plan, key), dots + numbers);
+  const auto body =
+      plan.draw("x (" + scenery.unit + ")", "y", svg::plan_scenery(scenery, plan, key), dots + numbers);
   return svg::document(key.bottom() + 12, title, body + key.markup());
 }
 

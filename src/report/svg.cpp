@@ -17,7 +17,10 @@ std::vector<double> ticks_in(Range range, double count) {
   const double rough = range.size() / std::max(count, 2.0);
   if (!(rough > 0)) return {};
   const double decade = std::pow(10, std::floor(std::log10(rough)));
-  const double step = decade * (rough < 1.5 * decade ? 1 : rough < 3.5 * decade ? 2 : rough < 7.5 * decade ? 5 : 10);
+  const double step = decade * (rough < 1.5 * decade   ? 1
+                                : rough < 3.5 * decade ? 2
+                                : rough < 7.5 * decade ? 5
+                                                       : 10);
   const double first = std::ceil(range.low / step);
   std::vector<double> ticks;
   for (int i = 0; i < 50 && (first + i) * step <= range.high; ++i) ticks.push_back((first + i) * step + 0.0);
@@ -46,7 +49,8 @@ std::string document(double height, std::string_view title, const std::string& b
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1:.0f}' viewBox='0 0 {0} {1:.0f}' "
       "font-family='Helvetica,Arial,sans-serif' font-size='12' fill='#39424e' stroke-linejoin='round' "
-      "stroke-linecap='round'>\n<title>{2}</title>\n<rect width='100%' height='100%' fill='#fff'/>\n{3}{4}</svg>\n",
+      "stroke-linecap='round'>\n<title>{2}</title>\n<rect width='100%' height='100%' "
+      "fill='#fff'/>\n{3}{4}</svg>\n",
       kWidth, height, escaped(title), label(kLeft, 28, title, "font-size='17' font-weight='bold'"), body);
 }
 
@@ -81,10 +85,13 @@ std::string Panel::draw(std::string_view x_title, std::string_view y_title, cons
                         const std::string& drawing) const {
   std::string grid;
   std::string scales;
-  for (const double tick : ticks_in(x, width / 80)) {
+  for (std::size_t i = 0; i < categories.size(); ++i)
+    scales += label(pixel(i, 0).x, top + height + 15, categories[i], "text-anchor='middle' font-size='11'");
+  for (const double tick : categories.empty() ? ticks_in(x, width / 80) : std::vector<double>()) {
     const double at = pixel(tick, 0).x;
     grid += fmt::format("M{:.1f} {:.1f}v{:.1f}", at, top, height);
-    scales += label(at, top + height + 15, fmt::format("{:.8g}", tick), "text-anchor='middle' font-size='11'");
+    scales +=
+        label(at, top + height + 15, fmt::format("{:.8g}", tick), "text-anchor='middle' font-size='11'");
   }
   for (const double tick : ticks_in(y, height / 50)) {
     const double at = pixel(0, tick).y;
@@ -93,7 +100,8 @@ std::string Panel::draw(std::string_view x_title, std::string_view y_title, cons
   }
   scales += label(left + width / 2, top + height + 32, x_title, "text-anchor='middle'");
   scales += label(-top - height / 2, left - 48, y_title, "text-anchor='middle' transform='rotate(-90)'");
-  const auto rectangle = fmt::format("x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}'", left, top, width, height);
+  const auto rectangle =
+      fmt::format("x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}'", left, top, width, height);
   return fmt::format(
       "<clipPath id='{0}-clip'><rect {1}/></clipPath>\n<g clip-path='url(#{0}-clip)'>\n{2}"
       "<path d='{3}' stroke='#1f2937' stroke-opacity='.1' fill='none'/>\n{4}</g>\n"
@@ -113,7 +121,8 @@ std::string path_data(std::span<const Vec3> pixels) {
 }
 
 std::string stroke(std::span<const Vec3> pixels, std::string_view colour, double width) {
-  return fmt::format("<path d='{}' fill='none' stroke='{}' stroke-width='{}'/>\n", path_data(pixels), colour, width);
+  return fmt::format("<path d='{}' fill='none' stroke='{}' stroke-width='{}'/>\n", path_data(pixels), colour,
+                     width);
 }
 
 void Legend::add(const std::string& symbol, std::string_view text, double symbol_width) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/box.hpp"
 
@@ -44,6 +45,8 @@ struct Panel {
   double height = 0;
   Range x;
   Range y;
+  // Names for x = 0, 1, 2 and so on, in place of numbers.
+  std::vector<std::string> categories;
 
   Vec3 pixel(double across, double up) const {
     return {left + x.share(across) * width, top + (1 - y.share(up)) * height, 0};

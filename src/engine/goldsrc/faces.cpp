@@ -65,7 +65,8 @@ class FaceFinder {
     const Vec3 normal = node.plane.normal;
     const auto in_front = [&](const Vec3& corner) { return node.plane.height(corner) >= 0; };
     const auto count = std::count_if(outline.begin(), outline.end(), in_front);
-    if (count == 0 || count == std::ssize(outline)) return sort_into(node.children[count == 0], outline, sink);
+    if (count == 0 || count == std::ssize(outline))
+      return sort_into(node.children[count == 0], outline, sink);
     sort_into(node.children[0], clip_outline(outline, normal, node.plane.distance), sink);
     sort_into(node.children[1], clip_outline(outline, -normal, -node.plane.distance), sink);
   }
@@ -119,7 +120,9 @@ class FaceFinder {
 
 }  // namespace
 
-std::vector<Patch> upward_faces(const Scene& scene, const Box& region) { return FaceFinder(scene).faces(region); }
+std::vector<Patch> upward_faces(const Scene& scene, const Box& region) {
+  return FaceFinder(scene).faces(region);
+}
 
 std::vector<Patch> cross_section(const Scene& scene, const std::vector<Vec3>& level) {
   return FaceFinder(scene).section(level);

@@ -36,7 +36,8 @@ void append_lowest_first(std::vector<Patch>& patches, std::vector<Patch> more) {
   std::move(more.begin(), more.end(), std::back_inserter(patches));
 }
 
-void add_entities(std::vector<Patch>& patches, const Scene& scene, const std::function<bool(const Box&)>& shown) {
+void add_entities(std::vector<Patch>& patches, const Scene& scene,
+                  const std::function<bool(const Box&)>& shown) {
   for (const Ladder& ladder : scene.ladders) {
     if (shown(ladder.bounds)) patches.push_back({Patch::Kind::ladder, box_outline(ladder.bounds)});
   }
@@ -46,7 +47,8 @@ void add_entities(std::vector<Patch>& patches, const Scene& scene, const std::fu
   }
 }
 
-// Divides the region into tiles over which the route's height is about the same, and cuts each at that height.
+// Divides the region into tiles over which the route's height is about the same, and cuts each at that
+// height.
 class Cutaway {
  public:
   Cutaway(const World& world, std::span<const Vec3> route, const Box& focus) : scene_(world.scene) {
@@ -73,7 +75,8 @@ class Cutaway {
     append_lowest_first(all, std::move(above_));
     add_entities(all, scene_, [&](const Box& box) {
       return std::any_of(landmarks_.begin(), landmarks_.end(), [&](const Vec3& point) {
-        return point.z > box.min.z - 72 && point.z < box.max.z + 72 && box.distance(point) < 4 * smallest_tile_;
+        return point.z > box.min.z - 72 && point.z < box.max.z + 72 &&
+               box.distance(point) < 4 * smallest_tile_;
       });
     });
     return all;

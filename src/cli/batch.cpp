@@ -1,0 +1,164 @@
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/batch_outputs.hpp"
+#include "cli/commands.hpp"
+#include "cli/common.hpp"
+#include "cli/progress_bar.hpp"
+#include "cli/search_arguments.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "engine/batch/runner.hpp"
+
+namespace strafeopt::cli {
+namespace {
+
+class Batch final : public Subcommand {
+ public:
+  void declare(Arguments& arguments) override {
+    arguments.positionals("PATH", paths_, "Scenarios, folders of them, or patterns", false);
+    arguments.text("--out", "DIR", out_, "The folder for the results; jobs finished there are skipped", true);
+    arguments.repeated("--sweep", "KEY=A,B,C", sweeps_, "Solve for each value; several sweeps multiply");
+    arguments.repeated("--set", "KEY=VALUE", overrides_, "Override a key of every scenario");
+    arguments.repeated("--solver,--solvers", "A,B", solvers_, "The solvers to run; beam by default");
+    arguments.text("--seeds", "LIST", seeds_, "Several seeds, as in 0,5,10-19");
+    arguments.flag("--no-refine", no_refine_, "Leave out the refinement after the beam search");
+    search_.declare(arguments);
+    arguments.text("--baseline", "DIR", baseline_,
+                   "An earlier batch's folder, to show what got faster or slower");
+    arguments.text("--report", "FILE.html", report_, "Write a page with a sortable table and charts");
+    arguments.text("--shard", "I/N", shard_, "Run share I of N, from 1; by default as Slurm or mpirun says");
+    arguments.flag("--merge", merge_, "Solve nothing, and gather what the shards left in --out");
+    declare_json(arguments, json_);
+  }
+
+  ExitStatus run() override {
+    batch::Store store(out_);
+    const batch::Plan plan = merge_ && paths_.empty() ? store.saved_plan() : given_plan();
+    const batch::Shard shard = chosen_shard();
+    const std::size_t jobs = plan.size();
+    check_baseline();
+    if (!merge_ || !std::filesystem::exists(store.jobs_folder())) store.open(plan);
+    check_outputs({store.csv_file().string(), store.plan_file().string(), report_}, protected_files(plan));
+
+    batch::Runner runner(plan, store, shard);
+    const std::size_t solved = merge_ ? 0 : run_with_progress(runner);
+    const batch::Store baseline(baseline_);
+    BatchOutputs outputs{{.with_baseline = !baseline_.empty()}, [&](const auto& visit) {
+                           runner.each_result(baseline_.empty() ? nullptr : &baseline, visit);
+                         }};
+    for (const batch::Sweep& sweep : plan.sweeps) outputs.layout.keys.push_back(sweep.key);
+    BatchTally tally = outputs.review();
+    if (shard.count == 1) {
+      outputs.write_csv(store.csv_file());
+      if (!report_.empty()) outputs.write_page(report_, tally);
+    } else if (!report_.empty()) {
+      warn({"a shard writes no report; give --report to the merge"});
+    }
+    const std::string where =
+        shard.count == 1
+            ? "Results are in " + store.csv_file().string()
+            : fmt::format(
+                  "This was shard {}/{} of {} jobs; gather all with: strafeopt batch --merge --out {}",
+                  shard.index + 1, shard.count, jobs, out_);
+    report(outputs, tally, solved, one_line(where));
+    return tally.statuses[JobStatus::reached] == tally.jobs ? kDone : kNegative;
+  }
+
+ private:
+  batch::Plan given_plan() const {
+    if (paths_.empty()) throw InputError({"batch"}, "no scenario is named", "give files or folders of them");
+    if (!seeds_.empty() && search_.seed != 0)
+      throw InputError({"--seeds"}, "--seed is given too", "give one of them");
+    const std::string solvers = solvers_.empty() ? "beam" : fmt::format("{}", fmt::join(solvers_, ","));
+    return {
+        batch::find_scenarios(paths_),
+        overrides_,
+        batch::parse_sweeps(sweeps_),
+        batch::parse_list("--solver " + solvers, solvers),
+        seeds_.empty() ? std::vector{static_cast<std::uint64_t>(search_.seed)} : batch::parse_seeds(seeds_),
+        search_.effort,
+        !no_refine_,
+        search_.time_limit,
+        search_.options().memory_bytes};
+  }
+
+  batch::Shard chosen_shard() const {
+    if (merge_ && !shard_.empty())
+      throw InputError({"--merge"}, "a merge gathers every shard", "leave out --shard");
+    if (merge_) return {};
+    return shard_.empty() ? batch::shard_from_environment() : batch::parse_shard(shard_);
+  }
+
+  void check_baseline() const {
+    if (baseline_.empty()) return;
+    if (same_file(baseline_, out_))
+      throw InputError({baseline_}, "the batch would overwrite its baseline", "give another --out");
+    if (!std::filesystem::is_directory(batch::Store(baseline_).jobs_folder()))
+      throw InputError({baseline_}, "this folder holds no batch", "name the --out of an earlier run");
+  }
+
+  std::vector<std::filesystem::path> protected_files(const batch::Plan& plan) const {
+    std::vector<std::filesystem::path> files;
+    for (const batch::ScenarioFile& scenario : plan.scenarios) {
+      files.push_back(scenario.path);
+      if (report_.empty()) continue;
+      try {
+        for (auto& file : load_problem(scenario.path, plan.overrides)->input_files())
+          files.push_back(std::move(file));
+      } catch (const InputError&) {
+        // Its jobs will say what is wrong with it.
+      }
+    }
+    return files;
+  }
+
+  std::size_t run_with_progress(batch::Runner& runner) const {
+    ProgressBar bar;
+    const int cores = search_.threads > 0 ? static_cast<int>(search_.threads) : batch::usable_cores();
+    return runner.run(cores, interrupted, [&](const batch::Headway& headway) {
+      bar.show(headway.share, fmt::format("{} of {} jobs", headway.done, headway.jobs));
+    });
+  }
+
+  void report(const BatchOutputs& outputs, BatchTally tally, std::size_t solved,
+              const std::string& where) const {
+    const std::size_t missing =
+        tally.statuses.contains(JobStatus::missing) ? tally.statuses[JobStatus::missing] : 0;
+    const std::size_t skipped = tally.jobs - solved - missing;
+    if (missing > 0)
+      warn({fmt::format("{} jobs have no current result; run the batch again to finish them", missing)});
+    if (json_) {
+      Json summary = outputs.layout.json(tally);
+      summary["ran"] = solved;
+      summary["skipped"] = skipped;
+      outputs.print_json(summary);
+      return;
+    }
+    outputs.print_table();
+    print(fmt::format("{}\nRan {}, and found {} done already. {}\n", outputs.layout.summary(tally), solved,
+                      skipped, where));
+  }
+
+  std::vector<std::string> paths_;
+  std::vector<std::string> sweeps_;
+  std::vector<std::string> overrides_;
+  std::vector<std::string> solvers_;
+  std::string out_;
+  std::string seeds_;
+  std::string baseline_;
+  std::string report_;
+  std::string shard_;
+  SearchArguments search_;
+  bool no_refine_ = false;
+  bool merge_ = false;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> batch_command() { return std::make_unique<Batch>(); }
+
+}  // namespace strafeopt::cli

@@ -1,0 +1,90 @@
+#include "cli/batch_outputs.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
+
+#include "cli/common.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "report/batch_chart.hpp"
+#include "report/page.hpp"
+
+namespace strafeopt::cli {
+
+BatchTally BatchOutputs::review() const {
+  constexpr std::size_t kMostWarnings = 20;
+  BatchTally tally;
+  std::set<std::string> warnings;
+  each_result([&](const JobResult& result) {
+    tally.add(result);
+    if (result.status == JobStatus::failed)
+      std::fprintf(stderr, "failed: %s\n  %s\n", layout.describe(result).c_str(), result.problem.c_str());
+    for (const std::string& warning : result.warnings) {
+      if (warnings.size() < kMostWarnings) warnings.insert(one_line(result.scenario + ": " + warning));
+    }
+  });
+  warn({warnings.begin(), warnings.end()});
+  if (warnings.size() == kMostWarnings) warn({"any further warnings are in the jobs' records"});
+  return tally;
+}
+
+void BatchOutputs::print_table() const {
+  std::vector<std::size_t> widths(layout.headings().size());
+  const auto measure = [&](const TableRow& cells) {
+    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
+  };
+  const auto show = [&](const TableRow& cells) {
+    std::string line = fmt::format("{:<{}}", cells[0], widths[0]);
+    for (std::size_t i = 1; i < widths.size(); ++i)
+      line += fmt::format("  {:>{}}", cells[i].empty() ? "-" : cells[i], widths[i]);
+    print(line + '\n');
+  };
+  measure(layout.headings());
+  each_result([&](const JobResult& result) { measure(layout.cells(result)); });
+  show(layout.headings());
+  each_result([&](const JobResult& result) { show(layout.cells(result)); });
+}
+
+void BatchOutputs::print_json(const Json& summary) const {
+  const std::string head = json_text(summary);
+  print(head.substr(0, head.rfind("\n}")) + ",\n  \"results\": [");
+  const char* separator = "\n    ";
+  each_result([&](const JobResult& result) {
+    print(std::exchange(separator, ",\n    ") +
+          layout.json(result).dump(-1, ' ', false, Json::error_handler_t::replace));
+  });
+  print("\n  ]\n}\n");
+}
+
+// As write_atomically would, but a row at a time.
+void BatchOutputs::write_csv(const std::filesystem::path& file) const {
+  const auto partial = file.parent_path() / "jobs" / fmt::format("results.{}.partial", getpid());
+  std::ofstream stream(partial, std::ios::binary);
+  stream << layout.csv_header();
+  each_result([&](const JobResult& result) { stream << layout.csv_row(result); });
+  stream.close();
+  std::error_code error;
+  if (stream) std::filesystem::rename(partial, file, error);
+  if (stream && !error) return;
+  std::filesystem::remove(partial, error);
+  throw InputError({file.string()}, "cannot write this file", "make room, and run the batch again");
+}
+
+void BatchOutputs::write_page(const std::filesystem::path& file, const BatchTally& tally) const {
+  std::vector<JobResult> results;
+  std::vector<TableRow> table{layout.headings()};
+  each_result([&](const JobResult& result) {
+    results.push_back(result);
+    table.push_back(layout.cells(result));
+  });
+  write_atomically(file,
+                   batch_page("Batch results", layout.summary(tally), batch_charts(layout, results), table));
+}
+
+}  // namespace strafeopt::cli

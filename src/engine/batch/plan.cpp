@@ -1,0 +1,199 @@
+#include "engine/batch/plan.hpp"
+
+#include <fmt/core.h>
+#include <glob.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/sha256.hpp"
+#include "core/text.hpp"
+
+namespace strafeopt::batch {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMostJobs = 1'000'000;
+
+std::string file_name_part(std::string_view text, std::size_t longest) {
+  std::string part(text.substr(0, longest));
+  for (char& letter : part) {
+    const char lower = static_cast<char>(letter | 0x20);
+    const bool inner = &letter != part.data() && (letter == '.' || letter == '-');
+    if (!inner && !(lower >= 'a' && lower <= 'z') && !(letter >= '0' && letter <= '9')) letter = '_';
+  }
+  return part;
+}
+
+std::vector<fs::path> expand_pattern(const std::string& pattern) {
+  std::error_code ignored;
+  if (fs::exists(pattern, ignored)) return {pattern};
+  glob_t found{};
+  std::vector<fs::path> paths;
+  if (glob(pattern.c_str(), 0, nullptr, &found) == 0)
+    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  // A missing file is a job that fails, and the others go on.
+  if (paths.empty() && pattern.find_first_of("*?[") == std::string::npos) return {pattern};
+  if (paths.empty()) throw InputError({pattern}, "nothing matches this pattern", "check the path");
+  return paths;
+}
+
+void add_scenarios_at(const fs::path& given, std::set<fs::path>& files) {
+  const fs::path path = fs::absolute(given).lexically_normal();
+  std::error_code ignored;
+  if (!fs::is_directory(path, ignored)) {
+    files.insert(path);
+    return;
+  }
+  bool any = false;
+  for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied), end;
+       entry != end; ++entry) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->path().extension() == ".toml" && !entry->is_directory(ignored)) {
+      files.insert(entry->path());
+      any = true;
+    }
+  }
+  if (!any) throw InputError({given.string()}, "this folder holds no scenario", "name one with .toml files");
+}
+
+// The last `count` parts of the path.
+std::string path_ending(fs::path path, std::ptrdiff_t count) {
+  if (path.extension() == ".toml") path.replace_extension();
+  fs::path ending;
+  const auto skipped = std::max<std::ptrdiff_t>(0, std::distance(path.begin(), path.end()) - count);
+  for (auto part = std::next(path.begin(), skipped); part != path.end(); ++part) ending /= *part;
+  return ending.string();
+}
+
+}  // namespace
+
+std::size_t Plan::size() const {
+  double count = static_cast<double>(scenarios.size()) * solvers.size() * seeds.size();
+  for (const Sweep& sweep : sweeps) count *= sweep.values.size();
+  if (count > kMostJobs) {
+    throw InputError({"batch"},
+                     fmt::format("this comes to {:.0f} jobs, and the limit is {}", count, kMostJobs),
+                     "sweep fewer values, or make several batches");
+  }
+  return static_cast<std::size_t>(count);
+}
+
+Job Plan::job(std::size_t index) const {
+  const auto take = [&index](const auto& choices) {
+    const std::size_t choice = index % choices.size();
+    index /= choices.size();
+    return choices[choice];
+  };
+  Job job{.values = std::vector<std::string>(sweeps.size()), .overrides = overrides};
+  job.seed = take(seeds);
+  job.solver = take(solvers);
+  for (std::size_t i = sweeps.size(); i-- > 0;) job.values[i] = take(sweeps[i].values);
+  job.scenario = take(scenarios);
+
+  std::string readable = file_name_part(job.scenario.name, 48);
+  std::map<std::string, std::string> by_key;
+  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+    job.overrides.push_back(sweeps[i].key + "=" + job.values[i]);
+    by_key[sweeps[i].key] = job.values[i];
+  }
+  std::string identity = job.scenario.name + '\0' + job.solver;
+  for (const auto& [key, value] : by_key) {
+    identity += fmt::format("{0}{1}{0}{2}", '\0', key, value);
+    if (readable.size() < 100) readable += "-" + file_name_part(value, 24);
+  }
+  job.name = fmt::format("{}-{}-s{}-{}", readable, file_name_part(job.solver, 24), job.seed,
+                         sha256(identity).substr(0, 12));
+  return job;
+}
+
+std::vector<ScenarioFile> find_scenarios(const std::vector<std::string>& paths) {
+  std::set<fs::path> files;
+  for (const std::string& pattern : paths) {
+    for (const fs::path& path : expand_pattern(pattern)) add_scenarios_at(path, files);
+  }
+  std::vector<ScenarioFile> scenarios;
+  for (std::ptrdiff_t depth = 1; !files.empty(); ++depth) {
+    std::map<std::string, std::vector<fs::path>> by_name;
+    for (const fs::path& file : files)
+      by_name[depth > 64 ? file.string() : path_ending(file, depth)].push_back(file);
+    for (const auto& [name, namesakes] : by_name) {
+      if (namesakes.size() > 1) continue;
+      scenarios.push_back({name, namesakes.front()});
+      files.erase(namesakes.front());
+    }
+  }
+  std::sort(scenarios.begin(), scenarios.end(), [](const auto& a, const auto& b) { return a.name < b.name; });
+  return scenarios;
+}
+
+std::vector<std::string> parse_list(const std::string& option, std::string_view text) {
+  std::vector<std::string> pieces(1);
+  int depth = 0;
+  char quote = 0;
+  for (const char letter : text) {
+    if (quote == 0 && depth == 0 && letter == ',') {
+      pieces.emplace_back();
+      continue;
+    }
+    pieces.back() += letter;
+    if (quote != 0) {
+      if (letter == quote) quote = 0;
+    } else if (letter == '"' || letter == '\'') {
+      quote = letter;
+    } else {
+      depth += (letter == '[' || letter == '{') - (letter == ']' || letter == '}');
+    }
+  }
+  if (depth != 0 || quote != 0) throw InputError({option}, "a bracket or a quote has no partner", "close it");
+  std::vector<std::string> items;
+  std::set<std::string_view> seen;
+  for (const std::string& piece : pieces) {
+    if (trim(piece).empty()) throw InputError({option}, "a value is empty", "write the values as A,B,C");
+    if (seen.insert(trim(piece)).second) items.emplace_back(trim(piece));
+  }
+  return items;
+}
+
+std::vector<Sweep> parse_sweeps(const std::vector<std::string>& arguments) {
+  std::vector<Sweep> sweeps;
+  for (const std::string& argument : arguments) {
+    const std::string option = "--sweep " + argument;
+    const auto equals = argument.find('=');
+    const std::string key(trim(std::string_view(argument).substr(0, equals)));
+    if (equals == std::string::npos || key.empty()) {
+      throw InputError({option}, "this is not KEY=A,B,C",
+                       "write it as in --sweep game.sv_airaccelerate=10,100");
+    }
+    if (std::any_of(sweeps.begin(), sweeps.end(), [&](const Sweep& sweep) { return sweep.key == key; }))
+      throw InputError({option}, "this key is swept twice", "give all its values in one --sweep");
+    sweeps.push_back({key, parse_list(option, std::string_view(argument).substr(equals + 1))});
+  }
+  return sweeps;
+}
+
+std::vector<std::uint64_t> parse_seeds(const std::string& text) {
+  const std::string option = "--seeds " + text;
+  std::set<std::uint64_t> seeds;
+  for (const std::string& item : parse_list(option, text)) {
+    const auto ends = split(item, '-');
+    const double first = parse_number(ends.front()).value_or(-1);
+    const double last = parse_number(ends.back()).value_or(-1);
+    if (ends.size() > 2 || first < 0 || last < first || last > 1e15 || first != std::floor(first) ||
+        last != std::floor(last) || last - first + seeds.size() > kMostJobs) {
+      throw InputError({option}, "this is not a list of up to a million seeds",
+                       "write whole numbers and ranges, as in 0,5,10-19");
+    }
+    for (auto seed = static_cast<std::uint64_t>(first); seed <= static_cast<std::uint64_t>(last); ++seed)
+      seeds.insert(seed);
+  }
+  return {seeds.begin(), seeds.end()};
+}
+
+}  // namespace strafeopt::batch

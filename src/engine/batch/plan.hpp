@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace strafeopt::batch {
+
+struct ScenarioFile {
+  // The file's stem, with as many of its folders as tell it from the others.
+  std::string name;
+  // Absolute.
+  std::filesystem::path path;
+};
+
+struct Sweep {
+  std::string key;
+  std::vector<std::string> values;
+};
+
+struct Job {
+  // Safe as a file name, and the same in any batch with this scenario, values, solver and seed.
+  std::string name;
+  ScenarioFile scenario;
+  // One for each sweep.
+  std::vector<std::string> values;
+  // The batch's own, then the swept ones, as KEY=VALUE.
+  std::vector<std::string> overrides;
+  std::string solver;
+  std::uint64_t seed = 0;
+};
+
+// Every combination of scenario, swept values, solver and seed. Jobs are made from their numbers, not stored.
+struct Plan {
+  std::vector<ScenarioFile> scenarios;
+  std::vector<std::string> overrides;
+  std::vector<Sweep> sweeps;
+  std::vector<std::string> solvers;
+  std::vector<std::uint64_t> seeds;
+  // These hold for each job.
+  std::string effort;
+  bool refine = true;
+  std::optional<double> time_limit;
+  std::size_t memory_bytes = 0;
+
+  // Throws InputError for more jobs than a folder can sensibly hold.
+  std::size_t size() const;
+  Job job(std::size_t index) const;
+};
+
+// Files, folders with all the .toml files under them, and shell patterns. Sorted, and each file once.
+std::vector<ScenarioFile> find_scenarios(const std::vector<std::string>& paths);
+// Each is KEY=A,B,C. A comma in brackets or quotes is part of its value.
+std::vector<Sweep> parse_sweeps(const std::vector<std::string>& arguments);
+// Items with commas between them, each once. `option` is for errors.
+std::vector<std::string> parse_list(const std::string& option, std::string_view text);
+// Such as 0,5,10-19.
+std::vector<std::uint64_t> parse_seeds(const std::string& text);
+
+}  // namespace strafeopt::batch

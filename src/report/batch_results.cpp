@@ -1,0 +1,154 @@
+#include "report/batch_results.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "core/text.hpp"
+
+namespace strafeopt {
+namespace {
+
+constexpr const char* kJobStatusNames[] = {"missing", "failed", "not reached", "reached"};
+constexpr const char* kChangeNames[] = {"faster", "slower", "same", "new"};
+
+const char* job_status_name(JobStatus status) { return kJobStatusNames[static_cast<int>(status)]; }
+
+std::optional<double> score_change(const JobResult& result) {
+  if (!result.score || !result.baseline_score) return std::nullopt;
+  return *result.score - *result.baseline_score;
+}
+
+std::string table_number(std::optional<double> value) { return value ? fmt::format("{:.2f}", *value) : ""; }
+
+template <class Key>
+std::size_t tally_of(const std::map<Key, std::size_t>& counts, const Key& key) {
+  return counts.contains(key) ? counts.at(key) : 0;
+}
+
+// A spreadsheet runs a cell that starts like a formula, even in quotes; an apostrophe makes it text.
+std::string spreadsheet_cell(const Json& value) {
+  if (!value.is_string()) return value.is_null() ? "" : value.dump();
+  const std::string text = one_line(value.get<std::string>());
+  const bool is_formula = trim(text).find_first_of("=+-@") == 0 && !parse_number(text);
+  std::string cell = is_formula ? "'" : "";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return text.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+Json outcome_json(const JobResult& result, bool with_baseline) {
+  const bool finished = result.is_finished();
+  Json json{{"solver", result.solver},
+            {"seed", result.seed},
+            {"status", job_status_name(result.status)},
+            {"score", optional_json(result.score)},
+            {"frames", finished ? Json(result.frames) : Json()},
+            {"bound", optional_json(result.bound)},
+            {"simulated_frames", finished ? Json(result.simulated_frames) : Json()},
+            {"stopped_early", result.stopped_early},
+            {"script", finished ? Json(result.script) : Json()},
+            {"problem", result.problem.empty() ? Json() : Json(result.problem)}};
+  if (with_baseline) {
+    json["baseline_score"] = optional_json(result.baseline_score);
+    json["change"] = optional_json(score_change(result));
+    json["verdict"] = result.against_baseline();
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string JobResult::against_baseline() const {
+  if (status == JobStatus::missing) return "";
+  if (!in_baseline) return "new";
+  if (score == baseline_score) return "same";
+  if (!score || !baseline_score) return score ? "faster" : "slower";
+  return (*score > *baseline_score) == higher_is_better ? "faster" : "slower";
+}
+
+void BatchTally::add(const JobResult& result) {
+  ++jobs;
+  ++statuses[result.status];
+  ++changes[result.against_baseline()];
+}
+
+std::vector<std::string> BatchLayout::headings() const {
+  std::vector<std::string> row{"scenario"};
+  for (const std::string& key : keys) row.push_back(one_line(key));
+  row.insert(row.end(), {"solver", "seed", "score", "bound", "status"});
+  if (with_baseline) row.insert(row.end(), {"baseline", "change", "verdict"});
+  return row;
+}
+
+std::vector<std::string> BatchLayout::cells(const JobResult& result) const {
+  std::vector<std::string> row{one_line(result.scenario)};
+  for (const std::string& value : result.values) row.push_back(one_line(value));
+  row.insert(row.end(),
+             {one_line(result.solver), std::to_string(result.seed), table_number(result.score),
+              table_number(result.bound),
+              std::string(job_status_name(result.status)) + (result.stopped_early ? " (time limit)" : "")});
+  if (with_baseline) {
+    const auto change = score_change(result);
+    row.insert(row.end(), {table_number(result.baseline_score), change ? fmt::format("{:+.2f}", *change) : "",
+                           result.against_baseline()});
+  }
+  return row;
+}
+
+std::string BatchLayout::summary(const BatchTally& tally) const {
+  std::string text = fmt::format("{} job{}", tally.jobs, tally.jobs == 1 ? "" : "s");
+  const char* separator = ": ";
+  for (auto entry = tally.statuses.rbegin(); entry != tally.statuses.rend(); ++entry) {
+    text +=
+        fmt::format("{}{} {}", std::exchange(separator, ", "), entry->second, job_status_name(entry->first));
+  }
+  if (with_baseline) {
+    separator = ". Against the baseline: ";
+    for (const char* name : kChangeNames)
+      text += fmt::format("{}{} {}", std::exchange(separator, ", "),
+                          tally_of<std::string>(tally.changes, name), name);
+  }
+  return text + ".";
+}
+
+std::string BatchLayout::describe(const JobResult& result) const {
+  std::string text = result.scenario;
+  for (std::size_t i = 0; i < keys.size(); ++i) text += fmt::format(", {}={}", keys[i], result.values[i]);
+  return one_line(fmt::format("{}, {}, seed {}", text, result.solver, result.seed));
+}
+
+std::string BatchLayout::csv_header() const {
+  std::string row = "scenario";
+  for (const std::string& key : keys) row += ',' + spreadsheet_cell(key);
+  const Json columns = outcome_json({}, with_baseline);
+  for (const auto& column : columns.items()) row += ',' + column.key();
+  return row + '\n';
+}
+
+std::string BatchLayout::csv_row(const JobResult& result) const {
+  std::string row = spreadsheet_cell(result.scenario);
+  for (const std::string& value : result.values) row += ',' + spreadsheet_cell(value);
+  for (const Json& value : outcome_json(result, with_baseline)) row += ',' + spreadsheet_cell(value);
+  return row + '\n';
+}
+
+Json BatchLayout::json(const JobResult& result) const {
+  Json row{{"scenario", result.scenario}, {"sweep", Json::object()}};
+  for (std::size_t i = 0; i < keys.size(); ++i) row["sweep"][keys[i]] = result.values[i];
+  row.update(outcome_json(result, with_baseline));
+  return row;
+}
+
+Json BatchLayout::json(const BatchTally& tally) const {
+  Json counts{{"jobs", tally.jobs},
+              {"reached", tally_of(tally.statuses, JobStatus::reached)},
+              {"not_reached", tally_of(tally.statuses, JobStatus::not_reached)},
+              {"failed", tally_of(tally.statuses, JobStatus::failed)},
+              {"missing", tally_of(tally.statuses, JobStatus::missing)}};
+  if (!with_baseline) return counts;
+  for (const char* name : kChangeNames) counts[name] = tally_of<std::string>(tally.changes, name);
+  return counts;
+}
+
+}  // namespace strafeopt
