@@ -4,7 +4,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/common.hpp"
+#include "core/files.hpp"
+#include "engine/goldsrc/scenery.hpp"
 #include "goldsrc/world/world.hpp"
+#include "report/plot.hpp"
 #include "report/summary.hpp"
 
 namespace strafeopt::cli {
@@ -73,21 +76,32 @@ std::string map_text(const World& world) {
   return text + summary_row("unmodelled", goldsrc::moving_entity_warning(world).value_or("nothing"));
 }
 
+std::string map_picture(const World& world, const std::filesystem::path& file) {
+  std::vector<Vec3> spawns;
+  spawns.reserve(world.spawns.size());
+  for (const auto& spawn : world.spawns) spawns.push_back(spawn.position);
+  return map_svg(file.stem().string(), goldsrc::map_scenery(world), *world.bounds, spawns);
+}
+
 class Map final : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     arguments.positional("FILE", file_, "A Half-Life .bsp");
+    arguments.text("--plot", "FILE.svg", plot_, "Draw the map from above, under a coordinate grid");
     declare_json(arguments, json_);
   }
 
   ExitStatus run() override {
+    check_outputs({plot_}, {file_});
     const World world = goldsrc::load_map(file_, goldsrc::Build::steam_windows);
+    if (!plot_.empty()) write_atomically(plot_, map_picture(world, file_));
     print(json_ ? json_text(map_json(world)) : map_text(world));
     return kDone;
   }
 
  private:
   std::string file_;
+  std::string plot_;
   bool json_ = false;
 };
 

@@ -72,7 +72,7 @@ class PlanPainter {
     int number = 0;
     for (const Box& box : scenery.waypoints) named_box(kWaypointLook, box, std::to_string(++number));
     if (scenery.goal) named_box(kGoalLook, *scenery.goal, "");
-    return std::move(markup_);
+    return "<g stroke-width='2'>\n" + markup_ + "</g>\n";
   }
 
  private:
@@ -85,9 +85,11 @@ class PlanPainter {
   // An opaque patch is stroked in its own colour, which closes the seams between neighbours.
   static std::string paint_of(const PatchLook& look, double height_share) {
     const std::string colour = blend(look.colours, height_share);
-    if (look.tint == 0) return fmt::format("fill='{0}' stroke='{0}'", colour);
+    const bool is_wall = &look == &look_of(Patch::Kind::wall);
+    if (look.tint == 0)
+      return fmt::format("fill='{0}' stroke='{0}'{1}", colour, is_wall ? " stroke-width='1'" : "");
     const bool is_water = &look == &look_of(Patch::Kind::water);
-    return fmt::format("fill='{0}' fill-opacity='{1}' stroke='{2}'", colour, look.tint,
+    return fmt::format("fill='{0}' fill-opacity='{1}' stroke='{2}' stroke-width='1'", colour, look.tint,
                        is_water ? "none" : colour);
   }
 

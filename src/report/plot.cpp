@@ -16,7 +16,7 @@ using svg::Range;
 constexpr int kSpeedColours[] = {0x1e2f97, 0x7e22b0, 0xcf2f74, 0xf2682c, 0xf7b500};
 constexpr int kSpeedSteps = 32;
 constexpr const char* kStartSymbol = "<circle r='4.5' fill='#fff' stroke='#111' stroke-width='2'/>";
-constexpr const char* kRampContactColour = "#14b8a6";
+constexpr const char* kRampContactColour = "#9adfd6";
 
 struct MarkLook {
   Mark mark;
@@ -24,7 +24,7 @@ struct MarkLook {
   const char* symbol;
 };
 
-// Jumps point down at the line from above and ducks up from below, so that neither hides the other.
+// Jumps sit above the line and ducks below it, so that neither hides the other.
 constexpr MarkLook kMarkLooks[] = {
     {kJumpMark, "jump", "<path d='M0-10l4 7h-8z' fill='#111' stroke='#fff' stroke-width='.8'/>"},
     {kDuckMark, "duck", "<path d='M0 10l4-7h-8z' fill='#fff' stroke='#111'/>"},
@@ -170,7 +170,7 @@ class RunPlotter {
   static std::string speed_colour(int step) { return svg::blend(kSpeedColours, step / (kSpeedSteps - 1.0)); }
 
   static std::string ramp_contact(std::span<const Vec3> pixels) {
-    return "<g opacity='.4'>" + svg::stroke(pixels, kRampContactColour, 10) + "</g>";
+    return svg::stroke(pixels, kRampContactColour, 9);
   }
 
   // Draws each stretch of frames that share a key, leaving a gap at teleports and where the key is negative.

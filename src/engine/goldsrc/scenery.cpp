@@ -62,7 +62,7 @@ class Cutaway {
       const Box map = world.bounds->grown({1, 1, 1});
       region_ = {map.nearest(region_.min), map.nearest(region_.max)};
     }
-    smallest_tile_ = extent / 10;
+    smallest_tile_ = extent / 6;
     band_ = std::max(16.0, std::round(std::max(size.z, extent / 2) / 12));
     faces_ = upward_faces(scene_, region_);
   }
@@ -76,7 +76,7 @@ class Cutaway {
     add_entities(all, scene_, [&](const Box& box) {
       return std::any_of(landmarks_.begin(), landmarks_.end(), [&](const Vec3& point) {
         return point.z > box.min.z - 72 && point.z < box.max.z + 72 &&
-               box.distance(point) < 4 * smallest_tile_;
+               box.distance(point) < 3 * smallest_tile_;
       });
     });
     return all;
