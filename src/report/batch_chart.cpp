@@ -81,7 +81,7 @@ class SweepChart {
     for (std::size_t i = 0; i < best.size(); ++i) {
       std::vector<Vec3> pixels;
       for (const auto& [x, score] : best[i]) pixels.push_back(panel.pixel(x, score));
-      markup += svg::stroke(pixels, svg::series_colour(i + 1), 1.5);
+      markup += svg::stroke(svg::path_data(pixels), svg::series_colour(i + 1), 1.5);
     }
     return markup;
   }

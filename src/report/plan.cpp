@@ -18,7 +18,7 @@ struct PatchLook {
 
 // In the order of Patch::Kind.
 constexpr PatchLook kPatchLooks[] = {{"floor, paler when higher", {0xd3dae3, 0xffffff}},
-                                     {"ramp", {0xdcc391, 0xfbf3df}},
+                                     {"ramp", {0xe3cea3, 0xfbf3df}},
                                      {"wall", {0x98a3b1, 0x98a3b1}},
                                      {"water", {0x3b9ee5, 0x3b9ee5}, 0.28},
                                      {"ladder", {0x92400e, 0x92400e}, 0.5},

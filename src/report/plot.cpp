@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <map>
 
 #include "report/plan.hpp"
 
@@ -16,7 +17,7 @@ using svg::Range;
 constexpr int kSpeedColours[] = {0x1e2f97, 0x7e22b0, 0xcf2f74, 0xf2682c, 0xf7b500};
 constexpr int kSpeedSteps = 32;
 constexpr const char* kStartSymbol = "<circle r='4.5' fill='#fff' stroke='#111' stroke-width='2'/>";
-constexpr const char* kRampContactColour = "#9adfd6";
+constexpr const char* kRampContactColour = "#aee3ea";
 
 struct MarkLook {
   Mark mark;
@@ -141,8 +142,7 @@ class RunPlotter {
                                outcome, run.frames()),
                    -6);
       } else {
-        legend.add(svg::stroke({{{-7, 0, 0}, {7, 0, 0}}}, svg::series_colour(i), 3),
-                   picture_.runs[i].name + ": " + outcome);
+        legend.add(svg::stroke("M-7 0h14", svg::series_colour(i), 3), picture_.runs[i].name + ": " + outcome);
       }
     }
     if (!by_speed()) return;
@@ -158,29 +158,31 @@ class RunPlotter {
 
   void list_marks(Legend& legend) const {
     int seen = 0;
-    for (const Sample& sample : best_.samples) seen |= sample.marks;
+    for (const ComparedRun& row : picture_.runs) {
+      for (const Sample& sample : row.run.samples)
+        seen |= sample.marks & (&row.run == &best_ ? ~0 : kRampMark);
+    }
     legend.add(kStartSymbol, "start");
     for (const MarkLook& look : kMarkLooks) {
       const double shift = look.mark == kJumpMark ? 6 : look.mark == kDuckMark ? -6 : 0;
       if ((seen & look.mark) != 0) legend.add(placed({0, shift, 0}, look.symbol), look.name);
     }
-    if ((seen & kRampMark) != 0) legend.add(ramp_contact({{{-4, 0, 0}, {4, 0, 0}}}), "ramp contact");
+    if ((seen & kRampMark) != 0) legend.add(ramp_contact("M-4 0h8"), "ramp contact");
   }
 
   static std::string speed_colour(int step) { return svg::blend(kSpeedColours, step / (kSpeedSteps - 1.0)); }
 
-  static std::string ramp_contact(std::span<const Vec3> pixels) {
-    return svg::stroke(pixels, kRampContactColour, 9);
+  static std::string ramp_contact(const std::string& data) {
+    return svg::stroke(data, kRampContactColour, 9);
   }
 
-  // Draws each stretch of frames that share a key, leaving a gap at teleports and where the key is negative.
-  static std::string stretches(const Run& run, std::span<const Vec3> pixels,
-                               const std::function<int(const Sample&)>& key_of,
-                               const std::function<std::string(int, std::span<const Vec3>)>& draw) {
+  // Path data for the frames of each key, with a gap at teleports and where the key is negative.
+  static std::map<int, std::string> stretches(const Run& run, std::span<const Vec3> pixels,
+                                              const std::function<int(const Sample&)>& key_of) {
     const auto key_at = [&](std::size_t i) {
       return (run.samples[i].marks & kTeleportMark) != 0 ? -1 : key_of(run.samples[i]);
     };
-    std::string markup;
+    std::map<int, std::string> paths;
     for (std::size_t first = 1, end = 1; first < pixels.size(); first = end) {
       const int key = key_at(first);
       // A change of key within a pixel or two would only make the file larger.
@@ -189,9 +191,9 @@ class RunPlotter {
                (key >= 0 && key_at(end) >= 0 && length(pixels[end] - pixels[first - 1]) < 2);
       };
       while (end < pixels.size() && goes_on()) ++end;
-      if (key >= 0) markup += draw(key, pixels.subspan(first - 1, end - first + 1));
+      if (key >= 0) paths[key] += svg::path_data(pixels.subspan(first - 1, end - first + 1));
     }
-    return markup;
+    return paths;
   }
 
   std::string line(std::size_t index, std::span<const Vec3> pixels, double width) const {
@@ -200,9 +202,10 @@ class RunPlotter {
                  ? static_cast<int>(speeds_.share(horizontal_length(sample.velocity)) * (kSpeedSteps - 1))
                  : 0;
     };
-    return stretches(picture_.runs[index].run, pixels, step_of, [&](int step, std::span<const Vec3> part) {
-      return svg::stroke(part, by_speed() ? speed_colour(step) : svg::series_colour(index), width);
-    });
+    std::string markup;
+    for (const auto& [step, data] : stretches(picture_.runs[index].run, pixels, step_of))
+      markup += svg::stroke(data, by_speed() ? speed_colour(step) : svg::series_colour(index), width);
+    return markup;
   }
 
   std::string marks(std::span<const Vec3> pixels) const {
@@ -225,10 +228,9 @@ class RunPlotter {
     };
     const Curve best = pixels_of(best_);
     std::string markup;
-    if (panel.id != "speed") {
-      markup += stretches(
-          best_, best, [](const Sample& sample) { return (sample.marks & kRampMark) != 0 ? 0 : -1; },
-          [](int /*key*/, std::span<const Vec3> part) { return ramp_contact(part); });
+    const auto on_ramp = [](const Sample& sample) { return (sample.marks & kRampMark) != 0 ? 0 : -1; };
+    for (const ComparedRun& row : picture_.runs) {
+      if (panel.id != "speed") markup += ramp_contact(stretches(row.run, pixels_of(row.run), on_ramp)[0]);
     }
     for (std::size_t i = 0; i < picture_.runs.size(); ++i) {
       if (i != picture_.best) markup += line(i, pixels_of(picture_.runs[i].run), 2);

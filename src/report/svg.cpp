@@ -71,8 +71,8 @@ std::string blend(std::span<const int> stops, double share) {
 }
 
 const char* series_colour(std::size_t index) {
-  constexpr const char* kColours[] = {"#6b7280", "#0072b2", "#e69f00", "#c2185b",
-                                      "#009e73", "#56b4e9", "#7b3fa0", "#111111"};
+  constexpr const char* kColours[] = {"#6b7280", "#0072b2", "#009e73", "#c2185b",
+                                      "#e69f00", "#56b4e9", "#7b3fa0", "#111111"};
   return kColours[index % std::size(kColours)];
 }
 
@@ -120,9 +120,8 @@ std::string path_data(std::span<const Vec3> pixels) {
   return data;
 }
 
-std::string stroke(std::span<const Vec3> pixels, std::string_view colour, double width) {
-  return fmt::format("<path d='{}' fill='none' stroke='{}' stroke-width='{}'/>\n", path_data(pixels), colour,
-                     width);
+std::string stroke(std::string_view data, std::string_view colour, double width) {
+  return fmt::format("<path d='{}' fill='none' stroke='{}' stroke-width='{}'/>\n", data, colour, width);
 }
 
 void Legend::add(const std::string& symbol, std::string_view text, double symbol_width) {

@@ -59,7 +59,7 @@ struct Panel {
 
 // Path data through these pixels, without those too close together to be seen.
 std::string path_data(std::span<const Vec3> pixels);
-std::string stroke(std::span<const Vec3> pixels, std::string_view colour, double width);
+std::string stroke(std::string_view data, std::string_view colour, double width);
 
 // Symbols and their meanings, in rows that wrap.
 class Legend {

@@ -21,7 +21,7 @@ min = [100, 100, 0]
 max = [200, 200, 400]
 [[world.box]]
 min = [100, -200, 0]
-max = [200, -100, 16]
+max = [200, -55, 16]
 [[world.box]]
 min = [0, -50, 300]
 max = [300, 50, 310]
@@ -133,14 +133,15 @@ TEST_CASE("pictures: the page steps through the frames and gives a goal") {
   if (!has_program("chromium")) return;
   const Scratch scratch;
   const std::string scenario = scratch.write("yard.toml", kYard);
-  const std::string script = scratch.write(
-      "run.hltas",
-      "version 1\nframes\n----------|f-----|------|0.010|0|-|30\n----------|f-----|j-----|0.010|90|-|10\n");
+  const std::string script = scratch.write("run.hltas",
+                                           "version "
+                                           "1\nframes\n----------|f-----|------|0.010000001|0|-|30\n---------"
+                                           "-|f-----|j-----|0.010000001|90|-|10\n");
   run_program({"replay", scenario, script, "--report", scratch.path("page.html")});
   const auto answer = ask_browser(scratch, scratch.path("page.html"), R"(
     element('frame').value = 31;
     element('frame').dispatchEvent(new Event('input'));
-    const at = new DOMPoint(...plan.pixel(150, -105)).matrixTransform(picture.getScreenCTM());
+    const at = new DOMPoint(...plan.pixel(150, -65)).matrixTransform(picture.getScreenCTM());
     document.elementFromPoint(at.x, at.y).dispatchEvent(new PointerEvent('click', {clientX: at.x, clientY: at.y}));
     const texts = (selector) => [...document.querySelectorAll(selector)].map((cell) => cell.textContent.trim());
     return {now: texts('dd').slice(0, 5), rows: texts('td:first-child'), goal: element('goal').value,
@@ -150,7 +151,7 @@ TEST_CASE("pictures: the page steps through the frames and gives a goal") {
   CHECK(answer["requests"] == 0);
   const Box goal =
       load_problem(scenario, {"goal." + answer["goal"].get<std::string>()})->scenery({}).goal.value_or(Box{});
-  CHECK(horizontal_length(goal.centre() - Vec3{150, -105, 0}) < 2);
+  CHECK(horizontal_length(goal.centre() - Vec3{150, -65, 0}) < 2);
   CHECK(goal.min.z == 16);
 }
 
