@@ -64,7 +64,12 @@ class Batch final : public Subcommand {
                   "This was shard {}/{} of {} jobs; gather all with: strafeopt batch --merge --out {}",
                   shard.index + 1, shard.count, jobs, out_);
     report(outputs, tally, solved, one_line(where));
-    return tally.statuses[JobStatus::reached] == tally.jobs ? kDone : kNegative;
+    if (tally.statuses[JobStatus::reached] == tally.jobs) return kDone;
+    if (batch::failure_ends_other_ranks())
+      warn(
+          {"mpirun may now end the other ranks; to let them finish, give it --mca "
+           "orte_abort_on_non_zero_status 0"});
+    return kNegative;
   }
 
  private:

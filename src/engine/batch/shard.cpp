@@ -79,6 +79,11 @@ Shard shard_from_environment() {
   return {task.index + task.count * rank.index, task.count * rank.count};
 }
 
+bool failure_ends_other_ranks() {
+  return count_from_environment("OMPI_COMM_WORLD_SIZE").value_or(1) > 1 &&
+         count_from_environment("OMPI_MCA_orte_abort_on_non_zero_status").value_or(1) != 0;
+}
+
 int usable_cores() {
   // This heeds the affinity mask and OMP_NUM_THREADS, but a launcher need not set either.
   std::size_t cores = omp_get_max_threads();
