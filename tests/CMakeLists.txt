@@ -14,4 +14,6 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
 add_dependencies(strafeopt_tests strafeopt)
 
 include(Catch)
-catch_discover_tests(strafeopt_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+catch_discover_tests(strafeopt_tests TEST_SPEC "~[slow]" PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:")
+# The sanitisers leave these out: they are long searches through code that the others reach too.
+catch_discover_tests(strafeopt_tests TEST_SPEC "[slow]" PROPERTIES LABELS slow SKIP_REGULAR_EXPRESSION "SKIPPED:")

@@ -90,7 +90,8 @@ class Beam {
     const double frames =
         std::clamp(end - front_.frame, 0.15 * pace_.expected_frames, 1.0 * pace_.expected_frames);
     const double width = (work_end_ - meter_.spent()) / (state_work_ * (frames / pass_.hold + 1));
-    return static_cast<std::size_t>(std::clamp(width, kNarrowest, 1e9));
+    return static_cast<std::size_t>(
+        std::clamp(width, std::clamp(static_cast<double>(pass_.width) / 16, kNarrowest, 1e9), 1e9));
   }
 
   LayerTask<Control> next_task() const {
@@ -102,9 +103,11 @@ class Beam {
     LayerTask<Control> task{
         .frames = std::min(hold, last_frame() - front_.frame),
         .width =
-            std::min({most, affordable_width() << std::min(urgency, 2), pass_.width << std::min(urgency, 4)}),
+            std::min({most, affordable_width() << std::min(urgency, 1), pass_.width << std::min(urgency, 4)}),
         .ranking = {pass_.tolerance * pace_.cost_unit * (1 << 2 * std::min(urgency, 4)), pass_.diversity}};
     if (pass_.cell_size > 0) task.grid.emplace(pass_.cell_size, Random(pass_.seed, front_.layer + 1));
+    task.haunts = haunts_ ? &*haunts_ : nullptr;
+    task.frame = front_.frame;
     if (!guide_.empty()) {
       task.guide_controls = stretch(guide_, front_.frame, task.frames);
       State guide = front_.states[0];
@@ -118,10 +121,9 @@ class Beam {
 
   void step() {
     const auto task = next_task();
-    const double spent_before = meter_.spent();
+    const StateWork measure(meter_);
     stepper_.expand(front_.states, task, front_.standing);
-    const double state_work = (meter_.spent() - spent_before) / static_cast<double>(front_.states.size());
-    state_work_ += (state_work - state_work_) / std::min(front_.layer + 1, 8);
+    state_work_ += (measure.average() - state_work_) / std::min(front_.layer + 1, 8);
     if (const auto& finisher = stepper_.finisher; finisher.cost < (best_.finished ? best_.cost : kNoCost)) {
       best_ = {controls_to(finisher), true, finisher.cost};
     }
@@ -139,6 +141,10 @@ class Beam {
               pl[4] * 32, pl[5] * 64, model_.place(st).tag);
     }  // TUNE
     ++front_.layer;
+    const std::size_t stride = 1 + front_.states.size() / 1000;
+    for (std::size_t index = 0; haunts_ && index < front_.states.size(); index += stride) {
+      haunts_->visit(model_.place(front_.states[index]), front_.frame);
+    }
   }
 
   // Remembers the run that came nearest, in case none finishes. Tracing it back takes time in proportion to
@@ -193,6 +199,7 @@ class Beam {
     rescue_until_ = std::max(rescue_until_, front_.frame + kLayersPerCheckpoint * pass_.hold);
     for (int back = 0; back < rescues_ && checkpoints_.size() > 1; ++back) checkpoints_.pop_back();
     front_ = checkpoints_.back();
+    if (pace_.is_race) haunts_.emplace(kLayersPerCheckpoint * pace_.hold);
     front_.standing.rank_limit = Ranking::kRanks;
   }
 
@@ -207,6 +214,7 @@ class Beam {
   double work_end_ = 0;
   // The work for one state in one layer, lately.
   double state_work_ = 1;
+  std::optional<Haunts> haunts_;
   int rescues_ = 0;
   int rescue_until_ = -1;
   Attempt<Control> best_;

@@ -4,7 +4,7 @@
 
 namespace strafeopt::search {
 
-Budget budget_for(Effort effort, const Pace& pace) {
+Budget budget_for(const Options& options, const Pace& pace) {
   constexpr Budget kBudgets[] = {{8e6, 2}, {9e7, 5}, {5e8, 8}};
   // The budgets are for a route of up to this many holds. Longer ones get as much for each hold, so that time
   // grows in proportion to length; very short ones need less.
@@ -13,8 +13,8 @@ Budget budget_for(Effort effort, const Pace& pace) {
   const double length = holds > kUsualHolds ? holds / kUsualHolds : std::min(1.0, 0.1 + holds / 20);
   // More frames to a hold cost more, though less than in proportion.
   const double frame_rate = std::clamp(0.75 + pace.hold / 40.0, 1.0, 3.0);
-  Budget budget = kBudgets[static_cast<int>(effort)];
-  budget.work *= length * frame_rate;
+  Budget budget = kBudgets[static_cast<int>(options.effort)];
+  budget.work *= options.effort_scale * length * frame_rate;
   return budget;
 }
 

@@ -12,6 +12,6 @@ struct Budget {
   int starts = 1;
 };
 
-Budget budget_for(Effort effort, const Pace& pace);
+Budget budget_for(const Options& options, const Pace& pace);
 
 }  // namespace strafeopt::search

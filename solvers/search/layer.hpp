@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "search/haunts.hpp"
 #include "search/history.hpp"
 #include "search/meter.hpp"
 #include "search/ranking.hpp"
@@ -26,6 +27,10 @@ struct LayerTask {
   std::optional<Place> guide_place;
   float radius = 0;
   float pull = 0;
+
+  // After a stall: where the beam has been, and the present frame.
+  const Haunts* haunts = nullptr;
+  int frame = 0;
 };
 
 // What a layer tells the next about the field, so that it can turn hopeless states away at the first look.
@@ -173,6 +178,7 @@ class LayerStepper {
       frames += chunk.frames;
     }
     meter_.spend(work, frames);
+    meter_.count_states(parents.size());
   }
 
   void bid_chunk(std::size_t index, std::span<const State> all_parents, const LayerTask<Control>& task,
@@ -242,6 +248,7 @@ class LayerStepper {
     auto cost = static_cast<float>(outcome.cost);
     if (task.guide_place)
       cost += task.pull * std::max(0.0F, distance(place, *task.guide_place) - task.radius);
+    if (task.haunts != nullptr) cost += task.haunts->penalty(place, task.frame);
     if (cost < chunk.leader.cost) chunk.leader = {cost, link_of(child, guided, first), outcome.frames};
     Bidder& bidder = bidders.emplace_back(Bidder{&child, {}, 0, cost, 0, guided});
     if (!task.grid) return;

@@ -24,7 +24,7 @@ class Optimiser {
 
   Optimiser(const M& model, const Options& options, Brief<Control> brief)
       : pace_(model.pace()),
-        budget_(budget_for(options.effort, pace_)),
+        budget_(budget_for(options, pace_)),
         refines_(options.refine),
         brief_(std::move(brief)),
         meter_(options, budget_.work),
@@ -58,7 +58,10 @@ class Optimiser {
     }
   }
 
-  bool has_time() const { return !meter_.stopped() && meter_.left() > 0; }
+  // To find no route is worse than to take twice as long.
+  bool has_time() const {
+    return !meter_.stopped() && meter_.left() > (best_.run().finished ? 0 : -budget_.work);
+  }
   double turn() const { return budget_.work * kTrialRefinementShare / (3 * budget_.starts); }
 
   bool offer(const Attempt<Control>& attempt) {
@@ -82,18 +85,29 @@ class Optimiser {
     pass.tolerance = doubt * random_.uniform(0.1, 1.5);
     pass.diversity = random_.uniform(0.6, 1.4);
     pass.seed = random_.bits();
-    const double layers = 1.0 * pace_.expected_frames / pass.hold + 1;
+    const double frames =
+        best_.run().finished ? best_.run().controls.size() : outlooks_[outlook].pace().expected_frames;
+    const double layers = frames / pass.hold + 1;
     pass.width = static_cast<std::size_t>(std::clamp(work / (layers * state_work_), 16.0, 1e7));
-    const double before = meter_.spent();
+    const StateWork measure(meter_);
     auto attempt = beam_search(outlooks_[outlook], pass, meter_);
+    state_work_ = measure.average();
     meter_.spend(work / 100, 0);
     if (knob("LOG", 0))
       fprintf(stderr, "OPEN w=%zu hold=%d out=%zu tol=%.1f div=%.1f: %d %.3f at %.2f\n", pass.width,
               pass.hold, outlook, pass.tolerance, pass.diversity, attempt.finished, attempt.cost,
               meter_.spent() / meter_.budget());  // TUNE
-    state_work_ =
-        std::max(state_work_ / 4, (meter_.spent() - before) / (layers * static_cast<double>(pass.width)));
+
     return attempt;
+  }
+
+  void try_wary_outlook(double work) {
+    if constexpr (VersatileModel<M>) {
+      const bool was_misled = !best_.run().finished || best_.run().cost > 1.3 * pace_.expected_frames;
+      if (!pace_.is_race || !was_misled || !has_time()) return;
+      outlooks_.push_back(outlooks_[0].wary());
+      if (offer(open_search(outlooks_.size() - 1, work, 1))) outlook_ = outlooks_.size() - 1;
+    }
   }
 
   void explore() {
@@ -105,13 +119,18 @@ class Optimiser {
     for (std::size_t outlook = 0; outlook < outlooks_.size() && (outlook == 0 || has_time()); ++outlook) {
       if (offer(open_search(outlook, pilot_work, 1))) outlook_ = outlook;
     }
+    try_wary_outlook(pilot_work);
     offer(greedy_run);
 
-    const double wide_work = meter_.left() * (refines_ ? kWideShare : 0.95) / budget_.starts;
+    const double wide_work =
+        std::max(meter_.left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
     double doubt = 1;
     for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished); ++start) {
+      // The last outlook comes first while there is no route, since it may be the wary one.
+      const std::size_t other = outlooks_.size() - 1 - (start / 2) % outlooks_.size();
       const std::size_t outlook =
-          start % 3 == 2 || doubt > 1 ? random_.below(static_cast<int>(outlooks_.size())) : outlook_;
+          start % 2 == (best_.run().finished ? 1 : 0) && (start > 1 || !best_.run().finished) ? other
+                                                                                              : outlook_;
       Incumbent<Control> rival(brief_.approves);
       rival.offer(open_search(outlook, wide_work, doubt));
       if (refines_ && rival.run().finished) {

@@ -11,6 +11,8 @@ enum class Effort : std::uint8_t { quick, normal, thorough };
 
 struct Options {
   Effort effort = Effort::normal;
+  // Multiplies the work that the effort allows.
+  double effort_scale = 1;
   bool refine = true;
   // 0 means every core.
   int threads = 0;

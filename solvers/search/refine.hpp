@@ -19,7 +19,7 @@ class Refiner {
  public:
   using Control = typename M::Control;
 
-  Refiner(std::span<const M> outlooks, Meter& meter, Random random)
+  Refiner(const std::vector<M>& outlooks, Meter& meter, Random random)
       : outlooks_(outlooks), pace_(outlooks[0].pace()), meter_(meter), random_(random) {}
 
   // Spends about `work` in turns of about `turn`. `outlook` is the one that has served best.
@@ -73,9 +73,8 @@ class Refiner {
 
   void search_tube(Incumbent<Control>& best, Tool& tool, std::size_t outlook, double work) {
     const int length = static_cast<int>(best.run().controls.size());
-    Pass pass{.hold = std::max(1, pace_.hold * tool.hold_tenths / 10),
-              .cell_size = 1.0 / 32,
-              .tolerance = knob("TTOL", 0.3)};
+    Pass pass{
+        .hold = std::max(1, pace_.hold * tool.hold_tenths / 10), .cell_size = 1.0 / 32, .tolerance = 0.3};
     pass.diversity = random_.uniform(0.6, 1.5);
     pass.seed = random_.bits();
     pass.first_frame = random_.chance(0.5) ? 0 : random_.below(length) * 3 / 4;
@@ -84,18 +83,17 @@ class Refiner {
     pass.work_limit = 1.6 * work;
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 8.0, 1e7));
-    const double before = meter_.spent();
+    const StateWork measure(meter_);
     double c0 = best.run().cost;  // TUNE
     best.offer(beam_search(outlooks_[outlook], pass, meter_, best.run().controls));
     if (knob("LOG", 0))
       fprintf(stderr, "TUBE w=%zu hold=%d from=%d r=%.0f pull=%.2f div=%.1f gain %.3f\n", pass.width,
               pass.hold, pass.first_frame, pass.radius, pass.pull, pass.diversity,
               c0 - best.run().cost);  // TUNE
-    tool.state_work =
-        std::max(tool.state_work / 2, (meter_.spent() - before) / (layers * static_cast<double>(pass.width)));
+    tool.state_work = measure.average();
   }
 
-  std::span<const M> outlooks_;
+  const std::vector<M>& outlooks_;
   Pace pace_;
   Meter& meter_;
   Random random_;

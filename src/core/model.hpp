@@ -25,6 +25,7 @@ struct Outcome {
 
 // Where a state lies among the others. Each coordinate is scaled so that a difference of 1 makes a state
 // worth keeping beside another; the search picks finer and coarser grids from there. Tags never share a cell.
+// The first three coordinates are the position.
 struct Place {
   std::array<float, 6> coordinates{};
   std::uint32_t tag = 0;
@@ -86,10 +87,12 @@ concept BranchingModel = Model<M> &&
 };
 
 // A model may have several ways to estimate, none of which suits every problem. The search tries each.
+// It asks for the `wary` one, which may be costly to make, only when the others prove far too hopeful.
 template <class M>
 concept VersatileModel = Model<M> && requires(const M model, int index) {
   { model.outlook_count() } -> std::same_as<int>;
   { model.with_outlook(index) } -> std::same_as<M>;
+  { model.wary() } -> std::same_as<M>;
 };
 
 }  // namespace strafeopt

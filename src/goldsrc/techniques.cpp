@@ -10,6 +10,7 @@ namespace {
 // Whether walking on from here would have met edge friction within a tenth of a second.
 bool edge_ahead(const Scenario& scenario, Player player) {
   player.velocity.z = 0;
+  player.ducking = false;
   const Command coast{.msec = 10};
   for (int frame = 0; frame < 10; ++frame) {
     if (step(scenario.scene(), scenario.settings, player, coast).has(kEdgeFriction)) return true;

@@ -103,6 +103,14 @@ Bearing Guide::off_the_field(const Leg& leg, const Motion& motion) const {
 Bearing Guide::along(const Leg& leg, const Way& way, const Motion& motion) const {
   const Field& field = leg.field;
   const Corner corner(field, way, motion.p);
+  if (const Way* water = corner.anchor; water != nullptr && water->medium == Span::Medium::water &&
+                                        corner.distance < 48 && water->anchor != Way::kNone &&
+                                        field.ways[water->anchor].at.z >= water->at.z) {
+    // Just above a way along the surface, a player is sharking rather than waiting to fall in.
+    Motion level = motion;
+    level.p.z = water->at.z;
+    if (motion.p.z < water->at.z + 48) return through_slow_medium(leg, *water, level);
+  }
   const float run = (corner.anchor != nullptr ? corner.anchor->run : 0) + corner.distance;
   const bool runs_to_the_box = way.rest == 0;
   const float floor = way.is_sure ? way.at.z : motion.p.z;
@@ -115,6 +123,10 @@ Bearing Guide::along(const Leg& leg, const Way& way, const Motion& motion) const
                     : dives         ? corner.point.z + 16
                                     : motion.p.z;
   if (motion.p.z > top) seconds += std::max(0.0F, motion.fall_seconds(top) - sprint_.time(motion.speed, run));
+
+  if (runs_to_the_box && motion.p.z < motion.target_height) {
+    seconds = std::max(seconds, (motion.target_height - motion.p.z) / std::max(kClimbSpeed, motion.speed));
+  }
 
   // Aiming round the next corner lets a state be judged by the turn that it has already made.
   const float look_ahead = std::clamp(0.5F * motion.speed * motion.speed / sprint_.turn_rate, 32.0F, 300.0F);

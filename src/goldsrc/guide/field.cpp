@@ -20,8 +20,13 @@ constexpr int kSightColumns = 6;
 // less height.
 class FieldBuilder {
  public:
-  FieldBuilder(const Scenario& scenario, const Sprint& sprint, Terrain& terrain, const Box& target)
-      : scene_(scenario.scene()), sprint_(sprint), terrain_(terrain), heights_(scenario), field_{target} {}
+  FieldBuilder(const Scenario& scenario, const Sprint& sprint, Terrain& terrain, const Box& target,
+               Daring daring)
+      : scene_(scenario.scene()),
+        sprint_(sprint),
+        terrain_(terrain),
+        heights_(scenario, daring),
+        field_{target} {}
 
   Field build(const Box& source) {
     for (const int span : terrain_.spans_in(field_.target))
@@ -261,8 +266,8 @@ class FieldBuilder {
 }  // namespace
 
 Field build_field(const Scenario& scenario, const Sprint& sprint, Terrain& terrain, const Box& target,
-                  const Box& source) {
-  return FieldBuilder(scenario, sprint, terrain, target).build(source);
+                  const Box& source, Daring daring) {
+  return FieldBuilder(scenario, sprint, terrain, target, daring).build(source);
 }
 
 }  // namespace strafeopt::goldsrc

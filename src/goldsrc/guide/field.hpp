@@ -11,6 +11,7 @@ namespace strafeopt::goldsrc {
 // How fast the player crosses a slow medium, and with what speed it leaves.
 inline constexpr float kSwimSpeed = 256;
 inline constexpr float kClimbSpeed = 400;
+inline constexpr float kLiftSpeed = 700;
 inline constexpr float kExitSpeed = 200;
 
 // One way from a span to a box. A span may have several: shorter ones need more height.
@@ -36,10 +37,14 @@ struct Way {
   // Whether everything ahead can be done from this span's own floor.
   bool is_sure = false;
 
-  bool is_slow() const { return medium == Span::Medium::water || medium == Span::Medium::ladder; }
+  bool is_slow() const { return medium >= Span::Medium::lift && medium <= Span::Medium::ladder; }
   // What it costs a swimmer or climber at some height, as distance, to get up onto this way.
   float exit_detour(float height) const { return is_slow() ? 0 : 1.5F * std::max(0.0F, landing - height); }
-  float slow_speed() const { return medium == Span::Medium::water ? kSwimSpeed : kClimbSpeed; }
+  float slow_speed() const {
+    return medium == Span::Medium::water  ? kSwimSpeed
+           : medium == Span::Medium::lift ? kLiftSpeed
+                                          : kClimbSpeed;
+  }
 };
 
 // The ways to one box from all the terrain that matters.
@@ -58,8 +63,11 @@ struct Field {
   }
 };
 
+// A bold field counts on fast jumps and on climbing ramps; a wary one only on what is easy.
+enum class Daring : std::uint8_t { bold, wary };
+
 // Spreads from the target until it has passed `source` by a margin.
 Field build_field(const Scenario& scenario, const Sprint& sprint, Terrain& terrain, const Box& target,
-                  const Box& source);
+                  const Box& source, Daring daring);
 
 }  // namespace strafeopt::goldsrc

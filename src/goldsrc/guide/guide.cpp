@@ -23,7 +23,8 @@ Box bounds_for(const World& world, const std::vector<Box>& boxes) {
 
 }  // namespace
 
-Guide::Guide(const Scenario& scenario, const Sprint& sprint) : scenario_(scenario), sprint_(sprint) {
+Guide::Guide(const Scenario& scenario, const Sprint& sprint, Daring daring)
+    : scenario_(scenario), sprint_(sprint), daring_(daring) {
   std::vector<Box> boxes{{scenario.start.position, scenario.start.position}};
   boxes.insert(boxes.end(), scenario.goal.waypoints.begin(), scenario.goal.waypoints.end());
   if (scenario.goal.reach) boxes.push_back(*scenario.goal.reach);
@@ -55,7 +56,7 @@ bool Guide::survey(double spacing, const Box& bounds, const std::vector<Box>& bo
   if (const auto& heading = scenario_.goal.arrival.heading; heading && scenario_.goal.reach)
     legs_.back().onward = r(*heading);
   for (std::size_t index = legs_.size(); index-- > 0;) {
-    legs_[index].field = build_field(scenario_, sprint_, *terrain_, boxes[index + 1], boxes[index]);
+    legs_[index].field = build_field(scenario_, sprint_, *terrain_, boxes[index + 1], boxes[index], daring_);
     if (index > 0) chain(legs_[index - 1], boxes[index], legs_[index]);
   }
   return std::all_of(legs_.begin(), legs_.end(), [](const Leg& leg) { return leg.field.is_connected; });

@@ -17,7 +17,7 @@ struct Bearing {
 // Estimates the time to go through a goal's waypoints to its box.
 class Guide {
  public:
-  Guide(const Scenario& scenario, const Sprint& sprint);
+  Guide(const Scenario& scenario, const Sprint& sprint, Daring daring);
 
   // `height_worth`, from 0 to 1, is the share of a fall's energy that is expected to become speed.
   Bearing bearing(const Player& player, int waypoint, float height_worth) const;
@@ -47,6 +47,7 @@ class Guide {
 
   const Scenario& scenario_;
   const Sprint& sprint_;
+  Daring daring_;
   std::optional<Terrain> terrain_;
   std::vector<Leg> legs_;
   bool has_ramps_ = false;

@@ -11,15 +11,20 @@ constexpr float kStrafeClimb = 0.04F;
 
 }  // namespace
 
-Heights::Heights(const Scenario& scenario)
-    : scene_(scenario.scene()), gravity_(static_cast<float>(std::max(scenario.settings.gravity, 1.0))) {
+Heights::Heights(const Scenario& scenario, Daring daring)
+    : scene_(scenario.scene()),
+      daring_(daring),
+      gravity_(static_cast<float>(std::max(scenario.settings.gravity, 1.0))) {
   const float launch = std::sqrt(2.0F * 800 * (scenario.settings.long_jump ? 56 : 45));
   jump_height_ = launch * launch / (2 * gravity_) + kDuckGain;
   rise_seconds_ = launch / gravity_;
   const bool is_capped = scenario.settings.bhop_cap && !scenario.settings.long_jump;
-  const double run_speed = std::max(is_capped ? 600.0 : 750.0, horizontal_length(scenario.start.velocity));
+  const double run_speed = std::max(daring == Daring::wary ? 450.0
+                                    : is_capped            ? 600.0
+                                                           : 750.0,
+                                    horizontal_length(scenario.start.velocity));
   per_run_speed_ = static_cast<float>(1 / run_speed);
-  run_energy_ = static_cast<float>(run_speed * run_speed / (2 * gravity_));
+  run_energy_ = daring == Daring::wary ? 0 : static_cast<float>(run_speed * run_speed / (2 * gravity_));
 }
 
 bool Heights::begin(Way& way, const Span& span, double height) const {
@@ -32,7 +37,7 @@ bool Heights::extend(Way& way, const Span& span, const Way& ahead, const Span& a
   const auto step = static_cast<float>(horizontal_length(ahead.at - way.at));
   way.flight = ahead.flight + step * 0.95F;
   way.landing = ahead.landing;
-  way.energy = ahead.energy - kStrafeClimb * step;
+  way.energy = ahead.energy - (daring_ == Daring::wary ? 0 : kStrafeClimb * step);
   // Something to pass over may be harder than what lies behind it.
   if (ahead_span.low > requirement(way)) {
     way.flight = step;
@@ -55,13 +60,17 @@ float Heights::reach(const Span& span) const {
       return std::max(jump, span.high + kDuckGain);
     case Span::Medium::portal:
       return -Way::kNoHeight;
-    case Span::Medium::push:
-      break;
+    case Span::Medium::push: {
+      const Trigger& push = scene_.triggers[span.trigger];
+      return push.kind == Trigger::Kind::push_once && push.vector.z > 0 ? thrown(push.vector.z) : jump;
+    }
+    case Span::Medium::lift: {
+      const Trigger& lift = scene_.triggers[span.trigger];
+      const auto height = static_cast<float>(span.high - lift.bounds.min.z + jump_height_);
+      return thrown(std::min(2000.0F, std::sqrt(2 * std::max(0.0F, (lift.vector.z - gravity_) * height))));
+    }
   }
-  const Trigger& trigger = scene_.triggers[span.trigger];
-  const float up = trigger.vector.z;
-  if (up > 0 && trigger.kind == Trigger::Kind::push_once) return thrown(up);
-  return up > gravity_ ? span.low + (span.high - span.low + jump_height_) * up / gravity_ : jump;
+  return jump;
 }
 
 // The way leaves the ramp on the cheapest throw that reaches the landing.

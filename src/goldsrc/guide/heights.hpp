@@ -5,10 +5,10 @@
 namespace strafeopt::goldsrc {
 
 // What height a way needs: the rules of thumb by which the field knows a ledge from a cliff, and a gap from a
-// pit. They err on the hopeful side, and only ever affect the ranking.
+// pit. They only ever affect the ranking.
 class Heights {
  public:
-  explicit Heights(const Scenario& scenario);
+  Heights(const Scenario& scenario, Daring daring);
 
   // Set a way's `flight`, `landing`, `energy` and `is_sure`: for one that ends here at a height, and for one
   // that leads into `ahead`. False if it cannot be taken from any height within its span.
@@ -28,6 +28,7 @@ class Heights {
   float reach(const Span& span) const;
 
   const Scene& scene_;
+  Daring daring_;
   float gravity_;
   float jump_height_;
   float rise_seconds_;

@@ -9,14 +9,14 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-// Height is travel in water and on a ladder, so their spans are cut into slices.
+// Height is travel in water, in a lift and on a ladder, so their spans are cut into slices.
 constexpr double kSliceHeight = 32;
 constexpr int kMaxSlices = 128;
 
 // What fills part of a column. Where two overlap, the later kind wins.
 struct Stratum {
   // Span::Medium, then the two that no span has.
-  enum class Kind : std::uint8_t { air, push, water, ladder, portal, forbidden, solid };
+  enum class Kind : std::uint8_t { air, push, lift, water, ladder, portal, forbidden, solid };
 
   double low = 0;
   double high = 0;
@@ -37,8 +37,7 @@ class ColumnSurvey {
       if (is_wet(contents)) add_tree(body.head(Hull::point), body.origin, Stratum::Kind::water);
     }
     for (const Ladder& ladder : scene_.ladders) add_ladder(ladder, spacing);
-    for (int index = 0; index < std::ssize(scene_.triggers); ++index)
-      add_trigger(index, scenario.goal.avoid_hurt);
+    for (int index = 0; index < std::ssize(scene_.triggers); ++index) add_trigger(index, scenario);
     for (const Box& box : scenario.goal.keep_out) {
       if (crosses(box)) strata_.push_back({box.min.z, box.max.z, Stratum::Kind::forbidden});
     }
@@ -98,16 +97,17 @@ class ColumnSurvey {
     if (crosses(reach)) strata_.push_back({reach.min.z, reach.max.z, Stratum::Kind::ladder});
   }
 
-  void add_trigger(int index, bool avoid_hurt) {
+  void add_trigger(int index, const Scenario& scenario) {
     const Trigger& trigger = scene_.triggers[index];
     if (!crosses(trigger.bounds.grown({19, 19, 0}))) return;
     const auto add = [&](Stratum::Kind kind) {
       add_tree(trigger.body.head(Hull::ducked), trigger.body.origin, kind, false, index);
     };
     if (trigger.kind == Trigger::Kind::teleport) add(Stratum::Kind::portal);
-    if (trigger.kind == Trigger::Kind::push || trigger.kind == Trigger::Kind::push_once)
-      add(Stratum::Kind::push);
-    if (trigger.kind == Trigger::Kind::hurt && avoid_hurt) add(Stratum::Kind::forbidden);
+    if (trigger.kind == Trigger::Kind::push_once) add(Stratum::Kind::push);
+    if (trigger.kind == Trigger::Kind::push)
+      add(trigger.vector.z > scenario.settings.gravity ? Stratum::Kind::lift : Stratum::Kind::push);
+    if (trigger.kind == Trigger::Kind::hurt && scenario.goal.avoid_hurt) add(Stratum::Kind::forbidden);
   }
 
   const Scene& scene_;
@@ -189,7 +189,7 @@ Terrain::Range Terrain::add_column(int column) {
       continue;
     }
     const double height = layer.high - layer.low;
-    const bool sliced = layer.kind == Stratum::Kind::water || layer.kind == Stratum::Kind::ladder;
+    const bool sliced = layer.kind >= Stratum::Kind::lift && layer.kind <= Stratum::Kind::ladder;
     const int slices =
         sliced ? std::clamp(static_cast<int>(std::round(height / kSliceHeight)), 1, kMaxSlices) : 1;
     for (int slice = 0; slice < slices; ++slice) {

@@ -9,13 +9,14 @@ namespace strafeopt::goldsrc {
 
 // A stretch of one column that a ducked player's centre can occupy, all of one medium.
 struct Span {
-  enum class Medium : std::uint8_t { air, push, water, ladder, portal };
+  // A lift is a push that overcomes gravity.
+  enum class Medium : std::uint8_t { air, push, lift, water, ladder, portal };
   enum class Footing : std::uint8_t { none, floor, ramp };
 
   float low = 0;
   float high = 0;
   std::int32_t column = 0;
-  // For a push or a portal: its place among the scene's triggers.
+  // For a push, a lift or a portal: its place among the scene's triggers.
   std::int16_t trigger = -1;
   Medium medium = Medium::air;
   Footing footing = Footing::none;

@@ -56,6 +56,8 @@ class HalfLife::Menu {
     } else {
       add_near_something(hop, stays_ducked);
     }
+    // A scenario starts with no ground known, though there may be some to jump from.
+    if (state_.progress.frame == 0 && !is_in_the_open) add_three_ways(Legs::hold_jump);
     // One child stands up as soon as it can.
     if (stays_ducked && (player_.velocity.z > 0 || random_.chance(0.25))) add_strafe(0, hop);
     if (!tables_.scenario.scene().ladders.empty()) add_climbing();

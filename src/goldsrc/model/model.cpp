@@ -26,13 +26,19 @@ HalfLife::Tables::Tables(const Scenario& given, std::span<const Command> given_s
     : scenario(given),
       script(given_script.begin(), given_script.end()),
       sprint(scenario),
-      guide(scenario, sprint),
+
       driver(scenario),
 
       stepper(scenario.scene(), scenario.settings) {}
 
 HalfLife::HalfLife(const Scenario& scenario, std::span<const Command> script)
-    : tables_(std::make_shared<Tables>(scenario, script)) {
+    : tables_(std::make_shared<Tables>(scenario, script)),
+      guide_(std::make_shared<Guide>(tables_->scenario, tables_->sprint, Daring::bold)) {
+  set_pace();
+}
+
+void HalfLife::set_pace() {
+  const Scenario& scenario = tables_->scenario;
   pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
   pace_.is_race = !scenario.goal.objective;
   if (const auto& objective = scenario.goal.objective) {
@@ -98,7 +104,7 @@ Outcome HalfLife::advance(State& state, const Control& control, int frames) cons
 Bearing HalfLife::bearing(const State& state) const {
   const Goal& goal = tables_->scenario.goal;
   if (!goal.reach && state.progress.waypoint == std::ssize(goal.waypoints)) return {0, state.player.velocity};
-  return tables_->guide.bearing(state.player, state.progress.waypoint, height_worth_);
+  return guide_->bearing(state.player, state.progress.waypoint, height_worth_);
 }
 
 double HalfLife::estimate(const State& state) const {
@@ -114,7 +120,7 @@ double HalfLife::estimate(const State& state) const {
          pace_.cost_unit * 100 * (to_go + 10 * std::max(0.0, to_go - left));
 }
 
-int HalfLife::outlook_count() const { return !pace_.is_race || tables_->guide.has_ramps() ? 3 : 1; }
+int HalfLife::outlook_count() const { return !pace_.is_race || guide_->has_ramps() ? 3 : 1; }
 
 HalfLife HalfLife::with_outlook(int index) const {
   constexpr float kHeightWorths[] = {0, 0.4F, 0.8F};
@@ -122,6 +128,13 @@ HalfLife HalfLife::with_outlook(int index) const {
   HalfLife model = *this;
   model.height_worth_ = kHeightWorths[index];
   model.carve_ = kCarves[index];
+  return model;
+}
+
+HalfLife HalfLife::wary() const {
+  HalfLife model = with_outlook(0);
+  model.guide_ = std::make_shared<Guide>(tables_->scenario, tables_->sprint, Daring::wary);
+  model.set_pace();
   return model;
 }
 

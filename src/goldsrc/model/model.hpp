@@ -59,6 +59,7 @@ class HalfLife {
   Control vary(Control control, Random random) const;
   int outlook_count() const;
   HalfLife with_outlook(int index) const;
+  HalfLife wary() const;
 
   Place place(const State& state) const {
     const Player& player = state.player;
@@ -80,7 +81,7 @@ class HalfLife {
     Scenario scenario;
     std::vector<Command> script;
     Sprint sprint;
-    Guide guide;
+
     Driver driver;
 
     LocalStepper stepper;
@@ -89,6 +90,7 @@ class HalfLife {
   class Brancher;
   class Menu;
 
+  void set_pace();
   // One frame in the scalar simulator. Sets the outcome's status, and its cost if the run has finished.
   void step_frame(State& state, const Control& control, Outcome& outcome) const;
   void run_command(State& state, const Command& command, Outcome& outcome) const;
@@ -99,6 +101,7 @@ class HalfLife {
   void controls(const State& state, int frames, bool is_in_the_open, std::vector<Control>& out) const;
 
   std::shared_ptr<const Tables> tables_;
+  std::shared_ptr<const Guide> guide_;
   Pace pace_;
   float height_worth_ = 0;
   double carve_ = 900;

@@ -1,0 +1,81 @@
+#include "support.hpp"
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "formats/csv.hpp"
+
+namespace strafeopt::bench {
+namespace {
+
+std::filesystem::path project_file(const std::string& relative) {
+  return (std::filesystem::path(PROJECT_FOLDER) / relative).lexically_normal();
+}
+
+}  // namespace
+
+std::vector<KnownRoute> known_routes() {
+  const std::string text = read_text(project_file("bench/best-known.csv"));
+  CsvReader csv(text, "bench/best-known.csv", {"route", "score"});
+  std::vector<KnownRoute> routes;
+  while (csv.next_row()) {
+    const std::string name(csv.text(csv.column("route")));
+    for (const char* folder : {"scenarios/routes/", "../shared/reference/routes/"}) {
+      const auto file = project_file(folder + name + ".toml");
+      if (!std::filesystem::exists(file)) continue;
+      routes.push_back({name, file, csv.number(csv.column("score"))});
+      break;
+    }
+  }
+  return routes;
+}
+
+std::optional<KnownRoute> known_route(const std::string& name) {
+  for (const KnownRoute& route : known_routes()) {
+    if (route.name == name) return route;
+  }
+  return std::nullopt;
+}
+
+std::vector<std::filesystem::path> community_scenarios() {
+  if (!std::filesystem::exists(project_file("../shared/public/maps"))) return {};
+  std::vector<std::filesystem::path> files{
+      std::filesystem::directory_iterator(project_file("bench/community")), {}};
+  std::sort(files.begin(), files.end());
+  return files;
+}
+
+void register_once(const std::string& name, const std::function<void(benchmark::State&)>& measure) {
+  const auto body = [measure](benchmark::State& state) {
+    while (state.KeepRunning()) measure(state);
+  };
+  benchmark::RegisterBenchmark(name.c_str(), body)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+}
+
+double baseline_rate(const goldsrc::Scenario& scenario, const std::vector<goldsrc::Command>& commands) {
+  const Stopwatch watch;
+  double frames = 0;
+  while (watch.seconds() < 0.3) {
+    goldsrc::Player player = scenario.start;
+    for (const auto& command : commands) goldsrc::step(scenario.scene(), scenario.settings, player, command);
+    benchmark::DoNotOptimize(player);
+    frames += static_cast<double>(commands.size());
+  }
+  return frames / watch.seconds();
+}
+
+}  // namespace strafeopt::bench
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  try {
+    strafeopt::bench::register_steps();
+    strafeopt::bench::register_searches();
+    strafeopt::bench::register_routes();
+    benchmark::RunSpecifiedBenchmarks();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "goldsrc/scenario.hpp"
+
+namespace strafeopt::bench {
+
+struct KnownRoute {
+  std::string name;
+  std::filesystem::path file;
+  double best_known = 0;
+};
+
+// The routes of best-known.csv that are at hand: those on other people's maps need the reference data.
+std::vector<KnownRoute> known_routes();
+std::optional<KnownRoute> known_route(const std::string& name);
+// The scenarios of bench/community, if their maps are at hand.
+std::vector<std::filesystem::path> community_scenarios();
+
+// Registers a measurement that runs once and reports through its counters.
+void register_once(const std::string& name, const std::function<void(benchmark::State&)>& measure);
+
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// The baseline of every rate: frames a second of the scalar simulator on the whole scene, with full traces on
+// every frame, playing these commands over and over.
+double baseline_rate(const goldsrc::Scenario& scenario, const std::vector<goldsrc::Command>& commands);
+
+void register_steps();
+void register_searches();
+void register_routes();
+
+}  // namespace strafeopt::bench

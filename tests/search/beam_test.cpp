@@ -1,0 +1,128 @@
+#include <catch2/catch.hpp>
+
+#include "formats/scenario.hpp"
+#include "goldsrc/model/model.hpp"
+#include "search/optimise.hpp"
+#include "support/files.hpp"
+
+namespace strafeopt::search {
+namespace {
+
+// A walk over a seeded table of tolls, one step up, level or down each frame. The estimate is the toll so
+// far, which says nothing of what lies ahead. With a cliff, every row but a far one ends there.
+struct TollRoad {
+  struct State {
+    int frame = 0;
+    int row = 0;
+    double toll = 0;
+  };
+  using Control = int;
+
+  std::uint64_t seed = 0;
+  int length = 8;
+  int cliff = -1;
+
+  State start() const { return {}; }
+  Pace pace() const { return {.max_frames = length, .expected_frames = length, .is_race = false}; }
+  void controls(const State& /*state*/, int /*frames*/, std::vector<int>& out) const {
+    out.insert(out.end(), {-1, 0, 1});
+  }
+  Place place(const State& state) const { return {{static_cast<float>(state.row)}}; }
+  int vary(int /*control*/, Random random) const { return random.below(3) - 1; }
+
+  Outcome advance(State& state, int control, int frames) const {
+    for (int frame = 1; frame <= frames; ++frame) {
+      state.row += control;
+      state.toll +=
+          Random(seed, ++state.frame * 1000 + state.row).uniform() + (cliff >= 0 ? std::abs(state.row) : 0);
+      if (state.frame == cliff && state.row < 7) return {Status::dead, frame};
+      if (state.frame == length) return {Status::finished, frame, state.toll};
+    }
+    return {Status::running, frames, state.toll};
+  }
+};
+
+template <Model M>
+double exhaustive(const M& model, const typename M::State& state, int hold) {
+  std::vector<typename M::Control> controls;
+  model.controls(state, hold, controls);
+  double best = kNoCost;
+  for (const auto& control : controls) {
+    auto next = state;
+    const Outcome outcome = model.advance(next, control, hold);
+    if (outcome.status == Status::finished) best = std::min(best, outcome.cost);
+    if (outcome.status == Status::running) best = std::min(best, exhaustive(model, next, hold));
+  }
+  return best;
+}
+
+template <Model M>
+Attempt<typename M::Control> one_pass(const M& model, const Pass& pass,
+                                      const std::vector<typename M::Control>& guide = {}) {
+  const Options options;
+  Meter meter(options, kNoCost);
+  auto attempt = beam_search(model, pass, meter, guide);
+  if (attempt.finished) {
+    auto state = model.start();
+    CHECK(follow(model, state, std::span<const typename M::Control>(attempt.controls)).cost == attempt.cost);
+  }
+  return attempt;
+}
+
+TEST_CASE("an unlimited beam equals exhaustive search") {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const TollRoad road{seed};
+    CHECK(one_pass(road, {.width = 1'000'000, .cell_size = 0}).cost == exhaustive(road, road.start(), 1));
+    // Here a cell holds all that matters of a state, so merging loses nothing.
+    CHECK(one_pass(road, {.width = 1000}).cost == Approx(exhaustive(road, road.start(), 1)));
+  }
+  for (const char* file : {"scenarios/surf-ramp.toml", "scenarios/goals/distance.toml"}) {
+    const goldsrc::HalfLife model(goldsrc::load_scenario(test::project_path(file), {"goal.frames=12"}));
+    CHECK(one_pass(model, {.width = 1'000'000, .hold = 3, .cell_size = 0}).cost ==
+          exhaustive(model, model.start(), 3));
+  }
+}
+
+TEST_CASE("a beam that dies backs up and widens") {
+  const TollRoad road{.length = 60, .cliff = 45};
+  const auto lost = one_pass(road, {.width = 3});
+  CHECK_FALSE(lost.finished);
+  CHECK(lost.controls.size() == 44);
+  CHECK(one_pass(road, {.width = 3, .rescues = 3}).finished);
+}
+
+TEST_CASE("a tube returns nothing worse than its guide") {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const TollRoad road{seed, 100};
+    const auto guide = one_pass(road, {.width = 50});
+    const auto tube =
+        one_pass(road, {.width = 2, .hold = 3, .seed = seed, .first_frame = 17, .pull = 0.1}, guide.controls);
+    CHECK(tube.finished);
+    CHECK(tube.cost <= guide.cost);
+  }
+}
+
+TEST_CASE("a search that is stopped returns its best so far") {
+  const TollRoad road{1, 100};
+  Options options;
+  bool has_route = false;
+  options.on_progress = [&](double /*share*/, std::optional<double> cost) { has_route = cost.has_value(); };
+  options.should_stop = [&] { return has_route; };
+  const auto result = optimise(road, options);
+  CHECK(result.stopped_early);
+  CHECK(result.finished);
+  CHECK(result.controls.size() == 100);
+}
+
+TEST_CASE("an approved run beats a better one that is not") {
+  const TollRoad road{2, 20};
+  const Options options{.effort = Effort::quick, .effort_scale = 0.02};
+  const int favourite = optimise(road, options).controls.back();
+  const auto result = optimise(
+      road, options, {.approves = [&](const auto& controls) { return controls.back() != favourite; }});
+  CHECK(result.finished);
+  CHECK(result.controls.back() != favourite);
+}
+
+}  // namespace
+}  // namespace strafeopt::search
