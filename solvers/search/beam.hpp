@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdio>
 #include <deque>
 
 #include "search/layer.hpp"
@@ -130,16 +129,6 @@ class Beam {
     note_leader(task.frames);
     stepper_.select(front_.states, front_.history, task.frames);
     front_.frame += task.frames;
-    if (getenv("LEAD") && stepper_.leader.cost < 1e30) {
-      auto cs = front_.history.controls_to(stepper_.leader.link, task.frames, front_.layer, guide_,
-                                           pass_.first_frame);
-      auto st = model_.start();
-      follow(model_, st, std::span<const Control>(cs));
-      auto pl = model_.place(st).coordinates;
-      fprintf(stderr, "L %d n=%zu cost %.1f p %.0f %.0f %.0f v %.0f %.0f %.0f tag %d\n", front_.frame,
-              front_.states.size(), stepper_.leader.cost, pl[0] * 8, pl[1] * 8, pl[2] * 8, pl[3] * 32,
-              pl[4] * 32, pl[5] * 64, model_.place(st).tag);
-    }  // TUNE
     ++front_.layer;
     const std::size_t stride = 1 + front_.states.size() / 1000;
     for (std::size_t index = 0; haunts_ && index < front_.states.size(); index += stride) {

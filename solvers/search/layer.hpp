@@ -156,7 +156,7 @@ class LayerStepper {
     chunks_.resize((parents.size() + kChunkSize - 1) / kChunkSize);
     // A table that overflows is no loss of exactness: the outcome does not depend on its size.
     const bool filtered = standing.rank_limit < Ranking::kRanks;
-    for (std::size_t slots = parents.size() * (filtered ? 12 : 48);; slots = table_.size() * 2) {
+    for (std::size_t slots = parents.size() * (filtered ? 8 : 48);; slots = table_.size() * 2) {
       table_.reset(slots, threads_);
 #pragma omp parallel num_threads(threads_)
       {

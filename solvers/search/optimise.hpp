@@ -35,12 +35,19 @@ class Optimiser {
 
   Result<Control> run() {
     if (!brief_.known.empty()) offer(replayed(brief_.known));
-    if (!best_.run().finished) explore();
-    if (refines_ && best_.run().finished) refiner_.refine(best_, outlook_, meter_.left(), turn());
+    if (!best_.run().finished) {
+      scout();
+      choose_outlook();
+      race_wide_beams();
+    }
+    if (refines_ && best_.run().finished)
+      refiner_.refine(best_, outlook_, std::max(meter_.left(), budget_.work / 8), turn());
     return {best_.run().controls, best_.run().finished, meter_.frames(), meter_.stopped()};
   }
 
  private:
+  // For each frame of the route.
+  static constexpr double kScoutWork = 40;
   // Shares of the budget.
   static constexpr double kPilotShare = 0.02;
   static constexpr double kWideShare = 0.35;
@@ -93,54 +100,56 @@ class Optimiser {
     auto attempt = beam_search(outlooks_[outlook], pass, meter_);
     state_work_ = measure.average();
     meter_.spend(work / 100, 0);
-    if (knob("LOG", 0))
-      fprintf(stderr, "OPEN w=%zu hold=%d out=%zu tol=%.1f div=%.1f: %d %.3f at %.2f\n", pass.width,
-              pass.hold, outlook, pass.tolerance, pass.diversity, attempt.finished, attempt.cost,
-              meter_.spent() / meter_.budget());  // TUNE
 
     return attempt;
   }
 
-  void try_wary_outlook(double work) {
+  // Greedy and a scout give a first route at once, in case the search is cut short; and where greedy is best,
+  // no beam with a longer hold can match it.
+  void scout() {
+    offer(replayed(greedy(outlooks_[0], meter_, budget_.work * kPilotShare).controls));
+    offer(open_search(0, std::min(budget_.work * kPilotShare, kScoutWork * pace_.expected_frames), 1));
+  }
+
+  void choose_outlook() {
+    Attempt<Control> best_pilot;
+    const auto try_outlook = [&](std::size_t outlook) {
+      auto attempt = open_search(outlook, budget_.work * kPilotShare, 1);
+      offer(attempt);
+      if (!attempt.beats(best_pilot)) return;
+      best_pilot = std::move(attempt);
+      outlook_ = outlook;
+    };
+    for (std::size_t outlook = 0; outlook < outlooks_.size() && has_time(); ++outlook) try_outlook(outlook);
     if constexpr (VersatileModel<M>) {
       const bool was_misled = !best_.run().finished || best_.run().cost > 1.3 * pace_.expected_frames;
       if (!pace_.is_race || !was_misled || !has_time()) return;
       outlooks_.push_back(outlooks_[0].wary());
-      if (offer(open_search(outlooks_.size() - 1, work, 1))) outlook_ = outlooks_.size() - 1;
+      try_outlook(outlooks_.size() - 1);
     }
   }
 
-  void explore() {
-    const auto simple = greedy(outlooks_[0], meter_, budget_.work * kPilotShare);
-    // Where greedy is best, no beam with a longer hold can match it. But it says nothing of the outlooks.
-    const Attempt<Control> greedy_run = replayed(simple.controls);
-    // A first route comes soon, in case the search is cut short.
-    const double pilot_work = std::min(budget_.work * kPilotShare, 2e4 * pace_.expected_frames);
-    for (std::size_t outlook = 0; outlook < outlooks_.size() && (outlook == 0 || has_time()); ++outlook) {
-      if (offer(open_search(outlook, pilot_work, 1))) outlook_ = outlook;
-    }
-    try_wary_outlook(pilot_work);
-    offer(greedy_run);
+  // Mostly the best so far. While there is no route, every other start goes to the rest, from the last, which
+  // may be the wary one.
+  std::size_t outlook_for(int start) const {
+    const bool tries_another = best_.run().finished ? start % 4 == 3 : start % 2 == 0;
+    return tries_another ? outlooks_.size() - 1 - (start / 2) % outlooks_.size() : outlook_;
+  }
 
+  void race_wide_beams() {
     const double wide_work =
         std::max(meter_.left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
+    const double trial_work = budget_.work * kTrialRefinementShare / budget_.starts;
     double doubt = 1;
     for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished); ++start) {
-      // The last outlook comes first while there is no route, since it may be the wary one.
-      const std::size_t other = outlooks_.size() - 1 - (start / 2) % outlooks_.size();
-      const std::size_t outlook =
-          start % 2 == (best_.run().finished ? 1 : 0) && (start > 1 || !best_.run().finished) ? other
-                                                                                              : outlook_;
+      const std::size_t outlook = outlook_for(start);
       Incumbent<Control> rival(brief_.approves);
       rival.offer(open_search(outlook, wide_work, doubt));
-      if (refines_ && rival.run().finished) {
-        refiner_.refine(rival, outlook,
-                        std::min(meter_.left(), budget_.work * kTrialRefinementShare / budget_.starts),
-                        turn());
-      }
+      if (refines_ && rival.run().finished)
+        refiner_.refine(rival, outlook, std::min(meter_.left(), trial_work), turn());
       if (offer(rival.run())) outlook_ = outlook;
       // With no route yet, the estimate is misleading: trust it less each time.
-      doubt = best_.run().finished ? doubt : std::min(8 * doubt, 4096.0);
+      if (!best_.run().finished) doubt = std::min(8 * doubt, 4096.0);
     }
   }
 

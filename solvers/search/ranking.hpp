@@ -16,7 +16,7 @@ class Ranking {
  public:
   // Ranks are logarithms, in this many steps to a doubling. Lower is better.
   static constexpr int kStepsPerDoubling = 32;
-  static constexpr int kRanks = 2048;
+  static constexpr int kRanks = 1536;
   using Histogram = std::array<std::uint32_t, kRanks>;
 
   // `tolerance` is the cost within which all trail alike; `diversity` the doublings forgiven for each level.

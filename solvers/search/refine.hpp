@@ -1,16 +1,10 @@
 #pragma once
 
-#include <cstdio>
-#include <cstdlib>
 #include "search/beam.hpp"
 #include "search/incumbent.hpp"
 #include "search/polish.hpp"
 
 namespace strafeopt::search {
-inline double knob(const char* name, double fallback) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : fallback;
-}  // TUNE
 
 // Improves finished runs by polishing and by searching in tubes, giving most work to whichever has lately
 // paid.
@@ -45,9 +39,6 @@ class Refiner {
       meter_.note_cost(best.run().cost);
       tool.gain = 0.7 * tool.gain + std::max(0.0, cost_before - best.run().cost);
       tool.work += meter_.spent() - spent_before;
-      if (knob("LOG", 0))
-        fprintf(stderr, "TOOL %d %.3f %.3f at %.2f\n", tool.hold_tenths, cost_before - best.run().cost,
-                best.run().cost, meter_.spent() / meter_.budget());  // TUNE
     }
   }
 
@@ -84,12 +75,7 @@ class Refiner {
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 8.0, 1e7));
     const StateWork measure(meter_);
-    double c0 = best.run().cost;  // TUNE
     best.offer(beam_search(outlooks_[outlook], pass, meter_, best.run().controls));
-    if (knob("LOG", 0))
-      fprintf(stderr, "TUBE w=%zu hold=%d from=%d r=%.0f pull=%.2f div=%.1f gain %.3f\n", pass.width,
-              pass.hold, pass.first_frame, pass.radius, pass.pull, pass.diversity,
-              c0 - best.run().cost);  // TUNE
     tool.state_work = measure.average();
   }
 

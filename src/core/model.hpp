@@ -57,7 +57,7 @@ concept Model = std::is_trivially_copyable_v<typename M::State> &&
              std::vector<typename M::Control> controls, int frames, Random random) {
   { model.start() } -> std::same_as<typename M::State>;
   { model.pace() } -> std::same_as<Pace>;
-  // Appends the controls worth holding for `frames` from this state.
+  // Appends the controls worth holding for `frames` from this state: fewer than 100.
   model.controls(state, frames, controls);
   { model.advance(state, control, frames) } -> std::same_as<Outcome>;
   { model.place(state) } -> std::same_as<Place>;

@@ -64,6 +64,7 @@ void Squad::begin(const SquadRules& rules, const Player& player, const Room& giv
   fill_column(frames_left, 0);
   fill_column(contact_at, static_cast<float>(frame_count));
   fill_column(ground_at, static_cast<float>(frame_count));
+  push_index = {};
   room = given_room;
   half_gravity = player.gravity_scale * rules.settings.gravity * 0.5 * rules.tau;
   frames = frame_count;

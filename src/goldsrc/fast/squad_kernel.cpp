@@ -329,7 +329,9 @@ class FrameOfLanes {
 
 HWY_INLINE void look_up_pushes(const SquadRules& rules, Squad& squad) {
   const KeyPush* table = rules.pushes[squad.was_ducked ? 1 : 0].data();
-  for (std::size_t lane = 0; lane < squad.size; ++lane) {
+  // All lanes, used or not: a fixed count costs less than a mispredicted one.
+#pragma GCC unroll 8
+  for (std::size_t lane = 0; lane < Squad::kLanes; ++lane) {
     const KeyPush& push = table[squad.push_index[lane]];
     squad.push_x[lane] = push.x;
     squad.push_y[lane] = push.y;

@@ -59,7 +59,37 @@ Vec3f aim_along(const Field& field, Corner corner, const Vec3f& p, float look_ah
 
 }  // namespace
 
-Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) const {
+int Guide::first_way_at(const Field& field, const Vec3f& p) const {
+  const double x = terrain_->grid_x(p.x) + 1.5;
+  const double y = terrain_->grid_y(p.y) + 1.5;
+  if (!(x >= 0 && y >= 0 && x < 1e9 && y < 1e9)) return Way::kNone;
+  const int near_x = static_cast<int>(x);
+  const int near_y = static_cast<int>(y);
+  const auto way_in = [&](int dx, int dy, float slack) {
+    const auto [first, end] = terrain_->spans_of(terrain_->column(near_x - 1 + dx, near_y - 1 + dy));
+    for (int index = first; index < end; ++index) {
+      const Span& span = terrain_->span(index);
+      if (p.z <= span.high + slack && p.z >= span.low - slack && span.medium != Span::Medium::portal)
+        return field.first_way(index);
+    }
+    return Way::kNone;
+  };
+  if (const int way = way_in(0, 0, 1); way != Way::kNone) return way;
+
+  // Beside a wall or on a slope, the nearest column is solid at this height.
+  const int dx = x - near_x < 0.5 ? -1 : 1;
+  const int dy = y - near_y < 0.5 ? -1 : 1;
+  const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
+  for (const float slack : {1.0F, 24.0F}) {
+    for (const auto& other : others) {
+      if (const int way = way_in(other[0], other[1], slack); way != Way::kNone) return way;
+    }
+  }
+  return Way::kNone;
+}
+
+// Called for every child of the beam, so it is compiled as one function.
+[[gnu::flatten]] Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) const {
   const Leg& leg = legs_[waypoint];
   const Field& field = leg.field;
   const Vec3f v{player.velocity.x + player.base_velocity.x, player.velocity.y + player.base_velocity.y,
@@ -90,7 +120,7 @@ Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) c
 }
 
 // As the crow flies; and behind every state that has a way, if any has.
-Bearing Guide::off_the_field(const Leg& leg, const Motion& motion) const {
+[[gnu::noinline]] Bearing Guide::off_the_field(const Leg& leg, const Motion& motion) const {
   Bearing result = along(leg, {.at = motion.p}, motion);
   result.seconds += std::max(0.0F, motion.target_height - motion.p.z) * kSecondsPerHeight;
   if (leg.field.is_connected) {
@@ -136,7 +166,8 @@ Bearing Guide::along(const Leg& leg, const Way& way, const Motion& motion) const
   return {seconds + urgency * turn_seconds(motion, aim), aim};
 }
 
-Bearing Guide::through_slow_medium(const Leg& leg, const Way& way, const Motion& motion) const {
+[[gnu::noinline]] Bearing Guide::through_slow_medium(const Leg& leg, const Way& way,
+                                                     const Motion& motion) const {
   // A few slices on, which evens out the grid's steps.
   const Way* anchor = &way;
   for (int step = 0; step < 3 && anchor->is_slow() && anchor->anchor != Way::kNone; ++step)

@@ -78,33 +78,4 @@ void Guide::chain(Leg& before, const Box& waypoint, const Leg& after) const {
   before.onward = unit(horizontal(next - middle));
 }
 
-int Guide::first_way_at(const Field& field, const Vec3f& p) const {
-  const double x = terrain_->grid_x(p.x) + 1.5;
-  const double y = terrain_->grid_y(p.y) + 1.5;
-  if (!(x >= 0 && y >= 0 && x < 1e9 && y < 1e9)) return Way::kNone;
-  const int near_x = static_cast<int>(x);
-  const int near_y = static_cast<int>(y);
-  const auto way_in = [&](int dx, int dy, float slack) {
-    const auto [first, end] = terrain_->spans_of(terrain_->column(near_x - 1 + dx, near_y - 1 + dy));
-    for (int index = first; index < end; ++index) {
-      const Span& span = terrain_->span(index);
-      if (p.z <= span.high + slack && p.z >= span.low - slack && span.medium != Span::Medium::portal)
-        return field.first_way(index);
-    }
-    return Way::kNone;
-  };
-  if (const int way = way_in(0, 0, 1); way != Way::kNone) return way;
-
-  // Beside a wall or on a slope, the nearest column is solid at this height.
-  const int dx = x - near_x < 0.5 ? -1 : 1;
-  const int dy = y - near_y < 0.5 ? -1 : 1;
-  const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
-  for (const float slack : {1.0F, 24.0F}) {
-    for (const auto& other : others) {
-      if (const int way = way_in(other[0], other[1], slack); way != Way::kNone) return way;
-    }
-  }
-  return Way::kNone;
-}
-
 }  // namespace strafeopt::goldsrc
