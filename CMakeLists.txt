@@ -13,6 +13,7 @@ option(STRAFEOPT_TESTS "Build the tests" OFF)
 option(STRAFEOPT_BENCH "Build the benchmarks" OFF)
 
 find_package(Boost 1.74 REQUIRED)
+find_package(box2d REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
@@ -32,7 +33,10 @@ add_layer(goldsrc src/goldsrc USES frame LIBRARIES hwy::hwy)
 # Highway includes this file in itself, once for each instruction set.
 set_source_files_properties(src/goldsrc/fast/squad_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_layer(formats src/formats USES goldsrc LIBRARIES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+add_layer(stance src/stance USES core)
+add_layer(topdown src/topdown USES core LIBRARIES box2d::box2d)
+
+add_layer(formats src/formats USES goldsrc stance topdown LIBRARIES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)
 include(cmake/embed.cmake)
 add_layer(engine src/engine USES formats report search)

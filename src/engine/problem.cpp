@@ -1,6 +1,10 @@
 #include "engine/problem.hpp"
 
+#include <array>
+
 #include "engine/goldsrc/problem.hpp"
+#include "engine/stance/problem.hpp"
+#include "engine/topdown/problem.hpp"
 #include "formats/value.hpp"
 
 namespace strafeopt {
@@ -8,8 +12,9 @@ namespace strafeopt {
 std::unique_ptr<Problem> load_problem(const std::filesystem::path& scenario,
                                       const std::vector<std::string>& overrides) {
   const Value root = Value::load_scenario(scenario, overrides);
-  if (root["model"]) root["model"].choice({"goldsrc"});
-  return goldsrc::make_problem(root, scenario);
+  constexpr std::array kMakers{goldsrc::make_problem, stance::make_problem, topdown::make_problem};
+  const std::size_t model = root["model"] ? root["model"].choice({"goldsrc", "stance", "topdown"}) : 0;
+  return kMakers[model](root, scenario);
 }
 
 }  // namespace strafeopt

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/problem.hpp"
+#include "search/optimise.hpp"
+
+namespace strafeopt {
+
+// The solvers that any model gets for nothing.
+inline std::vector<std::string> generic_solver_names() { return {"beam", "greedy", "coast"}; }
+
+// `idle` is the control that presses nothing.
+template <Model M>
+search::Result<typename M::Control> run_generic_solver(const M& model, const SolveOptions& options,
+                                                       const typename M::Control& idle,
+                                                       search::Brief<typename M::Control> brief = {}) {
+  if (options.solver == "beam") return search::optimise(model, options.search, std::move(brief));
+  if (options.solver == "greedy") {
+    search::Meter meter(options.search, search::kNoCost);
+    auto result = search::greedy(model, meter, search::kNoCost);
+    result.stopped_early = meter.stopped();
+    return result;
+  }
+  auto state = model.start();
+  const Outcome outcome = model.advance(state, idle, model.pace().max_frames);
+  return {std::vector<typename M::Control>(outcome.frames, idle), outcome.status == Status::finished,
+          static_cast<std::uint64_t>(outcome.frames)};
+}
+
+}  // namespace strafeopt

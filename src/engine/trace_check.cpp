@@ -1,0 +1,40 @@
+#include "engine/trace_check.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "formats/csv.hpp"
+
+namespace strafeopt {
+
+Verification compare_traces(std::string_view recorded, const std::string& file, std::string_view simulated,
+                            const std::vector<TracedVector>& vectors) {
+  CsvReader theirs(recorded, file, {});
+  CsvReader ours(simulated, "the simulation", {});
+  Verification result;
+  while (theirs.next_row() && ours.next_row()) {
+    ++result.frames;
+    bool agrees = true;
+    for (const TracedVector& vector : vectors) {
+      double squares = 0;
+      Difference widest{.frame = result.frames};
+      for (const std::string& name : vector.columns) {
+        const double there = theirs.number(theirs.column(name));
+        const double here = ours.number(ours.column(name));
+        squares += (there - here) * (there - here);
+        if (std::abs(there - here) > std::abs(widest.recorded - widest.simulated)) {
+          widest = {result.frames, name, there, here};
+        }
+      }
+      const double error = std::sqrt(squares);
+      if (vector.is_position) result.max_position_error = std::max(result.max_position_error, error);
+      if (error <= vector.tolerance) continue;
+      agrees = false;
+      if (!result.first_difference) result.first_difference = widest;
+    }
+    if (agrees) ++result.exact_frames;
+  }
+  return result;
+}
+
+}  // namespace strafeopt
