@@ -9,7 +9,8 @@ namespace strafeopt::stance {
 // riding is quickest.
 class Guide {
  public:
-  explicit Guide(const Scenario& scenario);
+  // It takes speeds in water to be `water_gain` times the table's.
+  explicit Guide(const Scenario& scenario, double water_gain = 1);
 
   struct Advice {
     double seconds = 0;

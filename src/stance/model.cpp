@@ -5,7 +5,7 @@
 namespace strafeopt::stance {
 namespace {
 
-static_assert(Model<OpenWorld>);
+static_assert(VersatileModel<OpenWorld>);
 
 std::int16_t whole_heading(double degrees) {
   return static_cast<std::int16_t>((std::lround(degrees) % 360 + 360) % 360);
@@ -15,6 +15,12 @@ std::int16_t whole_heading(double degrees) {
 
 OpenWorld::OpenWorld(const Scenario& scenario) : scenario_(&scenario) {
   if (scenario.goal.reach) guide_ = std::make_shared<Guide>(scenario);
+}
+
+OpenWorld OpenWorld::with_outlook(int index) const {
+  OpenWorld other = *this;
+  if (index > 0) other.guide_ = std::make_shared<Guide>(*scenario_, 2.5);
+  return other;
 }
 
 Pace OpenWorld::pace() const {

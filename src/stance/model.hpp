@@ -23,6 +23,10 @@ class OpenWorld {
   Place place(const State& state) const;
   Control vary(Control input, Random random) const;
 
+  // A leap from the bank can clear much of a water, so a second outlook is hopeful about crossing it.
+  int outlook_count() const { return guide_ && !scenario_->terrain.waters.empty() ? 2 : 1; }
+  OpenWorld with_outlook(int index) const;
+
  private:
   double seconds_left(const Player& player) const;
   double flag_promise(const State& state) const;

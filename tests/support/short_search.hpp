@@ -1,0 +1,16 @@
+#pragma once
+
+#include "search/beam.hpp"
+
+namespace strafeopt::test {
+
+// The controls of one narrow pass of the beam.
+template <Model M>
+std::vector<typename M::Control> short_search(const M& model, std::size_t width, int threads = 1) {
+  const search::Options options{.threads = threads};
+  search::Meter meter(options, search::kNoCost);
+  return search::beam_search(model, {.width = width, .hold = model.pace().hold, .tolerance = 4}, meter)
+      .controls;
+}
+
+}  // namespace strafeopt::test
