@@ -22,7 +22,9 @@ search::Result<typename M::Control> run_generic_solver(const M& model, const Sol
   }
   auto state = model.start();
   const Outcome outcome = model.advance(state, idle, model.pace().max_frames);
-  return {std::vector<typename M::Control>(outcome.frames, idle), outcome.status == Status::finished,
+  // A coast that never arrives is cut to a usual length, or it would dwarf the other runs in a picture.
+  const int kept = outcome.status == Status::running ? model.pace().expected_frames : outcome.frames;
+  return {std::vector<typename M::Control>(kept, idle), outcome.status == Status::finished,
           static_cast<std::uint64_t>(outcome.frames)};
 }
 

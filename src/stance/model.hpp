@@ -26,6 +26,7 @@ class OpenWorld {
   // A leap from the bank can clear much of a water, so a second outlook is hopeful about crossing it.
   int outlook_count() const { return guide_ && !scenario_->terrain.waters.empty() ? 2 : 1; }
   OpenWorld with_outlook(int index) const;
+  OpenWorld wary() const { return *this; }
 
  private:
   double seconds_left(const Player& player) const;
