@@ -1,0 +1,7 @@
+foreach(name map script trace scenario)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE strafeopt::formats)
+  target_compile_options(fuzz_${name} PRIVATE ${STRAFEOPT_WARNINGS})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
+target_compile_definitions(fuzz_scenario PRIVATE SCENARIO_FOLDER="${PROJECT_SOURCE_DIR}/scenarios")

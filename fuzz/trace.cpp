@@ -1,0 +1,16 @@
+#include "core/text.hpp"
+#include "formats/trace_csv.hpp"
+#include "target.hpp"
+
+void strafeopt::goldsrc::fuzz_one(const std::string& bytes) {
+  static const Scenario scenario = on_a_floor();
+  const std::string text = decode_text(bytes);
+  const auto commands = parse_trace_commands(text, "fuzz.csv");
+  const auto written = format_trace(simulate(scenario.scene(), scenario.settings, scenario.start, commands));
+  try {
+    parse_trace(written, "written.csv");
+  } catch (const InputError& error) {
+    throw std::logic_error(error.what());
+  }
+  parse_trace(text, "fuzz.csv");
+}
