@@ -51,6 +51,8 @@ target_compile_definitions(strafeopt_core PUBLIC STRAFEOPT_VERSION="${PROJECT_VE
 target_compile_options(strafeopt_formats PRIVATE ${STRAFEOPT_COLD_CODE})
 target_compile_options(strafeopt_report PRIVATE ${STRAFEOPT_COLD_CODE})
 
+include(cmake/install.cmake)
+
 if(STRAFEOPT_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,7 +1,11 @@
 # Each layer is a library that sees only its own headers and those of the layers it uses, so an include that
 # points the wrong way does not compile.
 
-set(STRAFEOPT_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Werror)
+set(STRAFEOPT_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Only where the code is known to be clean: a newer compiler's new warning must not stop a user's build.
+if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 14)\\.")
+  list(APPEND STRAFEOPT_WARNINGS -Werror)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these falsely inside std::string and std::optional once they are inlined.
   list(APPEND STRAFEOPT_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
@@ -24,6 +28,7 @@ function(add_layer name folder)
   add_library(${target} STATIC ${sources})
   add_library(strafeopt::${name} ALIAS ${target})
   expose_headers(${target} ${name} ${folder})
+  set_property(GLOBAL APPEND PROPERTY STRAFEOPT_LAYERS ${folder})
   list(TRANSFORM LAYER_USES PREPEND strafeopt::)
   target_link_libraries(${target} PUBLIC ${LAYER_USES} ${LAYER_LIBRARIES})
   target_compile_features(${target} PUBLIC cxx_std_20)

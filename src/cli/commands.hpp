@@ -14,6 +14,7 @@ std::unique_ptr<Subcommand> batch_command();
 std::unique_ptr<Subcommand> angle_command();
 std::unique_ptr<Subcommand> map_command();
 std::unique_ptr<Subcommand> audit_command();
+std::unique_ptr<Subcommand> init_command();
 
 struct CommandEntry {
   const char* name;

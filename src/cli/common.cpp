@@ -2,6 +2,11 @@
 
 #include <cstdio>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 #include "core/error.hpp"
 #include "core/files.hpp"
 
@@ -33,6 +38,10 @@ void declare_json(Arguments& arguments, bool& json) {
 }
 
 void print(const std::string& text) {
+#ifdef _WIN32
+  // The same bytes as on Linux.
+  _setmode(_fileno(stdout), _O_BINARY);
+#endif
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw InputError({"standard output"}, "cannot write the result", "send it somewhere that has room");
   }

@@ -22,6 +22,8 @@ std::vector<CommandEntry> all_commands() {
       {"map", "Show what a .bsp holds", "map scenarios/maps/cistern.bsp", map_command},
       {"audit", "Check a stance run against the speed caps", "audit scenarios/stance/flags.toml run.csv",
        audit_command},
+      {"init", "Write a commented scenario for a map", "init scenarios/maps/bend.bsp -o bend.toml",
+       init_command},
   };
 }
 

@@ -3,6 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <glob.h>
+#endif
+
 #include <atomic>
 #include <cerrno>
 #include <cstdio>
@@ -15,11 +21,19 @@
 namespace strafeopt {
 namespace {
 
+bool sync_to_disk(std::FILE* file) {
+#ifdef _WIN32
+  return _commit(_fileno(file)) == 0;
+#else
+  return fsync(fileno(file)) == 0;
+#endif
+}
+
 bool write_and_sync(const std::filesystem::path& path, std::string_view content, bool sync) {
   std::FILE* file = std::fopen(path.string().c_str(), "wb");
   if (file == nullptr) return false;
   const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
-                       std::fflush(file) == 0 && (!sync || fsync(fileno(file)) == 0);
+                       std::fflush(file) == 0 && (!sync || sync_to_disk(file));
   return std::fclose(file) == 0 && written;
 }
 
@@ -43,8 +57,11 @@ std::string read_bytes(const std::filesystem::path& path, std::uintmax_t limit) 
     throw InputError(where, fmt::format("the file is larger than the limit of {} MB", limit >> 20U),
                      "check that it is the right file");
   };
-  if (const auto size = std::filesystem::file_size(path, error); !error) check_size(size);
   std::string bytes;
+  if (const auto size = std::filesystem::file_size(path, error); !error) {
+    check_size(size);
+    bytes.reserve(size);
+  }
   std::string block(1U << 16U, '\0');
   while (file.read(block.data(), std::ssize(block)) || file.gcount() > 0) {
     bytes.append(block, 0, file.gcount());
@@ -88,6 +105,55 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   };
   const auto first = resolved(a);
   return !first.empty() && first == resolved(b);
+}
+
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return lower_case(path.extension().string()) == extension;
+}
+
+std::filesystem::path in_any_case(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::exists(path, error)) return path;
+  fs::path found;
+  for (const fs::path& part : path) {
+    if (fs::exists(found / part, error)) {
+      found /= part;
+      continue;
+    }
+    std::vector<fs::path> alike;
+    for (const auto& entry : fs::directory_iterator(found.empty() ? "." : found, error)) {
+      const fs::path name = entry.path().filename();
+      if (lower_case(name.string()) == lower_case(part.string())) alike.push_back(name);
+    }
+    if (alike.empty()) return path;
+    if (alike.size() > 1) {
+      throw InputError({path.string()}, "several files have this name but for letter case",
+                       "write the name exactly as it is on the disk");
+    }
+    found /= alike[0];
+  }
+  return found;
+}
+
+std::vector<std::filesystem::path> matching_paths(const std::string& pattern) {
+  std::vector<std::filesystem::path> paths;
+#ifdef _WIN32
+  const std::filesystem::path wanted(pattern);
+  _wfinddata_t found{};
+  const auto search = _wfindfirst(wanted.c_str(), &found);
+  if (search == -1) return paths;
+  do {
+    if (found.name[0] != L'.') paths.push_back(wanted.parent_path() / found.name);
+  } while (_wfindnext(search, &found) == 0);
+  _findclose(search);
+#else
+  glob_t found{};
+  if (glob(pattern.c_str(), 0, nullptr, &found) == 0)
+    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+#endif
+  return paths;
 }
 
 }  // namespace strafeopt

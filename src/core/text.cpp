@@ -1,6 +1,7 @@
 #include "core/text.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -35,6 +36,22 @@ std::string from_utf16(std::string_view bytes, bool big_endian) {
   return text;
 }
 
+bool is_utf8(std::string_view text) {
+  int owed = 0;
+  for (const unsigned char byte : text) {
+    const int ones = std::countl_one(byte);
+    if ((ones == 1) != (owed > 0) || ones > 4) return false;
+    owed = ones > 1 ? ones - 1 : owed - ones;
+  }
+  return owed == 0;
+}
+
+std::string from_latin1(std::string_view bytes) {
+  std::string text;
+  for (const unsigned char byte : bytes) append_utf8(text, byte);
+  return text;
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -51,11 +68,22 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+Encoding encoding_of(std::string_view start) {
+  const auto has_zeros_from = [&](std::size_t at) {
+    return start.size() >= 4 && start[at] == 0 && start[at + 2] == 0 && start[1 - at] != 0 &&
+           start[3 - at] != 0;
+  };
+  if (start.starts_with("\xFF\xFE") || has_zeros_from(1)) return Encoding::utf16_little;
+  if (start.starts_with("\xFE\xFF") || has_zeros_from(0)) return Encoding::utf16_big;
+  return Encoding::bytes;
+}
+
 std::string decode_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    bytes = from_utf16(bytes, bytes[0] == '\xFE');
+  if (const Encoding encoding = encoding_of(bytes); encoding != Encoding::bytes) {
+    bytes = from_utf16(bytes, encoding == Encoding::utf16_big);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  if (!is_utf8(bytes)) bytes = from_latin1(bytes);
   std::size_t kept = 0;
   for (std::size_t at = 0; at < bytes.size(); ++at) {
     if (bytes[at] == '\r' && bytes[at + 1] == '\n') continue;
@@ -99,7 +127,7 @@ std::vector<std::string_view> words(std::string_view text) {
 
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;

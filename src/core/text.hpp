@@ -8,7 +8,12 @@
 
 namespace strafeopt {
 
-// UTF-8 or UTF-16 bytes as UTF-8, without a byte-order mark and with "\n" line ends.
+enum class Encoding : char { bytes, utf16_little, utf16_big };
+
+// From the byte-order mark, or from the zeros that UTF-16 puts beside the first two letters.
+Encoding encoding_of(std::string_view start);
+
+// UTF-8, UTF-16 or, failing those, Latin-1 as UTF-8, without a byte-order mark and with "\n" line ends.
 std::string decode_text(std::string bytes);
 
 std::string_view trim(std::string_view text);

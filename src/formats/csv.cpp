@@ -5,22 +5,88 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/file_kind.hpp"
 #include "core/text.hpp"
 
 namespace strafeopt {
+namespace {
+
+constexpr int kMaxTitleLines = 100;
+constexpr int kMaxRows = 4'000'000;
+constexpr std::size_t kMaxColumns = 20'000;
+
+std::string_view unquoted(std::string_view cell) {
+  cell = trim(cell);
+  const bool quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
+  return quoted ? trim(cell.substr(1, cell.size() - 2)) : cell;
+}
+
+}  // namespace
 
 CsvReader::CsvReader(std::string_view text, std::string file, const std::vector<std::string>& required)
     : rest_(text), file_(std::move(file)) {
-  if (next_row()) {
-    header_line_ = line_;
-    for (const auto cell : cells_) header_.push_back(lower_case(trim(cell)));
-  }
+  expect_kind(text, file_, FileKind::trace);
+  find_header(required);
   for (const auto& name : required) column(name);
+}
+
+// The header is the first line that, split at some separator, has the most of the required names.
+void CsvReader::find_header(const std::vector<std::string>& required) {
+  std::string_view body = rest_;
+  std::ptrdiff_t most = -1;
+  while (!rest_.empty() && line_ < kMaxTitleLines && most < std::ssize(required)) {
+    const auto row = take_line();
+    if (trim(row).empty()) continue;
+    for (const char separator : {',', ';', '\t', '|'}) {
+      split_cells(row, separator);
+      std::vector<std::string> names(cells_.size());
+      std::transform(cells_.begin(), cells_.end(), names.begin(), lower_case);
+      const auto found = std::count_if(required.begin(), required.end(), [&](const std::string& name) {
+        return std::find(names.begin(), names.end(), name) != names.end();
+      });
+      if (found <= most) continue;
+      most = found;
+      header_ = std::move(names);
+      header_line_ = line_;
+      separator_ = separator;
+      body = rest_;
+    }
+  }
+  while (!header_.empty() && header_.back().empty()) header_.pop_back();
+  rest_ = body;
+  line_ = header_line_;
+}
+
+std::string_view CsvReader::take_line() {
+  const auto row = rest_.substr(0, rest_.find('\n'));
+  rest_.remove_prefix(std::min(row.size() + 1, rest_.size()));
+  ++line_;
+  return row;
+}
+
+void CsvReader::split_cells(std::string_view row, char separator) {
+  cells_.clear();
+  bool in_quotes = false;
+  std::size_t first = 0;
+  for (std::size_t at = 0; at <= row.size(); ++at) {
+    if (at < row.size() && row[at] == '"') in_quotes = !in_quotes;
+    if (at < row.size() && (in_quotes || row[at] != separator)) continue;
+    if (cells_.size() == kMaxColumns) {
+      throw InputError(location(), fmt::format("this row has more than {} cells", kMaxColumns),
+                       "check that this is the right file");
+    }
+    cells_.push_back(unquoted(row.substr(first, at - first)));
+    first = at + 1;
+  }
 }
 
 std::optional<std::size_t> CsvReader::find_column(const std::string& name) const {
   const auto found = std::find(header_.begin(), header_.end(), name);
   if (found == header_.end()) return std::nullopt;
+  if (std::find(found + 1, header_.end(), name) != header_.end()) {
+    throw InputError({file_, header_line_}, fmt::format("the header has the column '{}' twice", name),
+                     "remove or rename one of them");
+  }
   return found - header_.begin();
 }
 
@@ -32,31 +98,53 @@ std::size_t CsvReader::column(const std::string& name) const {
 
 bool CsvReader::next_row() {
   while (!rest_.empty()) {
-    const auto row = rest_.substr(0, rest_.find('\n'));
-    rest_.remove_prefix(std::min(row.size() + 1, rest_.size()));
-    ++line_;
-    if (trim(row).empty()) continue;
-    cells_ = split(row, ',');
-    if (!header_.empty() && cells_.size() != header_.size()) {
+    split_cells(take_line(), separator_);
+    if (std::all_of(cells_.begin(), cells_.end(), [](auto cell) { return cell.empty(); })) continue;
+    while (cells_.size() > header_.size() && cells_.back().empty()) cells_.pop_back();
+    if (cells_.size() != header_.size()) {
       throw InputError(location(),
                        fmt::format("this row has {} cells and the header {}", cells_.size(), header_.size()),
-                       "give every row a cell for each column");
+                       separator_ == ',' && cells_.size() > header_.size()
+                           ? "if it has decimal commas, save it with semicolons between the cells"
+                           : "give every row a cell for each column, or remove the row");
+    }
+    if (++rows_ > kMaxRows) {
+      throw InputError(location(), fmt::format("the table runs past the limit of {} rows", kMaxRows),
+                       "cut it down to the part that matters");
     }
     return true;
   }
   return false;
 }
 
-std::string_view CsvReader::text(std::size_t column) const { return trim(cells_[column]); }
+std::string_view CsvReader::text(std::size_t column) const { return cells_[column]; }
 
 double CsvReader::number(std::size_t column) const {
-  const auto value = parse_number(text(column));
+  std::string digits(text(column));
+  if (const auto mark = digits.find_first_of(".,"); mark != std::string::npos) {
+    if (decimal_mark_ == 0) decimal_mark_ = digits[mark];
+    if (digits[mark] != decimal_mark_ || mark != digits.find_last_of(".,")) {
+      bad_cell(column, fmt::format("a number without thousands separators, and with the decimal mark '{}' "
+                                   "that came first in this file",
+                                   decimal_mark_));
+    }
+    digits[mark] = '.';
+  }
+  constexpr std::string_view kMinusSign = "\xE2\x88\x92";
+  if (digits.starts_with(kMinusSign)) digits.replace(0, kMinusSign.size(), "-");
+  const auto value = parse_number(digits);
   if (!value || std::abs(*value) > 1e30) bad_cell(column, "a number");
   return *value;
 }
 
 int CsvReader::integer(std::size_t column, int low, int high) const {
   const double value = number(column);
+  const auto cell = text(column);
+  const bool from_program = separator_ == ',' && decimal_mark_ == '.';
+  if (!from_program && value != 0 && std::abs(value) * 1000 <= high && cell.size() > 4 &&
+      cell[cell.size() - 4] == decimal_mark_) {
+    bad_cell(column, "plain digits, since this mark could be a decimal mark or a thousands separator");
+  }
   if (value != std::floor(value) || value < low || value > high) {
     bad_cell(column, fmt::format("a whole number from {} to {}", low, high));
   }

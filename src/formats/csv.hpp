@@ -9,7 +9,8 @@
 
 namespace strafeopt {
 
-// A table with a header row, read one row at a time. The text must outlive the reader.
+// A table with a header row, read one row at a time, as a program or a spreadsheet saved it: with commas,
+// semicolons or tabs, quotes, decimal commas, and titles above the header. The text must outlive the reader.
 class CsvReader {
  public:
   // Throws unless the header has every one of `required`, in any order.
@@ -26,12 +27,19 @@ class CsvReader {
   Location location() const { return {file_, line_}; }
 
  private:
+  void find_header(const std::vector<std::string>& required);
+  std::string_view take_line();
+  void split_cells(std::string_view row, char separator);
   [[noreturn]] void bad_cell(std::size_t column, const std::string& wanted) const;
 
   std::string_view rest_;
   std::string file_;
   int line_ = 0;
   int header_line_ = 1;
+  int rows_ = 0;
+  char separator_ = ',';
+  // Set by the first number that has one; the other mark could then only be grouping thousands.
+  mutable char decimal_mark_ = 0;
   std::vector<std::string> header_;
   std::vector<std::string_view> cells_;
 };

@@ -6,6 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
+#include "core/file_kind.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -38,23 +41,27 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
     ++depth_;
     if (in_command() && depth_ == kState && keys_[kCommand] == "prepm") frame_.before.emplace();
     if (in_command() && depth_ == kState && keys_[kCommand] == "postpm") has_result_ = true;
-    return true;
+    return nest(1);
   }
 
   bool end_object() override {
     const bool ends_command = in_command() && depth_ == kCommand;
     --depth_;
+    nest(-1);
     if (!ends_command) return true;
     // The game logs no states for a command that it does not run.
     const bool complete = std::exchange(has_result_, false);
-    const RecordedFrame frame = std::exchange(frame_, {});
-    if (!complete) frame_.console = frame.console;
-    frames += complete ? 1 : 0;
-    return !complete || visit_(frame);
+    RecordedFrame frame = std::exchange(frame_, {});
+    if (complete) {
+      ++frames;
+      return visit_(frame);
+    }
+    frame_.console = std::move(frame.console);
+    return true;
   }
 
-  bool start_array(std::size_t /*size*/) override { return true; }
-  bool end_array() override { return true; }
+  bool start_array(std::size_t /*size*/) override { return nest(1); }
+  bool end_array() override { return nest(-1); }
 
   bool parse_error(std::size_t byte, const std::string& /*token*/,
                    const nlohmann::detail::exception& /*error*/) override {
@@ -64,12 +71,21 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
 
   int frames = 0;
   std::optional<std::size_t> broken_at;
+  bool too_deep = false;
+
+  static constexpr int kMaxNesting = 64;
 
  private:
   // Depths, counted in objects.
   static constexpr std::size_t kPhysicsFrame = 2;
   static constexpr std::size_t kCommand = 3;
   static constexpr std::size_t kState = 4;
+
+  bool nest(int levels) {
+    nesting_ += levels;
+    too_deep = nesting_ > kMaxNesting;
+    return !too_deep;
+  }
 
   bool in_command() const { return depth_ >= kCommand && keys_[1] == "pf" && keys_[kPhysicsFrame] == "cf"; }
 
@@ -124,6 +140,7 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
   RecordedFrame frame_;
   bool has_result_ = false;
   std::size_t depth_ = 0;
+  int nesting_ = 0;
   std::array<std::string, kState + 1> keys_;
   std::size_t element_ = 0;
 };
@@ -133,19 +150,35 @@ class AsciiBuffer final : public std::streambuf {
  public:
   explicit AsciiBuffer(std::istream& source) : source_(source), block_(1U << 16U) {}
 
+  // The first block, as it is in the file.
+  const std::string& head() const { return head_; }
+
  protected:
   int_type underflow() override {
     source_.read(block_.data(), std::ssize(block_));
-    char* end = block_.data() + source_.gcount();
+    if (head_.empty()) head_.assign(block_.data(), source_.gcount());
+    char* end = block_.data() + narrow(source_.gcount());
     std::replace_if(
         block_.data(), end, [](unsigned char byte) { return byte >= 0x80; }, ' ');
     setg(block_.data(), block_.data(), end);
-    return source_.gcount() == 0 ? traits_type::eof() : traits_type::to_int_type(block_[0]);
+    return end == block_.data() ? traits_type::eof() : traits_type::to_int_type(block_[0]);
   }
 
  private:
+  // Leaves one byte for each unit of UTF-16, and returns their number.
+  std::ptrdiff_t narrow(std::ptrdiff_t size) {
+    const Encoding encoding = encoding_of(head_);
+    if (encoding == Encoding::bytes) return size;
+    const int low = encoding == Encoding::utf16_big ? 1 : 0;
+    for (std::ptrdiff_t i = 0; i < size / 2; ++i) {
+      block_[i] = block_[2 * i + 1 - low] == 0 ? block_[2 * i + low] : ' ';
+    }
+    return size / 2;
+  }
+
   std::istream& source_;
   std::vector<char> block_;
+  std::string head_;
 };
 
 }  // namespace
@@ -153,11 +186,11 @@ class AsciiBuffer final : public std::streambuf {
 bool is_game_log(const std::filesystem::path& path) {
   // A pipe can be read only once.
   std::error_code ignored;
-  if (path.extension() == ".log" || !std::filesystem::is_regular_file(path, ignored))
-    return path.extension() == ".log";
-  char first = 0;
-  std::ifstream(path, std::ios::binary) >> first;
-  return first == '{';
+  if (!std::filesystem::is_regular_file(path, ignored)) return has_extension(path, ".log");
+  std::string head(4096, ' ');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  if (kind_of(head) == FileKind::trace) return false;
+  return has_extension(path, ".log") || trim(decode_text(head)).starts_with('{');
 }
 
 std::optional<std::string> read_game_log(const std::filesystem::path& path,
@@ -168,7 +201,13 @@ std::optional<std::string> read_game_log(const std::filesystem::path& path,
   std::istream stream(&buffer);
   LogListener listener(visit);
   nlohmann::json::sax_parse(stream, &listener);
+  if (listener.too_deep) {
+    throw InputError({path.string()},
+                     fmt::format("the log is nested past the limit of {} levels", LogListener::kMaxNesting),
+                     "check that it is the right file");
+  }
   if (listener.frames == 0) {
+    expect_kind(buffer.head(), path.string(), FileKind::log);
     throw InputError({path.string()}, "this is not a taslogger.log, or it holds no commands",
                      "record one with 'bxt_taslog 1', and end it with 'bxt_taslog 0'");
   }

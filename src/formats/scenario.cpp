@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/free_position.hpp"
 #include "formats/game_log.hpp"
 
 namespace strafeopt::goldsrc {
@@ -74,6 +75,18 @@ Value start_source(const Value& start) {
   return source;
 }
 
+std::string stuck_remedy(const Scenario& scenario) {
+  const Hull hull = scenario.start.hull();
+  std::string remedy =
+      fmt::format("give the player's centre, {} units above the floor and over 16 from any wall",
+                  half_height(hull) + 0.03125);
+  if (const auto free = nearest_free_position(scenario.scene(), hull, scenario.start.position)) {
+    remedy += fmt::format("; the nearest free place is position = [{:.9g}, {:.9g}, {:.9g}]", free->x, free->y,
+                          free->z);
+  }
+  return remedy;
+}
+
 void read_start(const Value& start, Scenario& scenario) {
   start.allow_keys({"position", "velocity", "yaw", "ducked", "spawn", "log", "frame"});
   const Value source = start_source(start);
@@ -88,9 +101,7 @@ void read_start(const Value& start, Scenario& scenario) {
   }
   scenario.start_yaw = start["yaw"].number_or(scenario.start_yaw);
   if (scenario.scene().inside_solid(scenario.start.hull(), scenario.start.position)) {
-    source.fail("the start is inside a solid",
-                fmt::format("give the player's centre, {} units above the floor and over 16 from any wall",
-                            half_height(scenario.start.hull()) + 0.03125));
+    source.fail("the start is inside a solid", stuck_remedy(scenario));
   }
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include "core/file_kind.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "formats/toml_text.hpp"
 
 namespace strafeopt {
 
@@ -20,10 +22,32 @@ constexpr std::uintmax_t kMaxScenarioBytes = 16U << 20U;
 
 const toml::node* as_node(const void* node) { return static_cast<const toml::node*>(node); }
 
+// The key as the table spells it, or in small letters if the table lacks it.
+std::string spelling(const toml::table& table, std::string_view key) {
+  if (table.contains(key)) return std::string(key);
+  std::string wanted = lower_case(key);
+  for (const auto& entry : table) {
+    if (lower_case(entry.first.str()) == wanted) return std::string(entry.first.str());
+  }
+  return wanted;
+}
+
+// Nothing unless every word is a number in range. A comma may follow each.
+std::vector<double> pasted_numbers(std::string_view text) {
+  std::vector<double> values;
+  for (auto word : words(text)) {
+    if (word.ends_with(',')) word.remove_suffix(1);
+    const auto value = parse_number(word);
+    if (!value || std::abs(*value) > Value::kLargest) return {};
+    values.push_back(*value);
+  }
+  return values;
+}
+
 // The text of an override as a TOML value; a bare word is a string.
 toml::table parse_override_value(const std::string& text) {
   try {
-    return toml::parse("value = " + text);
+    return toml::parse(prepare_toml("value = " + text, "--set"));
   } catch (const toml::parse_error&) {
     return toml::table{{"value", text}};
   }
@@ -35,7 +59,7 @@ toml::node* enter(toml::node& parent, std::string_view key) {
     return index >= 0 && index < 1e9 ? array->get(static_cast<std::size_t>(index)) : nullptr;
   }
   auto* table = parent.as_table();
-  return table == nullptr ? nullptr : &table->insert(key, toml::table{}).first->second;
+  return table == nullptr ? nullptr : &table->insert(spelling(*table, key), toml::table{}).first->second;
 }
 
 void apply_override(toml::table& root, const std::string& setting) {
@@ -59,7 +83,7 @@ void apply_override(toml::table& root, const std::string& setting) {
       const auto is_old = [&](const toml::node& item) { return &item == old; };
       array->replace(std::find_if(array->cbegin(), array->cend(), is_old), value);
     } else {
-      parent->as_table()->insert_or_assign(parts.back(), value);
+      parent->as_table()->insert_or_assign(spelling(*parent->as_table(), parts.back()), value);
     }
   });
 }
@@ -72,9 +96,10 @@ Value Value::load_scenario(const std::filesystem::path& path, const std::vector<
 
 Value Value::parse_scenario(std::string_view text, const std::filesystem::path& path,
                             const std::vector<std::string>& overrides) {
+  expect_kind(text, path.string(), FileKind::scenario);
   auto document = std::make_shared<Document>(Document{path, {}});
   try {
-    document->root = toml::parse(text);
+    document->root = toml::parse(prepare_toml(text, path.string()));
   } catch (const toml::parse_error& error) {
     const auto& at = error.source().begin;
     throw InputError({path.string(), static_cast<int>(at.line), static_cast<int>(at.column)},
@@ -109,7 +134,8 @@ Value Value::operator[](const std::string& key) const {
   const std::string name = name_.empty() ? key : name_ + "." + key;
   if (node_ == nullptr) return child(nullptr, name);
   if (!as_node(node_)->is_table()) expected("a table", "{ " + key + " = ... }");
-  return child(as_node(node_)->as_table()->get(key), name);
+  const toml::table& table = *as_node(node_)->as_table();
+  return child(table.get(spelling(table, key)), name);
 }
 
 void Value::allow_keys(const std::vector<std::string>& keys) const {
@@ -117,9 +143,14 @@ void Value::allow_keys(const std::vector<std::string>& keys) const {
   if (!as_node(node_)->is_table()) expected("a table", "{ " + keys.front() + " = ... }");
   for (const auto& entry : *as_node(node_)->as_table()) {
     const std::string key(entry.first.str());
-    if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
-    const Value unknown = (*this)[key];
-    unknown.fail(fmt::format("unknown key '{}'", one_line(unknown.name_)), suggest(key, keys));
+    const Value value = (*this)[key];
+    if (std::find(keys.begin(), keys.end(), lower_case(key)) == keys.end()) {
+      value.fail(fmt::format("unknown key '{}'", one_line(value.name_)), suggest(key, keys));
+    }
+    if ((*this)[lower_case(key)].node_ != value.node_) {
+      value.fail(fmt::format("'{}' is given twice, in different letter case", value.name_),
+                 "keep one of them");
+    }
   }
 }
 
@@ -169,6 +200,9 @@ std::size_t Value::choice(const std::vector<std::string>& names) const {
 }
 
 std::vector<double> Value::numbers(std::size_t count) const {
+  if (node_ != nullptr && as_node(node_)->is_string()) {
+    if (auto values = pasted_numbers(text()); values.size() == count) return values;
+  }
   if (node_ == nullptr || !as_node(node_)->is_array() || as_node(node_)->as_array()->size() != count) {
     std::string example = "[0";
     for (std::size_t i = 1; i < count; ++i) example += ", 0";
@@ -185,7 +219,13 @@ Vec3 Value::vector() const {
 }
 
 std::filesystem::path Value::path() const {
-  return (document_->path.parent_path() / text()).lexically_normal();
+  std::string written = text();
+  std::replace(written.begin(), written.end(), '\\', '/');
+  if (written.find(":/") == 1 && !std::filesystem::path(written).has_root_name()) {
+    fail(fmt::format("'{}' is on a Windows drive, which this system does not have", one_line(written)),
+         "copy the file here, and give its path relative to the scenario file");
+  }
+  return in_any_case((document_->path.parent_path() / written).lexically_normal());
 }
 
 std::vector<Value> Value::items() const {

@@ -21,7 +21,7 @@ class Value {
   static Value parse_scenario(std::string_view text, const std::filesystem::path& path,
                               const std::vector<std::string>& overrides = {});
 
-  // A key of a table. It may be absent; so may the table.
+  // A key of a table, in any letter case. It may be absent; so may the table.
   Value operator[](const std::string& key) const;
   explicit operator bool() const { return node_ != nullptr; }
   // Refuses any other key, suggesting the nearest of these.
@@ -34,10 +34,11 @@ class Value {
   std::string text() const;
   // The index of the value among `names`.
   std::size_t choice(const std::vector<std::string>& names) const;
+  // A list, or text with spaces between the numbers, as the game prints a position.
   std::vector<double> numbers(std::size_t count) const;
   // Three numbers, rounded to floats.
   Vec3 vector() const;
-  // A path relative to the scenario file.
+  // A path relative to the scenario file, with either kind of slash and in any letter case.
   std::filesystem::path path() const;
   // An array's elements; none if it is absent.
   std::vector<Value> items() const;

@@ -1,7 +1,6 @@
 #include "engine/batch/plan.hpp"
 
 #include <fmt/core.h>
-#include <glob.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/sha256.hpp"
 #include "core/text.hpp"
 
@@ -32,11 +32,7 @@ std::string file_name_part(std::string_view text, std::size_t longest) {
 std::vector<fs::path> expand_pattern(const std::string& pattern) {
   std::error_code ignored;
   if (fs::exists(pattern, ignored)) return {pattern};
-  glob_t found{};
-  std::vector<fs::path> paths;
-  if (glob(pattern.c_str(), 0, nullptr, &found) == 0)
-    paths.assign(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
+  std::vector<fs::path> paths = matching_paths(pattern);
   // A missing file is a job that fails, and the others go on.
   if (paths.empty() && pattern.find_first_of("*?[") == std::string::npos) return {pattern};
   if (paths.empty()) throw InputError({pattern}, "nothing matches this pattern", "check the path");
@@ -55,7 +51,7 @@ void add_scenarios_at(const fs::path& given, std::set<fs::path>& files) {
        entry != end; ++entry) {
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->path().extension() == ".toml" && !entry->is_directory(ignored)) {
+    } else if (has_extension(entry->path(), ".toml") && !entry->is_directory(ignored)) {
       files.insert(entry->path());
       any = true;
     }
@@ -65,11 +61,11 @@ void add_scenarios_at(const fs::path& given, std::set<fs::path>& files) {
 
 // The last `count` parts of the path.
 std::string path_ending(fs::path path, std::ptrdiff_t count) {
-  if (path.extension() == ".toml") path.replace_extension();
+  if (has_extension(path, ".toml")) path.replace_extension();
   fs::path ending;
   const auto skipped = std::max<std::ptrdiff_t>(0, std::distance(path.begin(), path.end()) - count);
   for (auto part = std::next(path.begin(), skipped); part != path.end(); ++part) ending /= *part;
-  return ending.string();
+  return ending.generic_string();
 }
 
 }  // namespace

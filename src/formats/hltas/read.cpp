@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "core/file_kind.hpp"
 #include "core/text.hpp"
 #include "formats/hltas/bulk.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {
+
+constexpr std::ptrdiff_t kMaxScriptLines = 5'000'000;
 
 StrafeKeys read_strafe_keys(Cursor& cursor) {
   if (cursor.rest().empty()) return {};
@@ -189,17 +194,33 @@ void read_body_line(Cursor& cursor, Script& script, Line& line) {
   line.commands = cursor.rest();
 }
 
+std::string_view without_trailing_space(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+std::vector<std::string_view> script_lines(std::string_view text, const std::string& file) {
+  expect_kind(text, file, FileKind::script);
+  if (std::count(text.begin(), text.end(), '\n') > kMaxScriptLines) {
+    throw InputError({file}, fmt::format("the script is past the limit of {} lines", kMaxScriptLines),
+                     "cut it down to the part on this map");
+  }
+  return split(without_trailing_space(text), '\n');
+}
+
 }  // namespace
 
 Script read_script(std::string_view text, const std::string& file) {
   Script script{file};
-  const std::size_t last_mark = text.find_last_not_of(" \t\r\n");
+  const auto lines = script_lines(text, file);
+  script.lines.reserve(lines.size());
+  bool has_version = false;
   bool in_body = false;
-  for (const std::string_view written : split(text.substr(0, last_mark + 1), '\n')) {
+  for (const std::string_view written : lines) {
     Line& line = script.lines.emplace_back(Line{std::string(written)});
-    Cursor cursor(written, file, static_cast<int>(script.lines.size()));
-    if (script.lines.size() == 1) {
+    Cursor cursor(without_trailing_space(written), file, static_cast<int>(script.lines.size()));
+    if (!has_version && (!trim(written).empty() || lines.size() == 1)) {
       read_version(cursor);
+      has_version = true;
     } else if (!in_body && trim(written) == "frames") {
       in_body = true;
     } else if (!trim(written).empty()) {

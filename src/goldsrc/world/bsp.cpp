@@ -6,6 +6,9 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/file_kind.hpp"
+#include "core/text.hpp"
+#include "goldsrc/world/entities.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -18,6 +21,8 @@ constexpr std::size_t kHeaderBytes = 4 + 8 * kLumpCount;
 constexpr int kMaxTreeDepth = 1024;
 // Counted as if no subtree were shared, since that is what a trace can be made to visit.
 constexpr std::int64_t kMaxTreeSize = 1 << 21;
+constexpr std::int64_t kMaxTotalSize = 1 << 23;
+constexpr int kMaxNodes = 1 << 20;
 
 struct LumpLayout {
   std::size_t index;
@@ -49,6 +54,7 @@ class BspReader {
     bsp_.entities = lump(kEntityLump);
     read_nodes();
     read_models();
+    check_total_size();
     return std::move(bsp_);
   }
 
@@ -63,6 +69,7 @@ class BspReader {
   }
 
   void check_header() const {
+    expect_kind(bytes_, file_, FileKind::map);
     if (bytes_.size() >= 4 && field<std::int32_t>(bytes_, 0) != kBspVersion) {
       throw InputError({file_}, "this is not a Half-Life map", "give a compiled GoldSrc .bsp (version 30)");
     }
@@ -126,6 +133,7 @@ class BspReader {
 
   void read_nodes() {
     for (const LumpLayout& layout : {kNodeLump, kClipNodeLump}) {
+      if (count(layout) > kMaxNodes) damaged(fmt::format("it has over {} {}", kMaxNodes, layout.name));
       const int first = static_cast<int>(bsp_.nodes.size());
       for (int index = 0; index < count(layout); ++index) {
         const auto data = record(layout, index);
@@ -176,6 +184,21 @@ class BspReader {
       bsp_.models.push_back(
           {{vector_at(data, 0), vector_at(data, 12)}, {head(data, 0), head(data, 1), head(data, 3)}});
     }
+  }
+
+  // A trace descends every brush entity's tree, and any number of them can share one model.
+  void check_total_size() const {
+    std::int64_t total = 0;
+    for (const Entity& entity : parse_entities(bsp_.entities, file_)) {
+      const auto name = entity.text("model");
+      const double index = name.starts_with('*') ? parse_number(name.substr(1)).value_or(-1) : -1;
+      if (index < 0 || index >= count(kModelLump)) continue;
+      for (const int node : bsp_.models[static_cast<std::size_t>(index)].heads) {
+        total += node < 0 ? 0 : extents_[node].size;
+      }
+    }
+    if (total > kMaxTotalSize)
+      damaged(fmt::format("its entities' trees have over {} branches", kMaxTotalSize));
   }
 
   std::string_view bytes_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "core/error.hpp"
@@ -9,6 +10,9 @@
 
 namespace strafeopt::goldsrc {
 namespace {
+
+constexpr std::size_t kMaxEntities = 1 << 18;
+constexpr std::size_t kMaxEntityBytes = 32U << 20U;
 
 double leading_number(std::string_view text) {
   text = trim(text);
@@ -26,6 +30,12 @@ class EntityReader {
   std::vector<Entity> read() {
     std::vector<Entity> entities;
     while (next() != '\0') {
+      if (entities.size() == kMaxEntities || text_.size() > kMaxEntityBytes) {
+        throw InputError({file_},
+                         fmt::format("the map is past the limit of {} entities, or {} MB of them",
+                                     kMaxEntities, kMaxEntityBytes >> 20U),
+                         "remove those far from the route");
+      }
       expect('{');
       entities.push_back(read_block());
     }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace strafeopt {
+
+// Readies a scenario's text for the TOML parser, and moves no letter. In a quoted path to a .bsp or a .log,
+// backslashes become slashes, since "maps\test.bsp" means no tab. Throws InputError for a key with so many
+// parts that the parser would run out of stack.
+std::string prepare_toml(std::string_view text, const std::string& file);
+
+}  // namespace strafeopt
