@@ -9,6 +9,13 @@
 
 namespace strafeopt {
 
+#ifdef STRAFEOPT_NO_TOPDOWN
+std::unique_ptr<Problem> topdown::make_problem(const Value& root, const std::filesystem::path& /*file*/) {
+  root["model"].fail("this build leaves out the top-down model, which needs Box2D",
+                     "use a build made with STRAFEOPT_TOPDOWN=ON, as on Linux");
+}
+#endif
+
 std::unique_ptr<Problem> load_problem(const std::filesystem::path& scenario,
                                       const std::vector<std::string>& overrides) {
   const Value root = Value::load_scenario(scenario, overrides);

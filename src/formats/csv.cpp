@@ -21,6 +21,10 @@ std::string_view unquoted(std::string_view cell) {
   return quoted ? trim(cell.substr(1, cell.size() - 2)) : cell;
 }
 
+bool could_name_a_column(const std::string& cell) {
+  return !cell.empty() && cell.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
+}
+
 }  // namespace
 
 CsvReader::CsvReader(std::string_view text, std::string file, const std::vector<std::string>& required)
@@ -30,20 +34,22 @@ CsvReader::CsvReader(std::string_view text, std::string file, const std::vector<
   for (const auto& name : required) column(name);
 }
 
-// The header is the first line that, split at some separator, has the most of the required names.
+// The header is the first line that, split at some separator, has the most of the required names or,
+// if none is required, the most words.
 void CsvReader::find_header(const std::vector<std::string>& required) {
   std::string_view body = rest_;
   std::ptrdiff_t most = -1;
-  while (!rest_.empty() && line_ < kMaxTitleLines && most < std::ssize(required)) {
+  while (!rest_.empty() && line_ < kMaxTitleLines && (required.empty() || most < std::ssize(required))) {
     const auto row = take_line();
     if (trim(row).empty()) continue;
     for (const char separator : {',', ';', '\t', '|'}) {
       split_cells(row, separator);
       std::vector<std::string> names(cells_.size());
       std::transform(cells_.begin(), cells_.end(), names.begin(), lower_case);
-      const auto found = std::count_if(required.begin(), required.end(), [&](const std::string& name) {
+      auto found = std::count_if(required.begin(), required.end(), [&](const std::string& name) {
         return std::find(names.begin(), names.end(), name) != names.end();
       });
+      if (required.empty()) found = std::count_if(names.begin(), names.end(), could_name_a_column);
       if (found <= most) continue;
       most = found;
       header_ = std::move(names);
