@@ -6,6 +6,7 @@ void strafeopt::goldsrc::fuzz_one(const std::string& bytes) {
   static const Scenario scenario = on_a_floor();
   const std::string text = decode_text(bytes);
   const auto commands = parse_trace_commands(text, "fuzz.csv");
+  if (commands.empty()) return;
   const auto written = format_trace(simulate(scenario.scene(), scenario.settings, scenario.start, commands));
   try {
     parse_trace(written, "written.csv");

@@ -30,6 +30,7 @@ bool could_name_a_column(const std::string& cell) {
 CsvReader::CsvReader(std::string_view text, std::string file, const std::vector<std::string>& required)
     : rest_(text), file_(std::move(file)) {
   expect_kind(text, file_, FileKind::trace);
+  if (trim(text).empty()) throw InputError({file_}, "the file is empty", "check that this is the right file");
   find_header(required);
   for (const auto& name : required) column(name);
 }

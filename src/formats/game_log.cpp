@@ -28,6 +28,7 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
 
   bool string(string_t& value) override {
     if (depth_ == kPhysicsFrame && keys_[depth_] == "cbuf") frame_.console += value + '\n';
+    if (in_command() && parse_number(value)) return refuse("it has a number in quotes");
     return true;
   }
 
@@ -71,11 +72,11 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
 
   int frames = 0;
   std::optional<std::size_t> broken_at;
-  bool too_deep = false;
-
-  static constexpr int kMaxNesting = 64;
+  // Why this cannot be a log that the game wrote.
+  std::string fault;
 
  private:
+  static constexpr int kMaxNesting = 64;
   // Depths, counted in objects.
   static constexpr std::size_t kPhysicsFrame = 2;
   static constexpr std::size_t kCommand = 3;
@@ -83,8 +84,13 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
 
   bool nest(int levels) {
     nesting_ += levels;
-    too_deep = nesting_ > kMaxNesting;
-    return !too_deep;
+    return nesting_ <= kMaxNesting ||
+           refuse(fmt::format("it is nested past the limit of {} levels", kMaxNesting));
+  }
+
+  bool refuse(std::string reason) {
+    fault = std::move(reason);
+    return false;
   }
 
   bool in_command() const { return depth_ >= kCommand && keys_[1] == "pf" && keys_[kPhysicsFrame] == "cf"; }
@@ -189,7 +195,7 @@ bool is_game_log(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(path, ignored)) return has_extension(path, ".log");
   std::string head(4096, ' ');
   std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  if (kind_of(head) == FileKind::trace) return false;
+  if (const FileKind kind = kind_of(head); kind != FileKind::unknown) return kind == FileKind::log;
   return has_extension(path, ".log") || trim(decode_text(head)).starts_with('{');
 }
 
@@ -201,13 +207,18 @@ std::optional<std::string> read_game_log(const std::filesystem::path& path,
   std::istream stream(&buffer);
   LogListener listener(visit);
   nlohmann::json::sax_parse(stream, &listener);
-  if (listener.too_deep) {
-    throw InputError({path.string()},
-                     fmt::format("the log is nested past the limit of {} levels", LogListener::kMaxNesting),
-                     "check that it is the right file");
+  if (!listener.fault.empty()) {
+    throw InputError({path.string()}, "this log cannot be read: " + listener.fault,
+                     "give it as the game wrote it");
   }
   if (listener.frames == 0) {
     expect_kind(buffer.head(), path.string(), FileKind::log);
+    if (listener.broken_at && kind_of(buffer.head()) == FileKind::log) {
+      throw InputError(
+          {path.string()},
+          fmt::format("the log breaks off at byte {}, before its first command ends", *listener.broken_at),
+          "mend it there, or record it again");
+    }
     throw InputError({path.string()}, "this is not a taslogger.log, or it holds no commands",
                      "record one with 'bxt_taslog 1', and end it with 'bxt_taslog 0'");
   }

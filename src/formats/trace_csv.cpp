@@ -84,6 +84,7 @@ std::vector<TraceRow> parse_trace(std::string_view text, const std::string& file
     for (std::size_t i = 0; i < fields.size(); ++i)
       rows.back().state[i] = static_cast<float>(csv.number(fields[i]));
   }
+  if (rows.empty()) throw InputError(csv.location(), "the trace has no frames", "add a row for each frame");
   return rows;
 }
 

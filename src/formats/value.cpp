@@ -166,6 +166,9 @@ void Value::expected(const std::string& what, const std::string& example) const 
 }
 
 double Value::number(double low, double high) const {
+  if (node_ != nullptr && as_node(node_)->is_string() && parse_number(text())) {
+    fail(fmt::format("'{}' must be a number, not text", name_), "remove the quotes");
+  }
   const auto value =
       node_ != nullptr && as_node(node_)->is_number() ? as_node(node_)->value<double>() : std::nullopt;
   if (!value || !(*value >= low && *value <= high)) {

@@ -77,6 +77,7 @@ TEST_CASE("a log is read however it was saved, and as far as it goes") {
   CHECK_THAT(read(kSmallLog.substr(0, kSmallLog.size() - 12)).value_or(""), Contains("breaks off"));
   CHECK(xs == std::vector<float>{1});
   CHECK_THAT(refusal_of([&] { read("{\"pf\":" + std::string(100, '[')); }), Contains("limit of 64 levels"));
+  CHECK_THAT(refusal_of([&] { read(with_each(kSmallLog, '5', "\"5\"")); }), Contains("number in quotes"));
 }
 
 TEST_CASE("a trace survives a spreadsheet, or its ambiguity is named") {
@@ -95,6 +96,8 @@ TEST_CASE("a trace survives a spreadsheet, or its ambiguity is named") {
   CHECK_THAT(refusal(semicolons + "10;1,5;1.234;0;0;0;2"), Contains("thousands"));
   CHECK_THAT(refusal(header + "10,-1,5,90,400,0,0,2"), Contains("decimal commas"));
   CHECK_THAT(refusal("yaw," + header), Contains("'yaw' twice"));
+  const std::string no_rows = goldsrc::format_trace({});
+  CHECK_THAT(refusal_of([&] { goldsrc::parse_trace(no_rows, "a.csv"); }), Contains("no frames"));
   for (const char* bad : {"nan", "inf", "1e999", "+-1"}) {
     CHECK_THAT(refusal(header + "10,0," + bad + ",0,0,0,0"), Contains("make it a number"));
   }
