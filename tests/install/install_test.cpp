@@ -8,7 +8,7 @@ namespace {
 
 TEST_CASE("installed, the program and an outside project solve the surf example alike", "[slow]") {
   const Scratch scratch;
-  const auto result = run_shell(R"(set -e; cd "$1"
+  const auto result = run_shell(R"sh(set -e; cd "$1"
     cmake --install "$(dirname "$strafeopt")" --prefix prefix
     cmake -G Ninja -S "$2" -B outside -DCMAKE_PREFIX_PATH="$PWD/prefix"
     cmake --build outside
@@ -17,7 +17,7 @@ TEST_CASE("installed, the program and an outside project solve the surf example 
     prefix/bin/strafeopt solve $examples/routes/bend.toml --solver greedy -o bend.hltas
     outside/outside $examples/surf-ramp.toml >library.hltas
     test -s prefix/share/man/man1/strafeopt.1
-    test -s prefix/share/bash-completion/completions/strafeopt.bash)",
+    test -s prefix/share/bash-completion/completions/strafeopt.bash)sh",
                                 {scratch.path(""), project_path("tests/install/outside").string()});
   INFO(result.out << result.err);
   REQUIRE(result.status == 0);
