@@ -91,6 +91,8 @@ void Arguments::integer(const std::string& name, std::int64_t& value, std::int64
 int run_command_line(int argc, char** argv) {
   CLI::App app("Finds the fastest inputs through a Half-Life map, frame-exact.", "strafeopt");
   app.set_version_flag("--version", "strafeopt " STRAFEOPT_VERSION);
+  // Or else, on Windows, a path that begins with a slash would be an option.
+  app.allow_windows_style_options(false);
   declare_manuals(app);
   app.require_subcommand(1);
   std::vector<std::pair<CLI::App*, std::unique_ptr<Subcommand>>> commands;
