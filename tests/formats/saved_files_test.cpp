@@ -3,6 +3,7 @@
 #include "core/files.hpp"
 #include "engine/problem.hpp"
 #include "formats/game_log.hpp"
+#include "formats/hltas/read.hpp"
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
 #include "support/files.hpp"
@@ -56,6 +57,16 @@ TEST_CASE("scenarios, scripts and traces give the same run however they were sav
   for (const auto& saved : ways_to_save(script)) CHECK(play(scenario, "A.HLTAS", saved) == trace);
   for (const auto& saved : ways_to_save(trace)) CHECK(play(scenario, "A.CSV", saved) == trace);
   CHECK(play("# caf\xE9\n" + scenario, "a.hltas", script) == trace);
+}
+
+TEST_CASE("white space that the game may refuse draws a warning") {
+  const auto warnings = [](const std::string& text) {
+    return goldsrc::hltas::read_script(text, "a").warnings;
+  };
+  const std::string script = "version 1\nframes\n----------|------|------|0.001|-|-|1";
+  CHECK(warnings(script + "\n").empty());
+  CHECK_THAT(warnings("\n" + script).at(0), Contains("a:1: Bunnymod XT may refuse"));
+  CHECK_THAT(warnings(script + " \n// end").at(0), Contains("a:3: Bunnymod XT may refuse"));
 }
 
 TEST_CASE("a log is read however it was saved, and as far as it goes") {

@@ -207,6 +207,19 @@ std::vector<std::string_view> script_lines(std::string_view text, const std::str
   return split(without_trailing_space(text), '\n');
 }
 
+// The meaning is plain, but Bunnymod XT's parser is stricter.
+void warn_of_stray_space(Script& script) {
+  const auto stray = std::find_if(script.lines.begin(), script.lines.end(), [&](const Line& line) {
+    if (&line == script.lines.data()) return trim(line.text).empty();
+    return line.bulk() != nullptr && line.commands.empty() && without_trailing_space(line.text) != line.text;
+  });
+  if (stray == script.lines.end()) return;
+  script.warnings.push_back(
+      fmt::format("{}:{}: Bunnymod XT may refuse blank lines before 'version', and spaces after a frame "
+                  "line; remove them",
+                  script.file, stray - script.lines.begin() + 1));
+}
+
 }  // namespace
 
 Script read_script(std::string_view text, const std::string& file) {
@@ -236,6 +249,7 @@ Script read_script(std::string_view text, const std::string& file) {
     throw InputError({file, static_cast<int>(script.lines.size()), 1}, "the script has no 'frames' line",
                      "put one after the properties");
   }
+  warn_of_stray_space(script);
   return script;
 }
 
