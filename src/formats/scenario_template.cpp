@@ -34,7 +34,7 @@ Vec3f likely_start(const World& world) {
 }
 
 std::string start_lines(const World& world) {
-  const std::string position = "position = " + toml_point(likely_start(world)) + '\n';
+  std::string position = "position = " + toml_point(likely_start(world)) + '\n';
   for (std::size_t i = 0; i < world.spawns.size(); ++i) {
     if (world.scene.inside_solid(Hull::standing, r(world.spawns[i].position + Vec3{0, 0, 1}))) continue;
     return fmt::format("spawn = {}  # of {}; 'strafeopt map' lists them\n# {}", i + 1, world.spawns.size(),
