@@ -144,7 +144,7 @@ class Angle final : public Subcommand {
   }
 
   static void warn_of_limits(const AngleQuestion& question) {
-    if (question.frame_ms > 50)
+    if (question.frame_ms > goldsrc::kLongestCommandMs)
       warn({"the game splits a frame of over 50 ms; this is the answer for its first part"});
     if (question.speed > question.settings.max_velocity)
       warn({"the limit of sv_maxvelocity is left out of this answer"});

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "core/vec3.hpp"
+
 namespace strafeopt::goldsrc {
 
 enum Button : std::uint16_t {
@@ -32,5 +34,20 @@ struct Command {
 
   bool operator==(const Command&) const = default;
 };
+
+// The game runs a longer command as several equal ones.
+inline constexpr int kLongestCommandMs = 50;
+
+struct FrameSplit {
+  int parts = 1;
+  int msec = 0;
+  double tau = 0;
+};
+
+constexpr FrameSplit split_frame(int msec) {
+  int parts = 1;
+  for (; msec > kLongestCommandMs; msec /= 2) parts *= 2;
+  return {parts, msec, r(msec * 0.001)};
+}
 
 }  // namespace strafeopt::goldsrc

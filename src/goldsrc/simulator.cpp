@@ -6,8 +6,6 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-constexpr int kLongestCommand = 50;
-
 void decay_punch(Move& move) {
   Player& player = move.player;
   if (player.punch_pitch == 0 && player.punch_roll == 0) return;
@@ -116,9 +114,7 @@ void run_command(Move& move, const Command& command) {
 }  // namespace
 
 Events step(const Scene& scene, const Settings& settings, Player& player, const Command& command) {
-  int msec = command.msec;
-  int parts = 1;
-  for (; msec > kLongestCommand; msec /= 2) parts *= 2;
+  const auto [parts, msec, tau] = split_frame(command.msec);
   Events events;
   for (int part = 0; part < parts; ++part) {
     Move move{scene,
@@ -127,7 +123,7 @@ Events step(const Scene& scene, const Settings& settings, Player& player, const 
               events,
               msec,
               command.buttons,
-              r(msec * 0.001),
+              tau,
               settings.max_speed,
               player.gravity_scale};
     run_command(move, command);

@@ -92,7 +92,7 @@ TEST_CASE("squads stop at the goal as the scalar simulator does, and do most of 
   CHECK(check_branches(wandering(flat), 3, 100) < 0.3);
 }
 
-TEST_CASE("squads and cut scenes equal the scalar simulator on the reference maps") {
+TEST_CASE("squads and cut scenes equal the scalar simulator on the reference maps", "[slow]") {
   const auto folder = test::shared_path("reference/sdk");
   if (!folder) return;
   Random random(7);

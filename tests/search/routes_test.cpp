@@ -3,6 +3,7 @@
 
 #include "core/box.hpp"
 #include "core/files.hpp"
+#include "core/sha256.hpp"
 #include "core/text.hpp"
 #include "engine/problem.hpp"
 #include "support/files.hpp"
@@ -133,6 +134,13 @@ TEST_CASE("the script does not depend on the threads") {
     CHECK(alone.script == together.script);
     CHECK(alone.simulated_frames == together.simulated_frames);
   }
+}
+
+// Pins the search's behaviour across compilers and machines, so that any change to it is deliberate.
+TEST_CASE("the search has its signature") {
+  const Solution solution = load_problem(project_path("scenarios/routes/surf.toml"))->solve(brief_search());
+  CHECK(solution.simulated_frames == 2232821);
+  CHECK(sha256(solution.script).substr(0, 8) == "f20a4db0");
 }
 
 TEST_CASE("a goal that is out of reach exits 1, says how near it came, and writes that run", "[slow]") {

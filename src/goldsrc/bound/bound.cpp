@@ -4,7 +4,7 @@
 
 #include "goldsrc/bound/detour.hpp"
 #include "goldsrc/bound/survey.hpp"
-#include "goldsrc/pilots/pushes.hpp"
+#include "goldsrc/pushes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -1,6 +1,6 @@
 #include "goldsrc/guide/sprint.hpp"
 
-#include "goldsrc/mechanics/wish.hpp"
+#include "goldsrc/pushes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -9,12 +9,7 @@ namespace {
 constexpr double kDucktapSeconds = 0.21;
 constexpr double kLeastGain = 5000;
 
-// A long frame runs in equal parts of at most 50 ms.
-double part_seconds(const Scenario& scenario) {
-  int msec = scenario.frame_ms;
-  while (msec > 50) msec /= 2;
-  return msec * 0.001;
-}
+double part_seconds(const Scenario& scenario) { return split_frame(scenario.frame_ms).msec * 0.001; }
 
 double best_speed_after(frame::Push push, double speed) {
   return frame::speed_after(push, speed, frame::max_accel_cosine(push, speed));
@@ -25,8 +20,7 @@ double best_speed_after(frame::Push push, double speed) {
 frame::Push key_push(const Scenario& scenario, bool on_ground, bool ducked) {
   const Settings& settings = scenario.settings;
   const double wish = std::min<double>(std::trunc(settings.max_speed), kMaxMove) * (ducked ? 0.333 : 1);
-  if (on_ground) return {wish, settings.accelerate * wish * part_seconds(scenario)};
-  return {std::min(wish, kAirWishSpeed), settings.air_accelerate * wish * part_seconds(scenario)};
+  return (on_ground ? ground_push : air_push)(settings, part_seconds(scenario), wish);
 }
 
 Sprint::Sprint(const Scenario& scenario) {

@@ -11,9 +11,6 @@ constexpr double kSquadFrameWork = 0.25;
 constexpr double kRoomWork = 0.8;
 constexpr double kChildWork = 0.35;
 
-// The game splits a longer frame, and squads do not.
-constexpr int kLongestSquadMs = 50;
-
 }  // namespace
 
 bool HalfLife::find_room(Room& room, const State& state, bool ducked, int frames) const {
@@ -109,10 +106,10 @@ class HalfLife::Brancher {
     return model_->find_room(room, state, ducked, frames);
   }
 
-  // The frame on which an objective is judged is left to the scalar code.
+  // Split frames, and the frame on which an objective is judged, are left to the scalar code.
   int squad_frames(const State& state, int frames) const {
     const Scenario& scenario = model_->tables_->scenario;
-    if (scenario.frame_ms > kLongestSquadMs) return 0;
+    if (scenario.frame_ms > kLongestCommandMs) return 0;
     return scenario.goal.objective
                ? std::min(frames, scenario.goal.objective->frames - 1 - state.progress.frame)
                : frames;

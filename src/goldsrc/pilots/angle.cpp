@@ -4,7 +4,7 @@
 
 #include "frame/angles.hpp"
 #include "goldsrc/command.hpp"
-#include "goldsrc/pilots/pushes.hpp"
+#include "goldsrc/pushes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

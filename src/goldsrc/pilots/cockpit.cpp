@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "goldsrc/mechanics/move.hpp"
-#include "goldsrc/pilots/pushes.hpp"
+#include "goldsrc/pushes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

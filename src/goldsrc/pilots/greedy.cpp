@@ -84,7 +84,8 @@ bool moves_freely(const Cockpit& cockpit) {
   const Scenario& scenario = cockpit.scenario();
   const Player& player = cockpit.player();
   const double fastest = length(player.velocity) + std::abs(cockpit.push().size);
-  if (scenario.frame_ms > 50 || player.base_velocity != Vec3f{} || player.ducked || player.hop_timer != 0)
+  if (scenario.frame_ms > kLongestCommandMs || player.base_velocity != Vec3f{} || player.ducked ||
+      player.hop_timer != 0)
     return false;
   if (fastest >= scenario.settings.max_velocity) return false;
   const double reach =
