@@ -34,6 +34,8 @@ Verification compare_traces(std::string_view recorded, const std::string& file, 
     }
     if (agrees) ++result.exact_frames;
   }
+  if (result.frames == 0)
+    throw InputError({file}, "the trace has no frames", "give one with a row for each frame");
   return result;
 }
 

@@ -36,6 +36,13 @@ TEST_CASE("topdown: the traces from LOVE match within a tenth of a pixel") {
   }
 }
 
+TEST_CASE("topdown: a trace without frames does not pass for verified") {
+  const test::Scratch scratch;
+  const auto problem = load_problem(test::project_path("scenarios/topdown/corners.toml"));
+  CHECK_THROWS_WITH(problem->verify(scratch.write("empty.csv", "frame,keys,x,y,vx,vy\n"), false),
+                    Catch::Contains("no frames"));
+}
+
 TEST_CASE("topdown: a wall stops the player") {
   const Snapshot end = play(topdown_example("corners"), std::vector<Keys>(120, kRight)).back();
   CHECK(end.player.position.x == Approx(144).margin(0.5));
