@@ -93,14 +93,19 @@ void register_searches() {
     const HalfLife model(load_scenario(flat));
     compare_sizes(state, model, 2000, model, 20000);
   });
-  register_once("tenfold/frames", [=](benchmark::State& state) {
-    const auto running = [&](const std::string& frames) {
-      return HalfLife(
-          load_scenario(flat, {"world={plane=[{normal=[0,0,1],point=[0,0,0]}]}", "start.velocity=[600,0,0]",
-                               "goal={maximize='position',direction=[1,0,0],frames=" + frames + "}"}));
-    };
-    compare_sizes(state, running("400"), 1000, running("4000"), 1000);
-  });
+  // With the cap the speed settles, so only the length differs. Without it, the longer run is also far
+  // faster.
+  for (const std::string cap : {"true", "false"}) {
+    register_once(cap == "true" ? "tenfold/frames" : "tenfold/frames-uncapped", [=](benchmark::State& state) {
+      const auto running = [&](const std::string& frames) {
+        return HalfLife(load_scenario(
+            flat,
+            {"world={plane=[{normal=[0,0,1],point=[0,0,0]}]}", "start.velocity=[700,0,0]",
+             "game.bhop_cap=" + cap, "goal={maximize='position',direction=[1,0,0],frames=" + frames + "}"}));
+      };
+      compare_sizes(state, running("400"), 1000, running("4000"), 1000);
+    });
+  }
   auto files = community_scenarios();
   if (const auto egypt = known_route("surf_egypt")) files.push_back(egypt->file);
   for (const auto& file : files) {
