@@ -9,8 +9,12 @@ namespace strafeopt {
 
 Verification compare_traces(std::string_view recorded, const std::string& file, std::string_view simulated,
                             const std::vector<TracedVector>& vectors) {
-  CsvReader theirs(recorded, file, {});
-  CsvReader ours(simulated, "the simulation", {});
+  std::vector<std::string> columns;
+  for (const TracedVector& vector : vectors) {
+    columns.insert(columns.end(), vector.columns.begin(), vector.columns.end());
+  }
+  CsvReader theirs(recorded, file, columns);
+  CsvReader ours(simulated, "the simulation", columns);
   Verification result;
   while (theirs.next_row() && ours.next_row()) {
     ++result.frames;

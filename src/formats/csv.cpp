@@ -21,8 +21,20 @@ std::string_view unquoted(std::string_view cell) {
   return quoted ? trim(cell.substr(1, cell.size() - 2)) : cell;
 }
 
+std::string column_name(std::string_view heading) {
+  std::string name = lower_case(heading);
+  std::replace(name.begin(), name.end(), ' ', '_');
+  return name;
+}
+
 bool could_name_a_column(const std::string& cell) {
   return !cell.empty() && cell.find_first_not_of("abcdefghijklmnopqrstuvwxyz_") == std::string::npos;
+}
+
+bool has_digit(std::string_view cell) { return cell.find_first_of("0123456789") != std::string_view::npos; }
+
+bool looks_like_a_number(std::string_view cell) {
+  return has_digit(cell) && cell.find_first_not_of("0123456789.,+-eE\xE2\x88\x92") == std::string_view::npos;
 }
 
 }  // namespace
@@ -33,6 +45,7 @@ CsvReader::CsvReader(std::string_view text, std::string file, const std::vector<
   if (trim(text).empty()) throw InputError({file_}, "the file is empty", "check that this is the right file");
   find_header(required);
   for (const auto& name : required) column(name);
+  skip_units();
 }
 
 // The header is the first line that, split at some separator, has the most of the required names or,
@@ -46,7 +59,7 @@ void CsvReader::find_header(const std::vector<std::string>& required) {
     for (const char separator : {',', ';', '\t', '|'}) {
       split_cells(row, separator);
       std::vector<std::string> names(cells_.size());
-      std::transform(cells_.begin(), cells_.end(), names.begin(), lower_case);
+      std::transform(cells_.begin(), cells_.end(), names.begin(), column_name);
       auto found = std::count_if(required.begin(), required.end(), [&](const std::string& name) {
         return std::find(names.begin(), names.end(), name) != names.end();
       });
@@ -62,6 +75,23 @@ void CsvReader::find_header(const std::vector<std::string>& required) {
   while (!header_.empty() && header_.back().empty()) header_.pop_back();
   rest_ = body;
   line_ = header_line_;
+}
+
+// A row of units has no number, and has words only above numbers. A dash stands for no unit.
+void CsvReader::skip_units() {
+  CsvReader ahead = *this;
+  if (!ahead.take_filled_row()) return;
+  const CsvReader units = ahead;
+  if (!ahead.take_filled_row() || units.cells_.size() > ahead.cells_.size()) return;
+  bool names_a_unit = false;
+  for (std::size_t column = 0; column < units.cells_.size(); ++column) {
+    const auto cell = units.text(column);
+    const bool is_above_a_number = looks_like_a_number(ahead.text(column));
+    if (cell.empty() || (cell == "-" && !is_above_a_number)) continue;
+    if (looks_like_a_number(cell) || !is_above_a_number) return;
+    names_a_unit = true;
+  }
+  if (names_a_unit) *this = units;
 }
 
 std::string_view CsvReader::take_line() {
@@ -103,25 +133,29 @@ std::size_t CsvReader::column(const std::string& name) const {
                    "add the column, or check that this is the right file");
 }
 
-bool CsvReader::next_row() {
+bool CsvReader::take_filled_row() {
   while (!rest_.empty()) {
     split_cells(take_line(), separator_);
-    if (std::all_of(cells_.begin(), cells_.end(), [](auto cell) { return cell.empty(); })) continue;
-    while (cells_.size() > header_.size() && cells_.back().empty()) cells_.pop_back();
-    if (cells_.size() != header_.size()) {
-      throw InputError(location(),
-                       fmt::format("this row has {} cells and the header {}", cells_.size(), header_.size()),
-                       separator_ == ',' && cells_.size() > header_.size()
-                           ? "if it has decimal commas, save it with semicolons between the cells"
-                           : "give every row a cell for each column, or remove the row");
-    }
-    if (++rows_ > kMaxRows) {
-      throw InputError(location(), fmt::format("the table runs past the limit of {} rows", kMaxRows),
-                       "cut it down to the part that matters");
-    }
-    return true;
+    if (std::any_of(cells_.begin(), cells_.end(), [](auto cell) { return !cell.empty(); })) return true;
   }
   return false;
+}
+
+bool CsvReader::next_row() {
+  if (!take_filled_row()) return false;
+  while (cells_.size() > header_.size() && cells_.back().empty()) cells_.pop_back();
+  if (cells_.size() != header_.size()) {
+    throw InputError(location(),
+                     fmt::format("this row has {} cells and the header {}", cells_.size(), header_.size()),
+                     separator_ == ',' && cells_.size() > header_.size()
+                         ? "if it has decimal commas, save it with semicolons between the cells"
+                         : "give every row a cell for each column, or remove the row");
+  }
+  if (++rows_ > kMaxRows) {
+    throw InputError(location(), fmt::format("the table runs past the limit of {} rows", kMaxRows),
+                     "cut it down to the part that matters");
+  }
+  return true;
 }
 
 std::string_view CsvReader::text(std::size_t column) const { return cells_[column]; }

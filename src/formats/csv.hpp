@@ -10,7 +10,8 @@
 namespace strafeopt {
 
 // A table with a header row, read one row at a time, as a program or a spreadsheet saved it: with commas,
-// semicolons or tabs, quotes, decimal commas, and titles above the header. The text must outlive the reader.
+// semicolons or tabs, quotes, decimal commas, titles above the header and units below it. The text must
+// outlive the reader.
 class CsvReader {
  public:
   // Throws unless the header has every one of `required`, in any order.
@@ -28,7 +29,9 @@ class CsvReader {
 
  private:
   void find_header(const std::vector<std::string>& required);
+  void skip_units();
   std::string_view take_line();
+  bool take_filled_row();
   void split_cells(std::string_view row, char separator);
   [[noreturn]] void bad_cell(std::size_t column, const std::string& wanted) const;
 

@@ -99,6 +99,19 @@ void read_goal(const Value& goal, Scenario& scenario) {
   }
 }
 
+Keys read_keys(const CsvReader& csv, std::size_t column) {
+  const std::string letters = lower_case(csv.text(column));
+  if (letters == "-") return 0;
+  if (letters.empty() || letters.find_first_not_of("udlr") != std::string::npos) {
+    throw InputError(csv.location(),
+                     fmt::format("'keys' is \"{}\"", one_line(csv.text(column).substr(0, 40))),
+                     "write some of the letters u, d, l and r, or - for none; remove a row that is no frame");
+  }
+  Keys keys = 0;
+  for (const char letter : letters) keys |= 1U << std::string_view("udlr").find(letter);
+  return keys;
+}
+
 }  // namespace
 
 Scenario read_scenario(const Value& root) {
@@ -115,19 +128,7 @@ std::vector<Keys> parse_script(std::string_view text, const std::string& file) {
   CsvReader csv(text, file, {"keys"});
   const std::size_t column = csv.column("keys");
   std::vector<Keys> script;
-  while (csv.next_row()) {
-    Keys& keys = script.emplace_back();
-    if (csv.text(column) == "-") continue;
-    for (const char letter : csv.text(column)) {
-      const auto bit = std::string_view("udlr").find(letter);
-      if (bit == std::string_view::npos) {
-        throw InputError(csv.location(),
-                         fmt::format("'keys' is \"{}\"", one_line(csv.text(column).substr(0, 40))),
-                         "write some of the letters u, d, l and r, or - for none");
-      }
-      keys |= 1U << bit;
-    }
-  }
+  while (csv.next_row()) script.push_back(read_keys(csv, column));
   return script;
 }
 

@@ -5,6 +5,8 @@
 #include "formats/game_log.hpp"
 #include "formats/hltas/read.hpp"
 #include "formats/scenario.hpp"
+#include "formats/stance.hpp"
+#include "formats/topdown.hpp"
 #include "formats/trace_csv.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
@@ -100,6 +102,7 @@ TEST_CASE("a trace survives a spreadsheet, or its ambiguity is named") {
   CHECK(read("My run; the second\n\n" + semicolons + "10;-1,5;90,25;400;0;0;2;;\n;;;;;;\n") == plain);
   CHECK(read("Buttons\tYAW\tpitch\t\"msec\"\tforwardmove\tsidemove\tupmove\n2\t90.25\t-1.5\t10\t400\t0\t0") ==
         plain);
+  CHECK(read(header + "ms,deg,deg,units/s,units/s,units/s,-\n10,-1.5,90.25,400,0,0,2\n") == plain);
   CHECK(read(header + "\"10\",\"-1,5\",\"90,25\",400,0,0,2\n") == plain);
 
   const auto refusal = [&](const std::string& text) { return refusal_of([&] { read(text); }); };
@@ -108,10 +111,45 @@ TEST_CASE("a trace survives a spreadsheet, or its ambiguity is named") {
   CHECK_THAT(refusal(header + "10,-1,5,90,400,0,0,2"), Contains("decimal commas"));
   CHECK_THAT(refusal("yaw," + header), Contains("'yaw' twice"));
   const std::string no_rows = goldsrc::format_trace({});
+  const std::string in_words = with_each(no_rows, '_', " ") + "1,10,0,0,0,0,0,0,1,2,3,4,5,6,1,0,2";
+  CHECK(goldsrc::parse_trace(in_words, "a.csv").at(0).state.back() == 2);
   CHECK_THAT(refusal_of([&] { goldsrc::parse_trace(no_rows, "a.csv"); }), Contains("no frames"));
   for (const char* bad : {"nan", "inf", "1e999", "+-1"}) {
     CHECK_THAT(refusal(header + "10,0," + bad + ",0,0,0,0"), Contains("make it a number"));
   }
+}
+
+TEST_CASE("a top-down trace takes capitals, and no row but a frame counts as one") {
+  using namespace topdown;
+  const auto read = [](const std::string& text) { return parse_script(text, "a.csv"); };
+  const std::vector<Keys> script{kRight, kUp | kLeft, 0};
+  CHECK(read("KEYS\nR\nUl\n-\n") == script);
+  for (const std::string units : {";;px", "-;-;px/s2", "(n);;", "-;;-"}) {
+    CHECK(read("My run;;\nframe;keys;x\n" + units + "\n1;r;1,5\n2;ul;2\n3;-;3\n") == script);
+  }
+  CHECK(read("keys,note\nr,go\nul,5\n-,\n") == script);
+  CHECK(read("frame,keys\n1,-\n2,r\n").size() == 2);
+  for (const std::string row : {"Total,,3", "2,,3", "2,x,3"}) {
+    CHECK_THAT(refusal_of([&] { read("frame,keys,x\n1,r,0\n" + row); }), Contains("a.csv:3: 'keys' is"));
+  }
+}
+
+TEST_CASE("a row of units with more words than the header is not taken for it") {
+  const Scratch scratch;
+  const auto problem = load_problem(project_path("scenarios/topdown/two-crates.toml"));
+  std::string trace = problem->trace("keys\nr\nr\n", "a.csv");
+  trace.insert(trace.find('\n'), "\nn,,px,px,pps,pps,px,px,px,px");
+  CHECK(problem->verify(scratch.write("a.csv", trace), false).exact_frames == 2);
+}
+
+TEST_CASE("a stance trace takes capitals, and no row but a frame counts as one") {
+  const auto read = [](const std::string& rows) {
+    return stance::format_script(stance::parse_script("Frame,Heading,Move,Posture,Action\n" + rows, "a.csv"));
+  };
+  const std::string plain = "frame,heading,move,posture,action\n1,90,forward,sprint,none\n";
+  CHECK(read("1,90,FORWARD,Sprint,\n") == plain);
+  CHECK(read(",deg,,,\n1,90,forward,sprint,none\n") == plain);
+  CHECK_THAT(refusal_of([&] { read("1,90,forward,sprint,none\nTotal,,,,\n"); }), Contains("a.csv:3"));
 }
 
 TEST_CASE("a scenario takes Windows paths, any letter case and a pasted position") {
