@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "core/random.hpp"
 #include "formats/scenario.hpp"
 #include "goldsrc/mechanics/move.hpp"
 #include "goldsrc/world/shapes.hpp"
@@ -175,6 +176,44 @@ TEST_CASE("shapes: a bevelled hull is solid exactly where the player's box touch
       nearest += std::max(0.0, std::abs(p[axis]) - half_size(Hull::standing)[axis]);
     if (std::abs(nearest - 50) > 0.01 && scene.inside_solid(Hull::standing, p) != (nearest < 50)) ++wrong;
   }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("shapes: passing over the far ones changes no trace") {
+  Random random(1);
+  const auto point = [&](double reach) {
+    return r(
+        Vec3{random.uniform(-reach, reach), random.uniform(-reach, reach), random.uniform(-reach, reach)});
+  };
+  World world = parse_map(test::BspBuilder(kRulesVolume).bytes(), "test.bsp", Build::steam_windows);
+  add_shape(world, plane_shape({0, 0, 1}, {0, 0, -280}));
+  add_shape(world, plane_shape({1, 2, 0}, {-250, -250, 0}));
+  for (int i = 0; i < 20; ++i) {
+    const Vec3 corner = point(300);
+    add_shape(world, box_shape({corner, corner + Vec3{30, 50, 10}}));
+    const Vec3 centre = point(300);
+    const std::array points{centre + point(60), centre + point(60), centre + point(60), centre + point(60)};
+    if (const auto shape = hull_shape(points)) add_shape(world, *shape);
+  }
+  REQUIRE(world.scene.solid_extents.size() == world.scene.solids.size());
+  Scene plain = world.scene;
+  plain.solid_extents.clear();
+  const auto findings = [](const Scene& scene, Hull hull, const Vec3f& from, const Vec3f& to) {
+    const Trace way = trace(scene, hull, from, to);
+    return std::tuple(way.fraction, way.end, way.normal, way.entity, way.started_solid, way.all_solid,
+                      scene.inside_solid(hull, from));
+  };
+  int hits = 0;
+  int wrong = 0;
+  for (int i = 0; i < 30'000; ++i) {
+    const auto hull = static_cast<Hull>(i % kHullCount);
+    const Vec3f from = point(330);
+    const Vec3f to = r(from + point(i % 2 == 0 ? 5 : 200));
+    const auto expected = findings(plain, hull, from, to);
+    if (std::get<0>(expected) > 0 && std::get<0>(expected) < 1) ++hits;
+    if (findings(world.scene, hull, from, to) != expected) ++wrong;
+  }
+  CHECK(hits > 1000);
   CHECK(wrong == 0);
 }
 

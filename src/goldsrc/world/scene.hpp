@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "core/box.hpp"
@@ -50,6 +52,23 @@ struct Trigger {
   std::uint32_t once_bit = 0;
 };
 
+// A box outside which a solid cannot touch a player's centre. Floats keep a long list within the cache.
+struct SolidExtent {
+  Vec3f min{-kEndless, -kEndless, -kEndless};
+  Vec3f max{kEndless, kEndless, kEndless};
+
+  static constexpr float kEndless = std::numeric_limits<float>::infinity();
+
+  static SolidExtent around(const Vec3f& a, const Vec3f& b) {
+    return {{std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)},
+            {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}};
+  }
+  bool is_apart_from(const SolidExtent& other) const {
+    return min.x > other.max.x || max.x < other.min.x || min.y > other.max.y || max.y < other.min.y ||
+           min.z > other.max.z || max.z < other.min.z;
+  }
+};
+
 // All that the simulator can touch, each list in entity order.
 struct Scene {
   std::vector<Node> nodes;
@@ -60,16 +79,34 @@ struct Scene {
   std::vector<Ladder> ladders;
   std::vector<Conveyor> conveyors;
   std::vector<Trigger> triggers;
+  // One for each solid, or else unused. Among thousands of shapes, reading the trees of the far ones would
+  // miss the cache on every node.
+  std::vector<SolidExtent> solid_extents;
+
+  // Whether `test` holds for any solid, in entity order, that the hull may touch between two points.
+  template <class Test>
+  bool any_solid_near(Hull hull, const Vec3f& from, const Vec3f& to, const Test& test) const {
+    // A point hull has no bevels, so nothing is known to hold it within the extent.
+    if (solid_extents.size() != solids.size() || hull == Hull::point) {
+      for (const Body& solid : solids) {
+        if (test(solid)) return true;
+      }
+      return false;
+    }
+    const SolidExtent path = SolidExtent::around(from, to);
+    for (std::size_t i = 0; i < solids.size(); ++i) {
+      if (!solid_extents[i].is_apart_from(path) && test(solids[i])) return true;
+    }
+    return false;
+  }
 
   int contents_of(const Body& body, Hull hull, const Vec3& p) const {
     return contents_in(nodes.data(), body.head(hull), r(p - body.origin));
   }
 
   bool inside_solid(Hull hull, const Vec3& p) const {
-    for (const Body& solid : solids) {
-      if (contents_of(solid, hull, p) == kSolid) return true;
-    }
-    return false;
+    return any_solid_near(hull, r(p), r(p),
+                          [&](const Body& solid) { return contents_of(solid, hull, p) == kSolid; });
   }
 
   // What fills the point: the map's own contents, or a volume's.

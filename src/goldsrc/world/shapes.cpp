@@ -57,6 +57,20 @@ std::int32_t add_tree(Scene& scene, const Shape& shape, Hull hull) {
   return head;
 }
 
+// Only faces that lie exactly across an axis count: beyond one of those, the tree is sure to say empty.
+SolidExtent extent_of(const Shape& shape) {
+  const Vec3 reach = half_size(Hull::standing) + Vec3{1, 1, 1};
+  Box box{SolidExtent{}.min, SolidExtent{}.max};
+  for (const Shape::Face& face : shape.faces) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double place = Vec3(face.point)[axis];
+      if (Vec3(face.normal) == kAxes[axis]) box.max[axis] = place + reach[axis];
+      if (Vec3(face.normal) == -kAxes[axis]) box.min[axis] = place - reach[axis];
+    }
+  }
+  return {r(box.min), r(box.max)};
+}
+
 Trigger::Kind trigger_kind(const Material& material) {
   switch (material.kind) {
     case Material::Kind::push:
@@ -124,6 +138,8 @@ void add_shape(World& world, const Shape& shape, const Material& material, const
           {body.entity, static_cast<float>(length(material.vector)), unit(material.vector)});
       [[fallthrough]];
     case Material::Kind::solid:
+      scene.solid_extents.resize(scene.solids.size());
+      scene.solid_extents.push_back(extent_of(shape));
       scene.solids.push_back(body);
       break;
     case Material::Kind::water:

@@ -69,10 +69,11 @@ Trace trace(const Scene& scene, const Body& body, Hull hull, const Vec3f& start,
 
 Trace trace(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end) {
   Trace nearest{.end = end};
-  for (const Body& solid : scene.solids) {
+  scene.any_solid_near(hull, start, end, [&](const Body& solid) {
     const Trace result = trace(scene, solid, hull, start, end);
     if (result.fraction < nearest.fraction) nearest = result;
-  }
+    return false;
+  });
   return nearest;
 }
 
