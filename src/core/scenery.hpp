@@ -11,7 +11,7 @@ namespace strafeopt {
 
 // A region of the world as seen from above.
 struct Patch {
-  enum class Kind : std::uint8_t { floor, ramp, wall, water, ladder, trigger, hazard };
+  enum class Kind : std::uint8_t { floor, ramp, wall, water, ladder, trigger, hazard, crate, earshot, mount };
 
   Kind kind = Kind::wall;
   // The corners of a polygon, or the two ends of a line. Floors and ramps are shaded by their height.

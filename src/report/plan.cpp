@@ -23,7 +23,10 @@ constexpr PatchLook kPatchLooks[] = {{"floor, paler when higher", {0xd3dae3, 0xf
                                      {"water", {0x3b9ee5, 0x3b9ee5}, 0.28},
                                      {"ladder", {0x92400e, 0x92400e}, 0.5},
                                      {"trigger", {0x8b5cf6, 0x8b5cf6}, 0.06},
-                                     {"hazard", {0xdc2626, 0xdc2626}, 0.1}};
+                                     {"hazard", {0xdc2626, 0xdc2626}, 0.1},
+                                     {"crate", {0xb45309, 0xb45309}, 0.3},
+                                     {"within earshot", {0xdc2626, 0xdc2626}, 0.1},
+                                     {"mount", {0x8b5cf6, 0x8b5cf6}, 0.06}};
 constexpr PatchLook kGoalLook{"goal", {0x16a34a, 0x16a34a}, 0.25};
 constexpr PatchLook kWaypointLook{"waypoint", {0x0891b2, 0x0891b2}, 0.18};
 constexpr PatchLook kKeepOutLook{"keep out", {0xdc2626, 0xdc2626}, 0.2};

@@ -84,6 +84,17 @@ TEST_CASE("pictures: the world is cut at the route's height") {
   CHECK(scenery.ground.at(1).value_or(1) < 0.1);
 }
 
+TEST_CASE("pictures: each model's things go by their own names") {
+  const Scratch scratch;
+  const auto plot_of = [&](const std::string& example) {
+    run_program({"solve", project_path("scenarios/" + example), "--solver", "coast", "-o",
+                 scratch.path("run.csv"), "--plot", scratch.path("plot.svg")});
+    return read_bytes(scratch.path("plot.svg"));
+  };
+  CHECK_THAT(plot_of("topdown/crate.toml"), Contains(">crate<") && !Contains(">trigger<"));
+  CHECK_THAT(plot_of("stance/listeners.toml"), Contains(">within earshot<") && !Contains(">hazard<"));
+}
+
 TEST_CASE("pictures: every command draws, and spares its inputs") {
   const Scratch scratch;
   const std::string scenario = project_path("scenarios/routes/hairpin.toml");

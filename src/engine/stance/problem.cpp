@@ -74,9 +74,9 @@ class StanceProblem final : public Problem {
     for (const Zone& ledge : terrain.ledges)
       add(Patch::Kind::wall, box_outline(ledge.area.moved({0, 0, ledge.value})));
     for (const Vec3& listener : terrain.listeners) {
-      add(Patch::Kind::hazard, circle_outline(listener, scenario_.rules.noise_radius));
+      add(Patch::Kind::earshot, circle_outline(listener, scenario_.rules.noise_radius));
     }
-    if (terrain.mount) add(Patch::Kind::trigger, circle_outline(*terrain.mount, scenario_.rules.mount_reach));
+    if (terrain.mount) add(Patch::Kind::mount, circle_outline(*terrain.mount, scenario_.rules.mount_reach));
     if (const auto& goal = scenario_.goal.reach) {
       scenery.goal = goal->moved({0, 0, scenario_.footing(goal->centre()).height}).grown({0, 0, 1});
     }

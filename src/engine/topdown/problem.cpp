@@ -69,7 +69,7 @@ class TopDownProblem final : public Problem {
     for (std::size_t i = 0; i < scenario_.crate_count; ++i) {
       const Vec3 centre = scenario_.start.crates[i].position;
       scenery.patches.push_back(
-          {Patch::Kind::trigger, box_outline(Box{centre, centre}.grown({kHalfTile, kHalfTile, 0}))});
+          {Patch::Kind::crate, box_outline(Box{centre, centre}.grown({kHalfTile, kHalfTile, 0}))});
     }
     scenery.goal = scenario_.reach;
     for (const Delivery& delivery : scenario_.deliveries) {
