@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/goldsrc/builds.hpp"
 #include "engine/goldsrc/draft.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/search.hpp"
@@ -186,14 +187,6 @@ class Improver {
            (objective || other.seconds <= original_.seconds);
   }
 
-  bool arrives_everywhere(const std::string& text) const {
-    return std::all_of(kBuilds.begin(), kBuilds.end(), [&](Build build) {
-      Scenario other = scenario_;
-      other.settings.build = build;
-      return standing_of(other, text, script_.file).reached;
-    });
-  }
-
   void try_route(const hltas::Cut& cut, const Resumption& from, const Route& route) {
     const Draft draft = draft_route(from, route, options_.style, options_.search);
     solution_.simulated_frames += draft.simulated_frames;
@@ -201,7 +194,8 @@ class Improver {
     const std::string text = splice(cut, from, draft);
     const Showing showing = showing_of(scenario_, play_inputs(scenario_, text, script_.file).frames);
     const int saved = result_.range.last - from.game.frames - static_cast<int>(draft.frames.size());
-    if (!beats_original(showing, saved) || (options_.robust && !arrives_everywhere(text))) {
+    if (!beats_original(showing, saved) ||
+        (options_.robust && !arrives_under_all(under_each_build(scenario_), text, script_.file))) {
       if (!runs_to_end()) lost_saving_ = std::max(lost_saving_, saved);
       return;
     }

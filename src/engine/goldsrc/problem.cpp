@@ -1,5 +1,6 @@
 #include "engine/goldsrc/problem.hpp"
 
+#include "engine/goldsrc/builds.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/scenery.hpp"
 #include "engine/goldsrc/solve.hpp"
@@ -49,7 +50,7 @@ class HalfLifeProblem final : public Problem {
   std::vector<Standing> other_builds(std::string_view inputs, const std::string& file) const override {
     std::vector<Standing> standings;
     if (!has_goal()) return standings;
-    for (const Scenario& other : all_builds()) {
+    for (const Scenario& other : under_each_build(scenario_)) {
       if (other.settings.build == scenario_.settings.build) continue;
       standings.push_back(standing_of(other, inputs, file));
       standings.back().name = name_of(other.settings.build);
@@ -62,25 +63,12 @@ class HalfLifeProblem final : public Problem {
   }
 
   Verification verify(const std::filesystem::path& recording, bool each_frame) const override {
-    return verify_recording(all_builds(), recording, each_frame);
+    return verify_recording(under_each_build(scenario_), recording, each_frame);
   }
 
   Scenery scenery(std::span<const Vec3> route) const override { return route_scenery(scenario_, route); }
 
  private:
-  // The scenario's own first. A map's pushes and conveyors are aimed with the build's rounding.
-  std::vector<Scenario> all_builds() const {
-    std::vector builds{scenario_};
-    for (const Build build : kBuilds) {
-      if (build == scenario_.settings.build) continue;
-      Scenario& other = builds.emplace_back(scenario_);
-      other.settings.build = build;
-      if (scenario_.scene().triggers.empty() && scenario_.scene().conveyors.empty()) continue;
-      other.world = std::make_shared<World>(read_world(root_["world"], build));
-    }
-    return builds;
-  }
-
   Value root_;
   std::filesystem::path file_;
   Scenario scenario_;

@@ -1,5 +1,7 @@
 #include "engine/goldsrc/search.hpp"
 
+#include "engine/generic_solvers.hpp"
+#include "engine/goldsrc/builds.hpp"
 #include "goldsrc/model/model.hpp"
 #include "search/optimise.hpp"
 
@@ -12,29 +14,14 @@ Route route_of(const HalfLife& model, const search::Result<Control>& result) {
   return {model.commands(result.controls), result.simulated_frames, result.stopped_early};
 }
 
-bool arrives_under_every_build(const Scenario& scenario, const std::vector<Command>& commands) {
-  return std::all_of(kBuilds.begin(), kBuilds.end(), [&](Build build) {
-    Settings settings = scenario.settings;
-    settings.build = build;
-    Player player = scenario.start;
-    Progress progress;
-    for (const Command& command : commands) {
-      const Verdict verdict =
-          judge(scenario.goal, progress, player, step(scenario.scene(), settings, player, command));
-      if (verdict != Verdict::running) return verdict == Verdict::reached;
-    }
-    return false;
-  });
-}
-
 }  // namespace
 
 Route search_route(const Scenario& scenario, const search::Options& options, bool robust) {
   const HalfLife model(scenario);
   search::Brief<Control> brief;
   if (robust) {
-    brief.approves = [&](const auto& controls) {
-      return arrives_under_every_build(scenario, model.commands(controls));
+    brief.approves = [&model, builds = under_each_build(scenario)](const auto& controls) {
+      return arrives_under_all(builds, model.commands(controls));
     };
   }
   return route_of(model, search::optimise(model, options, std::move(brief)));
@@ -51,9 +38,11 @@ Route improve_route(const Scenario& scenario, std::span<const Command> known,
   return route;
 }
 
-Route greedy_route(const Scenario& scenario) {
+Route greedy_route(const Scenario& scenario) { return greedy_route(scenario, {}); }
+
+Route greedy_route(const Scenario& scenario, const search::Options& options) {
   const HalfLife model(scenario);
-  return route_of(model, search::greedy(model));
+  return route_of(model, run_greedy(model, options));
 }
 
 }  // namespace strafeopt::goldsrc

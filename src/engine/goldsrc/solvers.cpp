@@ -19,7 +19,9 @@ Route run_solver(const Scenario& scenario, const SolveOptions& options) {
     return fly_with(scenario, pilot, options.search.should_stop);
   };
   if (name == "beam") return search_route(scenario, options.search, options.robust);
-  if (name == "greedy") return scenario.goal.objective ? flown_by(greedy_command) : greedy_route(scenario);
+  if (name == "greedy") {
+    return scenario.goal.objective ? flown_by(greedy_command) : greedy_route(scenario, options.search);
+  }
   if (name == "coast") return flown_by(coast_pilot(scenario));
   if (name == "balance") return flown_by(balance_pilot(scenario));
   if (name == "wallstrafe") return flown_by(wallstrafe_pilot(scenario));

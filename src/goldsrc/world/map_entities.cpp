@@ -5,7 +5,6 @@
 #include <initializer_list>
 
 #include "core/text.hpp"
-#include "goldsrc/view.hpp"
 #include "goldsrc/world/bsp.hpp"
 #include "goldsrc/world/entities.hpp"
 #include "goldsrc/world/world.hpp"
@@ -29,11 +28,8 @@ double speed_of(const Entity& entity) { return entity.number("speed") == 0 ? 100
 
 class MapBuilder {
  public:
-  MapBuilder(std::string_view bytes, const std::string& file, Build build)
-      : where_{file},
-        build_(build),
-        bsp_(parse_bsp(bytes, file)),
-        entities_(parse_entities(bsp_.entities, file)) {}
+  MapBuilder(std::string_view bytes, const std::string& file)
+      : where_{file}, bsp_(parse_bsp(bytes, file)), entities_(parse_entities(bsp_.entities, file)) {}
 
   World build() {
     const BspModel& model = bsp_.models[0];
@@ -87,8 +83,8 @@ class MapBuilder {
     } else if (name == "func_conveyor" && !entity.has_flag(2)) {
       scene.solids.push_back(body);
       if (entity.has_flag(1)) return;
-      scene.conveyors.push_back(
-          {body.entity, static_cast<float>(speed_of(entity)), direction(entity.angles())});
+      world_.aims.push_back({EntityAim::Kind::conveyor, scene.conveyors.size(), entity.angles()});
+      scene.conveyors.push_back({body.entity, static_cast<float>(speed_of(entity))});
     } else if ((door && !entity.has_flag(8)) || (name == "func_wall_toggle" && !entity.has_flag(1)) ||
                is_one_of(name, {"func_wall", "func_breakable", "func_button", "func_plat",
                                 "func_healthcharger", "func_recharge"})) {
@@ -100,7 +96,8 @@ class MapBuilder {
     const auto name = entity.classname();
     if (name == "trigger_push" && !entity.has_flag(2)) {
       const Vec3f angles = entity.angles();
-      trigger.vector = r(speed_of(entity) * direction(angles == Vec3f{} ? Vec3f{0, 360, 0} : angles));
+      world_.aims.push_back({EntityAim::Kind::push, world_.scene.triggers.size(),
+                             angles == Vec3f{} ? Vec3f{0, 360, 0} : angles, speed_of(entity)});
       trigger.kind = entity.has_flag(1) ? Trigger::Kind::push_once : Trigger::Kind::push;
       if (entity.has_flag(1)) trigger.once_bit = world_.new_push_bit(where_);
     } else if (name == "trigger_gravity") {
@@ -124,14 +121,7 @@ class MapBuilder {
     world_.scene.triggers.push_back(trigger);
   }
 
-  Vec3f direction(const Vec3f& angles) const {
-    if (angles == Vec3f{0, -1, 0}) return {0, 0, 1};
-    if (angles == Vec3f{0, -2, 0}) return {0, 0, -1};
-    return forward_vector(game_sincos(build_, angles.x), game_sincos(build_, angles.y));
-  }
-
   Location where_;
-  Build build_;
   Bsp bsp_;
   std::vector<Entity> entities_;
   std::map<std::string_view, const Entity*> named_;
@@ -141,7 +131,9 @@ class MapBuilder {
 }  // namespace
 
 World parse_map(std::string_view bytes, const std::string& file, Build build) {
-  return MapBuilder(bytes, file, build).build();
+  World world = MapBuilder(bytes, file).build();
+  world.aim_for(build);
+  return world;
 }
 
 }  // namespace strafeopt::goldsrc

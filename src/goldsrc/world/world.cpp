@@ -6,6 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "goldsrc/view.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -18,7 +19,24 @@ std::string list_classes(const std::map<std::string, int>& counts) {
   return text;
 }
 
+Vec3f entity_direction(const Vec3f& angles, Build build) {
+  if (angles == Vec3f{0, -1, 0}) return {0, 0, 1};
+  if (angles == Vec3f{0, -2, 0}) return {0, 0, -1};
+  return forward_vector(game_sincos(build, angles.x), game_sincos(build, angles.y));
+}
+
 }  // namespace
+
+void World::aim_for(Build build) {
+  for (const EntityAim& aim : aims) {
+    const Vec3f direction = entity_direction(aim.angles, build);
+    if (aim.kind == EntityAim::Kind::push) {
+      scene.triggers[aim.index].vector = r(aim.speed * direction);
+    } else {
+      scene.conveyors[aim.index].direction = direction;
+    }
+  }
+}
 
 std::int16_t World::new_entity(const Location& where) {
   if (entity_count == std::numeric_limits<std::int16_t>::max()) {

@@ -18,6 +18,18 @@ struct Spawn {
   double yaw = 0;
 };
 
+// How a map aims one of its pushes or conveyors. Each build rounds the direction in its own way.
+struct EntityAim {
+  enum class Kind : std::uint8_t { push, conveyor };
+
+  Kind kind = Kind::push;
+  // Among the scene's triggers or conveyors.
+  std::size_t index = 0;
+  Vec3f angles;
+  // Of a push.
+  double speed = 0;
+};
+
 // A scene, and what is known about it beyond what the simulator needs.
 struct World {
   Scene scene;
@@ -31,6 +43,10 @@ struct World {
   std::map<std::string, int> left_out;
   std::int16_t entity_count = 0;
   int one_time_pushes = 0;
+  std::vector<EntityAim> aims;
+
+  // Points the map's pushes and conveyors as this build does.
+  void aim_for(Build build);
 
   // The next entity's number, and the next one-time push's bit. Both throw past their limits.
   std::int16_t new_entity(const Location& where);
