@@ -6,6 +6,7 @@
 #include "cli/progress_bar.hpp"
 #include "cli/run_outputs.hpp"
 #include "cli/search_arguments.hpp"
+#include "cli/stopping.hpp"
 
 namespace strafeopt::cli {
 namespace {

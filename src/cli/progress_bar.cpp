@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "cli/search_arguments.hpp"
+#include "cli/stopping.hpp"
 
 namespace strafeopt::cli {
 

@@ -1,20 +1,11 @@
 #include "cli/search_arguments.hpp"
 
-#include <atomic>
-#include <csignal>
-
+#include "cli/stopping.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace strafeopt::cli {
 namespace {
-
-std::atomic<bool> interrupt_seen = false;
-
-void on_interrupt(int signal) {
-  interrupt_seen = true;
-  std::signal(signal, SIG_DFL);
-}
 
 std::size_t parse_memory(const std::string& text) {
   const std::string size = lower_case(text);
@@ -53,16 +44,6 @@ search::Options SearchArguments::options() const {
     return interrupted() || (limit && seconds_since(start) >= *limit);
   };
   return options;
-}
-
-void catch_interrupts() {
-  if (!interrupted()) std::signal(SIGINT, on_interrupt);
-}
-
-bool interrupted() { return interrupt_seen; }
-
-double seconds_since(std::chrono::steady_clock::time_point start) {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 }  // namespace strafeopt::cli

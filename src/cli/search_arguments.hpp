@@ -1,7 +1,5 @@
 #pragma once
 
-#include <chrono>
-
 #include "cli/arguments.hpp"
 #include "search/options.hpp"
 
@@ -19,11 +17,5 @@ struct SearchArguments {
   // The time limit counts from this call. The search also stops at Ctrl-C.
   search::Options options() const;
 };
-
-// From now on the first Ctrl-C asks searches to stop, and a second ends the program.
-void catch_interrupts();
-bool interrupted();
-
-double seconds_since(std::chrono::steady_clock::time_point start);
 
 }  // namespace strafeopt::cli

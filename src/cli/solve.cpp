@@ -7,6 +7,7 @@
 #include "cli/run_outputs.hpp"
 #include "cli/script_arguments.hpp"
 #include "cli/search_arguments.hpp"
+#include "cli/stopping.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"

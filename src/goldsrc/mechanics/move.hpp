@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/events.hpp"
+#include "goldsrc/settings.hpp"
 #include "goldsrc/view.hpp"
 #include "goldsrc/world/trace.hpp"
 
