@@ -1,3 +1,5 @@
+#include <span>
+
 #include "goldsrc/mechanics/move.hpp"
 
 namespace strafeopt::goldsrc {
