@@ -87,6 +87,9 @@ std::vector<Observation> parse_recording(std::string_view text, const std::strin
     if (has("collision")) seen.collided = csv.integer(csv.column("collision"), 0, 1) == 1;
     recording.push_back(seen);
   }
+  if (recording.empty()) {
+    throw InputError(csv.location(), "the recording has no rows", "add a row for each observation");
+  }
   return recording;
 }
 

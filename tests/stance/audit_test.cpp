@@ -71,6 +71,10 @@ TEST_CASE("stance 8: audit bans a speed hack at N flags and saves the snapshots"
       test::run_program({"audit", scenario, scratch.write("bad.csv", "time,x,y,z,state\n0,0,0,0,swiming\n")});
   CHECK(bad.status == 2);
   CHECK_THAT(bad.err, Contains("bad.csv:2") && Contains("swimming"));
+
+  const auto empty = test::run_program({"audit", scenario, scratch.write("empty.csv", "time,x,y,z,state\n")});
+  CHECK(empty.status == 2);
+  CHECK_THAT(empty.err, Contains("empty.csv:1: the recording has no rows"));
 }
 
 }  // namespace
