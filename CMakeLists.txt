@@ -31,8 +31,9 @@ add_layer(frame solvers/frame USES numeric)
 add_layer(search solvers/search USES core LIBRARIES OpenMP::OpenMP_CXX)
 
 add_layer(goldsrc src/goldsrc USES frame LIBRARIES hwy::hwy)
-# Highway includes this file in itself, once for each instruction set.
-set_source_files_properties(src/goldsrc/fast/squad_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+# Highway includes these files in themselves, once for each instruction set.
+set_source_files_properties(src/goldsrc/fast/squad_kernel.cpp src/goldsrc/guide/appraisal_kernel.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
   # With the other checks, Clang takes many minutes over the inlined vector code. Its memory accesses stay checked.
   COMPILE_OPTIONS "$<$<CONFIG:Sanitize>:-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope>")
 

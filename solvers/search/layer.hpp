@@ -60,7 +60,7 @@ class LayerStepper {
   using Control = typename M::Control;
 
   LayerStepper(const M& model, Meter& meter)
-      : model_(model), meter_(meter), frame_work_(model.pace().frame_work) {}
+      : model_(model), meter_(meter) {}
 
   // The memory that one unit of width takes at most, over a whole search.
   static constexpr std::size_t kBytesPerState =
@@ -148,8 +148,8 @@ class LayerStepper {
 
   struct Scratch {
     std::vector<Child> children;
-    std::vector<Child> followers;
-    std::vector<Bidder> bidders;
+    std::vector<Follower<State, Control>> runners;
+ std::vector<Child> followers; std::vector<Bidder> bidders;
   };
 
   void bid_all(std::span<const State> parents, const LayerTask<Control>& task, const Standing& standing) {
@@ -191,7 +191,7 @@ class LayerStepper {
     chunk.finisher = chunk.leader = {};
     chunk.frames = 0;
     chunk.work = branch_all(model_, parents, task.frames, scratch.children);
-    chunk.work += follow_guide(parents, task, scratch.followers);
+    chunk.work += follow_guide(parents, task, scratch);
     chunk.work += kRankingWork * static_cast<double>(scratch.children.size() + scratch.followers.size());
 
     scratch.bidders.clear();
@@ -206,23 +206,26 @@ class LayerStepper {
     for (const Bidder& bidder : scratch.bidders) place_bids(bidder, serial++, first, task, chunk);
   }
 
-  // The guide's controls take the slow path, so only the guide and a sample of the others try them.
-  double follow_guide(std::span<const State> parents, const LayerTask<Control>& task,
-                      std::vector<Child>& followers) const {
-    followers.clear();
-    double work = 0;
-    for (std::uint32_t parent = 0; parent < parents.size() && !task.guide_controls.empty(); parent += 4) {
-      Child& child = followers.emplace_back(parents[parent], Control{}, parent);
-      child.outcome = follow(model_, child.state, task.guide_controls);
+  // The guide's controls cost more than a held one, so only the guide and a sample of the others try them.
+  double follow_guide(std::span<const State> parents, const LayerTask<Control>& task, Scratch& scratch) const {
+    constexpr std::uint32_t kStride = 4;
+    scratch.followers.clear();
+    if (task.guide_controls.empty()) return 0;
+    scratch.runners.clear();
+    for (std::size_t parent = 0; parent < parents.size(); parent += kStride)
+      scratch.runners.push_back({parents[parent], task.guide_controls});
+    const double work = follow_all(model_, std::span(scratch.runners));
+    for (const auto& runner : scratch.runners) {
+      Child& child = scratch.followers.emplace_back(runner.state, Control{}, kStride * scratch.followers.size());
+      child.outcome = runner.outcome;
       if (child.outcome.status == Status::running && child.outcome.frames < task.frames) {
         child.outcome.status = Status::dead;
       }
-      work += child.outcome.frames * frame_work_;
     }
     return work;
   }
 
-  static float distance(const Place& a, const Place& b) {
+static float distance(const Place& a, const Place& b) {
     float sum = 0;
 #pragma GCC unroll 6
     for (std::size_t i = 0; i < a.coordinates.size(); ++i) {
@@ -297,7 +300,7 @@ class LayerStepper {
 
   const M& model_;
   Meter& meter_;
-  double frame_work_;
+  
   int threads_ = 1;
   CellTable table_;
   std::vector<Chunk> chunks_;

@@ -38,6 +38,22 @@ Outcome follow(const M& model, typename M::State& state, std::span<const typenam
   return outcome;
 }
 
+// Takes each follower through its controls, by the model's own fast way if it has one. Returns the work.
+template <Model M>
+double follow_all(const M& model, std::span<Follower<typename M::State, typename M::Control>> followers,
+                  bool estimates = true) {
+  if constexpr (FollowingModel<M>) {
+    return model.follow(followers, estimates);
+  } else {
+    double stepped = 0;
+    for (auto& follower : followers) {
+      follower.outcome = follow(model, follower.state, follower.controls);
+      stepped += follower.outcome.frames;
+    }
+    return stepped * model.pace().frame_work;
+  }
+}
+
 // The controls from frame `first` on, at most `count` of them.
 template <class Control>
 std::span<const Control> stretch(const std::vector<Control>& controls, int first, int count) {

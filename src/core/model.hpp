@@ -86,6 +86,22 @@ concept BranchingModel = Model<M> &&
   { model.branch(parents, frames, branches) } -> std::same_as<double>;
 };
 
+// A state on its way through a control for each frame.
+template <class State, class Control>
+struct Follower {
+  State state;
+  std::span<const Control> controls;
+  Outcome outcome;
+};
+
+// A model may likewise take many states through controls of their own, at least one each. `follow` returns its
+// work. Unless it `estimates`, the costs of those that are still running mean nothing.
+template <class M>
+concept FollowingModel = Model<M> &&
+    requires(const M model, std::span<Follower<typename M::State, typename M::Control>> followers, bool estimates) {
+  { model.follow(followers, estimates) } -> std::same_as<double>;
+};
+
 // A model may have several ways to estimate, none of which suits every problem. The search tries each.
 // It asks for the `wary` one, which may be costly to make, only when the others prove far too hopeful.
 template <class M>

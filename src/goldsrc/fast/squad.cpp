@@ -8,11 +8,23 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // The build keeps the compiler from vectorising, so this does it by hand.
-void fill_column(Squad::Column& column, float value) {
+void fill_four(Squad::Column& column, std::size_t lane, float value) {
   using Four = float __attribute__((vector_size(16)));
   const Four four{value, value, value, value};
-  std::memcpy(&column[0], &four, sizeof four);
-  std::memcpy(&column[4], &four, sizeof four);
+  std::memcpy(&column[lane], &four, sizeof four);
+}
+
+void fill_four(std::array<Squad::Column, 3>& columns, std::size_t lane, const Vec3f& value) {
+  fill_four(columns[0], lane, value.x);
+  fill_four(columns[1], lane, value.y);
+  fill_four(columns[2], lane, value.z);
+}
+
+void fill_four(std::array<Squad::Column, 4>& columns, std::size_t lane, const Vec3f& normal, float distance) {
+  fill_four(columns[0], lane, normal.x);
+  fill_four(columns[1], lane, normal.y);
+  fill_four(columns[2], lane, normal.z);
+  fill_four(columns[3], lane, distance);
 }
 
 }  // namespace
@@ -45,66 +57,60 @@ bool Squad::can_take(const Player& player, const Room& room, bool ducked) {
   return ducked == player.ducked && room.face == Room::Face::floor && room.face_entity == player.ground;
 }
 
-void Squad::begin(const SquadRules& rules, const Player& player, const Room& given_room, bool to_duck,
-                  int frame_count) {
-  fill_column(position[0], player.position.x);
-  fill_column(position[1], player.position.y);
-  fill_column(position[2], player.position.z);
-  fill_column(velocity[0], player.velocity.x);
-  fill_column(velocity[1], player.velocity.y);
-  fill_column(velocity[2], player.velocity.z);
-  fill_column(fall_speed, player.fall_speed);
-  // In the air, a change of stance is over at once. The first frame's time is yet to be taken off.
-  fill_column(duck_timer, static_cast<float>(to_duck == player.ducked ? player.duck_timer
-                                             : to_duck                ? 1000 + rules.msec
-                                                                      : 0));
-  fill_column(on_ground, player.on_ground() ? 1 : 0);
-  fill_column(ducking, player.ducking ? 1 : 0);
-  fill_column(held_jump, (player.buttons & kJump) != 0 ? 1 : 0);
-  fill_column(frames_left, 0);
-  fill_column(contact_at, static_cast<float>(frame_count));
-  fill_column(ground_at, static_cast<float>(frame_count));
-  push_index = {};
-  room = given_room;
+void Squad::reset(const SquadRules& rules, const Player& player, Room::Face kind, bool to_duck) {
+  frames_left = {};
+  gravity_scale = player.gravity_scale;
   half_gravity = player.gravity_scale * rules.settings.gravity * 0.5 * rules.tau;
-  frames = frame_count;
-  size = 0;
+  face = kind;
+  wall_count = size = 0;
   ducked = to_duck;
   was_ducked = player.ducked;
-  is_moving = true;
 }
 
-void Squad::add(const Order& order) {
-  const std::size_t lane = size++;
-  heading_x[lane] = order.heading_x;
-  heading_y[lane] = order.heading_y;
-  bite[lane] = order.bite;
-  pushes[lane] = order.pushes ? 1 : 0;
-  jumps[lane] = order.on_ground == OnGround::jump ? 1 : 0;
-  taps[lane] = order.on_ground == OnGround::ducktap ? 1 : 0;
-  stops[lane] = order.on_ground == OnGround::stop ? 1 : 0;
-  frames_left[lane] = static_cast<float>(frames);
+void Squad::seat(const SquadRules& rules, const Player& player, const Room& room, int frame_count,
+                 std::size_t count) {
+  // A wall with no normal keeps nobody out.
+  for (; wall_count < room.wall_count; ++wall_count) walls[wall_count] = {};
+  // In the air, a change of stance is over at once. The first frame's time is yet to be taken off.
+  const int timer = ducked == player.ducked ? player.duck_timer : ducked ? 1000 + rules.msec : 0;
+  for (std::size_t lane = size, end = size + count; lane < end; lane += 4) {
+    fill_four(position, lane, player.position);
+    fill_four(velocity, lane, player.velocity);
+    fill_four(duck_timer, lane, static_cast<float>(timer));
+    fill_four(frames, lane, static_cast<float>(frame_count));
+    fill_four(low, lane, r(room.box.min + Vec3{0, 0, 2}));
+    fill_four(high, lane, r(room.box.max));
+    for (std::size_t index = 0; index < wall_count; ++index) {
+      const auto [normal, distance] = index < room.wall_count ? room.walls[index] : Room::Wall{};
+      fill_four(walls[index], lane, normal, distance + 2 * std::max(0.0F, normal.z));
+    }
+    if (face == Room::Face::steep) {
+      fill_four(face_plane, lane, room.face_plane.normal, room.face_plane.distance);
+      fill_four(contact_at, lane, static_cast<float>(frame_count));
+    } else if (face == Room::Face::floor) {
+      fill_four(face_plane[3], lane, room.face_plane.distance);
+      fill_four(face_entity, lane, room.face_entity);
+      fill_four(is_firm, lane, room.is_firm ? 1 : 0);
+      fill_four(fall_speed, lane, player.fall_speed);
+      fill_four(on_ground, lane, player.on_ground() ? 1 : 0);
+      fill_four(ducking, lane, player.ducking ? 1 : 0);
+      fill_four(held_jump, lane, (player.buttons & kJump) != 0 ? 1 : 0);
+      fill_four(ground_at, lane, static_cast<float>(frame_count));
+    }
+  }
 }
 
-Squad::Report Squad::finish(std::size_t lane, Player& player) const {
-  const auto left = static_cast<int>(std::abs(frames_left[lane]));
-  const Report report{frames - left, static_cast<int>(contact_at[lane]) - left,
-                      static_cast<int>(ground_at[lane]) < frames};
-  if (report.frames == 0) return report;
-  player.position = {position[0][lane], position[1][lane], position[2][lane]};
-  player.velocity = {velocity[0][lane], velocity[1][lane], velocity[2][lane]};
-  player.fall_speed = fall_speed[lane];
-  player.ground = on_ground[lane] != 0 ? room.face_entity : kNoEntity;
-  player.ducked = ducked;
-  player.ducking = ducking[lane] != 0;
-  player.eye = ducked ? 12 : 28;
-  player.duck_timer = static_cast<std::int16_t>(duck_timer[lane]);
-  player.buttons = (pushes[lane] != 0 ? kForward : 0) | (ducked || player.ducking ? kDuck : 0) |
-                   (held_jump[lane] != 0 ? kJump : 0);
-  player.water_level = 0;
-  player.water_kind = kEmpty;
-  player.pushed = player.climbing = false;
-  return report;
+void Squad::begin(const SquadRules& rules, const Player& player, const Room& given_room, bool to_duck,
+                  int frame_count) {
+  reset(rules, player, given_room.face, to_duck);
+  seat(rules, player, given_room, frame_count, kLanes);
+}
+
+void march(const SquadRules& rules, std::span<Squad> squads) {
+  for (Squad& squad : squads) {
+    while (march_one_frame(rules, squad)) {
+    }
+  }
 }
 
 }  // namespace strafeopt::goldsrc

@@ -35,13 +35,14 @@ struct SquadRules {
   float best_along[2][2] = {};
 };
 
-// Up to eight copies of one player in one room, each with orders of its own, stepped side by side in vector
-// registers. They strafe, walk, jump, ducktap, land and slide along the room's face, with the results of the
-// scalar simulator to the bit on every instruction set. A lane stops before any frame that asks for more.
+// Players, each in a room and with orders of its own, stepped side by side in vector registers. They strafe,
+// walk, jump, ducktap, land and slide along their rooms' faces, with the results of the scalar simulator to
+// the bit on every instruction set. A lane stops before any frame that asks for more.
 struct alignas(64) Squad {
-  static constexpr std::size_t kLanes = 8;
-  // Flags are 0 or 1.
-  using Column = std::array<float, kLanes>;
+  // Several vectors' worth, so that the processor always has one to work on.
+  static constexpr std::size_t kLanes = 32;
+  // Lanes are filled four at a time, hence the spare ones. Flags are 0 or 1.
+  using Column = std::array<float, kLanes + 8>;
 
   enum class OnGround : std::uint8_t { walk, jump, ducktap, stop };
 
@@ -64,32 +65,87 @@ struct alignas(64) Squad {
   // Whether a squad can take over from the player, who is to be `ducked` or not from the next frame on.
   static bool can_take(const Player& player, const Room& room, bool ducked);
 
+  // Empties the squad, to take players like this one in rooms with this kind of face.
+  void reset(const SquadRules& rules, const Player& player, Room::Face kind, bool to_duck);
+  // Whether a player who changes stance alike, in a room with the same kind of face, may join.
+  bool has_place_for(const Player& player) const {
+    return size < kLanes && player.gravity_scale == gravity_scale;
+  }
+  // Puts copies of the player in the next `count` lanes, for `add` to give orders to.
+  void seat(const SquadRules& rules, const Player& player, const Room& room, int frame_count, std::size_t count);
+  // Empties the squad and seats the player in every lane.
   void begin(const SquadRules& rules, const Player& player, const Room& given_room, bool to_duck,
              int frame_count);
-  void add(const Order& order);
-  // Brings a copy of the player that the squad began with up to date with one lane.
+
+  void add(const Order& order) {
+    frames_left[size] = frames[size];
+    reorder(size++, order);
+  }
+  void reorder(std::size_t lane, const Order& order) {
+    heading_x[lane] = order.heading_x;
+    heading_y[lane] = order.heading_y;
+    bite[lane] = order.bite;
+    pushes[lane] = order.pushes ? 1 : 0;
+    legs[lane] = static_cast<float>(order.on_ground);
+  }
+
+  int frames_done(std::size_t lane) const { return static_cast<int>(frames[lane] - std::abs(frames_left[lane])); }
+  Vec3f face_normal(std::size_t lane) const { return {face_plane[0][lane], face_plane[1][lane], face_plane[2][lane]}; }
+  // Brings a copy of the player that was seated in a lane up to date with it.
   Report finish(std::size_t lane, Player& player) const;
 
   std::array<Column, 3> position, velocity;
   Column fall_speed, duck_timer, on_ground, ducking, held_jump;
-  Column heading_x, heading_y, bite, pushes, jumps, taps, stops;
-  // Negated once the lane has stopped; and what it was after the last contact with a steep face, or with the
-  // ground.
-  Column frames_left, contact_at, ground_at;
+  Column heading_x, heading_y, bite, pushes, legs;
+  // What is left is negated once the lane has stopped. The last two are what it was after the last contact
+  // with a steep face, or with the ground.
+  Column frames, frames_left, contact_at, ground_at;
+  // The rooms, less the space for the ground probe. A plane is a normal and a distance.
+  std::array<Column, 3> low, high;
+  std::array<std::array<Column, 4>, Room::kMaxWalls> walls;
+  std::array<Column, 4> face_plane;
+  Column face_entity, is_firm;
   // The present frame's push.
-  Column push_x, push_y;
   std::array<std::int32_t, kLanes> push_index;
-  std::array<double, kLanes> wish_speed;
 
-  Room room;
   double half_gravity = 0;
-  int frames = 0;
+  float gravity_scale = 1;
+  Room::Face face = Room::Face::none;
+  // The most that any lane's room has.
+  std::uint8_t wall_count = 0;
   std::uint8_t size = 0;
   bool ducked = false;
   // The stance before the next frame, which scales that frame's input.
   bool was_ducked = false;
-  bool is_moving = false;
 };
+
+inline Squad::Report Squad::finish(std::size_t lane, Player& player) const {
+  Report report{frames_done(lane)};
+  report.contact_age = face == Room::Face::steep
+                           ? static_cast<int>(contact_at[lane] - std::abs(frames_left[lane]))
+                           : report.frames;
+  if (report.frames == 0) return report;
+  player.position = {position[0][lane], position[1][lane], position[2][lane]};
+  player.velocity = {velocity[0][lane], velocity[1][lane], velocity[2][lane]};
+  player.fall_speed = fall_speed[lane];
+  player.ducked = ducked;
+  player.eye = ducked ? 12 : 28;
+  player.duck_timer = static_cast<std::int16_t>(duck_timer[lane]);
+  player.buttons = (pushes[lane] != 0 ? kForward : 0) | (ducked ? kDuck : 0);
+  player.water_level = 0;
+  player.water_kind = kEmpty;
+  player.pushed = player.climbing = false;
+  if (face != Room::Face::floor) return report;
+
+  player.ground = on_ground[lane] > 0 ? static_cast<std::int16_t>(face_entity[lane]) : kNoEntity;
+  player.ducking = ducking[lane] > 0;
+  player.buttons |= (player.ducking ? kDuck : 0) | (held_jump[lane] > 0 ? kJump : 0);
+  report.touched_ground = ground_at[lane] < frames[lane];
+  return report;
+}
+
+// Steps every lane that has not stopped by one frame. Returns whether any goes on.
+bool march_one_frame(const SquadRules& rules, Squad& squad);
 
 // Steps every lane until its frames are done or it stops.
 void march(const SquadRules& rules, std::span<Squad> squads);

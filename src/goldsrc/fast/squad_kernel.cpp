@@ -13,25 +13,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "goldsrc/fast/lanes.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace strafeopt::goldsrc::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-using Wide = hn::CappedTag<double, Squad::kLanes>;
-using Narrow = hn::Rebind<float, Wide>;
-using Whole = hn::Rebind<std::int32_t, Wide>;
-using Floats = hn::Vec<Narrow>;
-using Doubles = hn::Vec<Wide>;
-using Mask = hn::Mask<Narrow>;
-
-HWY_INLINE Floats all(float value) { return hn::Set(Narrow(), value); }
-HWY_INLINE Doubles all(double value) { return hn::Set(Wide(), value); }
-HWY_INLINE Doubles widen(Floats value) { return hn::PromoteTo(Wide(), value); }
-HWY_INLINE Floats narrow(Doubles value) { return hn::DemoteTo(Narrow(), value); }
-HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Narrow(), mask); }
-HWY_INLINE Floats flag(Mask mask) { return hn::IfThenElseZero(mask, all(1.0F)); }
-HWY_INLINE auto wide_mask(Mask mask) { return widen(flag(mask)) > all(0.0); }
 
 // One vector's worth of a squad's lanes.
 struct Slice {
@@ -43,26 +28,23 @@ struct Slice {
   HWY_INLINE void set(Squad::Column& column, Mask where, Floats value) const {
     hn::Store(hn::IfThenElse(where, value, (*this)(column)), Narrow(), &column[at]);
   }
+  HWY_INLINE Mask told_to(Squad::OnGround legs) const { return (*this)(squad.legs) == all(static_cast<float>(legs)); }
   HWY_INLINE Mask presses_jump() const {
-    return hn::AndNot(is(squad.held_jump), hn::And(is(squad.jumps), is(squad.on_ground)));
+    return hn::AndNot(is(squad.held_jump), hn::And(told_to(Squad::OnGround::jump), is(squad.on_ground)));
+  }
+  template <std::size_t kCount>
+  HWY_INLINE Triple triple(const std::array<Squad::Column, kCount>& columns) const {
+    return {(*this)(columns[0]), (*this)(columns[1]), (*this)(columns[2])};
   }
 };
-
-struct Triple {
-  Floats x, y, z;
-};
-
-HWY_INLINE Triple choose(Mask where, const Triple& a, const Triple& b) {
-  return {hn::IfThenElse(where, a.x, b.x), hn::IfThenElse(where, a.y, b.y), hn::IfThenElse(where, a.z, b.z)};
-}
 
 HWY_INLINE Triple moved(const Triple& p, Doubles seconds, const Triple& v) {
   return {narrow(widen(p.x) + seconds * widen(v.x)), narrow(widen(p.y) + seconds * widen(v.y)),
           narrow(widen(p.z) + seconds * widen(v.z))};
 }
 
-HWY_INLINE Doubles dot_with(const Triple& a, const Vec3& b) {
-  return widen(a.x) * all(b.x) + widen(a.y) * all(b.y) + widen(a.z) * all(b.z);
+HWY_INLINE Doubles dot_with(const Triple& a, const Triple& b) {
+  return widen(a.x) * widen(b.x) + widen(a.y) * widen(b.y) + widen(a.z) * widen(b.z);
 }
 
 HWY_INLINE Floats steps_of(Floats x, Floats y) {
@@ -80,13 +62,14 @@ HWY_INLINE Floats steps_of(Floats x, Floats y) {
 }
 
 // The twin of Driver::command and strafe_yaw.
+template <Room::Face kFace>
 HWY_INLINE void steer(const SquadRules& rules, const Slice& lanes) {
   Squad& squad = lanes.squad;
   const int stance = squad.was_ducked ? 1 : 0;
   Floats vx = lanes(squad.velocity[0]);
   Floats vy = lanes(squad.velocity[1]);
   Floats along = all(rules.best_along[0][stance]);
-  if (squad.room.face == Room::Face::floor) {
+  if constexpr (kFace == Room::Face::floor) {
     const Mask walks =
         hn::AndNot(hn::Or(lanes.presses_jump(), lanes.is(squad.ducking)), lanes.is(squad.on_ground));
     vx = hn::IfThenElse(walks, vx * all(rules.friction_share), vx);
@@ -116,9 +99,8 @@ class FrameOfLanes {
       : rules_(rules),
         lanes_(lanes),
         squad_(lanes.squad),
-        p_{lanes(squad_.position[0]), lanes(squad_.position[1]), lanes(squad_.position[2])},
-        v_{lanes(squad_.velocity[0]), lanes(squad_.velocity[1]), lanes(squad_.velocity[2])},
-        fall_speed_(hn::Neg(v_.z)),
+        p_(lanes.triple(squad_.position)), v_(lanes.triple(squad_.velocity)),
+fall_speed_(hn::Neg(v_.z)),
         timer_(hn::Max(lanes(squad_.duck_timer) - all(1.0F * rules.msec), all(0.0F))),
         simple_(lanes.is(squad_.frames_left)),
         ground_(hn::FirstN(Narrow(), 0)),
@@ -153,35 +135,40 @@ class FrameOfLanes {
   }
   HWY_INLINE void clamp_velocity() { v_ = {clamped(v_.x), clamped(v_.y), clamped(v_.z)}; }
 
-  // The ground probe, 2 units down, must stay in the room too.
   HWY_INLINE Mask in_room(const Triple& p) const {
-    const Room& room = squad_.room;
-    const Vec3f low = r(room.box.min + Vec3{0, 0, 2});
-    const Vec3f high = r(room.box.max);
-    Mask inside = hn::And(hn::And(hn::And(p.x >= all(low.x), p.x <= all(high.x)),
-                                  hn::And(p.y >= all(low.y), p.y <= all(high.y))),
-                          hn::And(p.z >= all(low.z), p.z <= all(high.z)));
-    for (std::size_t i = 0; i < room.wall_count; ++i) {
-      const auto& [n, distance] = room.walls[i];
-      inside = hn::And(inside, p.x * all(n.x) + p.y * all(n.y) + p.z * all(n.z) >=
-                                   all(distance + 2 * std::max(0.0F, n.z)));
+    const Triple low = lanes_.triple(squad_.low);
+    const Triple high = lanes_.triple(squad_.high);
+    Mask inside = hn::And(hn::And(hn::And(p.x >= low.x, p.x <= high.x), hn::And(p.y >= low.y, p.y <= high.y)),
+                          hn::And(p.z >= low.z, p.z <= high.z));
+    for (std::size_t i = 0; i < squad_.wall_count; ++i) {
+      const Triple n = lanes_.triple(squad_.walls[i]);
+      inside = hn::And(inside, p.x * n.x + p.y * n.y + p.z * n.z >= lanes_(squad_.walls[i][3]));
     }
     return inside;
   }
 
+  HWY_INLINE Floats face_distance() const { return lanes_(squad_.face_plane[3]); }
+
   HWY_INLINE Doubles height(const Triple& p) const {
-    const Room::Wall& face = squad_.room.face_plane;
-    return (kFace == Room::Face::floor ? widen(p.z) : dot_with(p, face.normal)) - all(double{face.distance});
+    if constexpr (kFace == Room::Face::floor) return widen(p.z) - widen(face_distance());
+    return dot_with(p, lanes_.triple(squad_.face_plane)) - widen(face_distance());
   }
 
-  // Where a trace stops that crosses the face.
+  // Only its sign counts, and on a floor that needs no doubles.
+  HWY_INLINE Floats side_of_face(const Triple& p) const {
+    if constexpr (kFace == Room::Face::floor) return p.z - face_distance();
+    return narrow(height(p));
+  }
+
+// Where a trace stops that crosses the face.
   static HWY_INLINE Doubles hit_fraction(Doubles from, Doubles to) {
-    return widen(narrow(hn::Max((from - all(kTraceGap)) / (from - to), all(0.0))));
+    return widen(narrow(greatest((from - all(kTraceGap)) / (from - to), all(0.0))));
   }
 
   HWY_INLINE Mask snap_to_floor() {
     const Floats below = p_.z - all(2.0F);
-    const Mask lands = hn::And(below < all(squad_.room.face_plane.distance), v_.z <= all(180.0F));
+    const Mask lands = hn::And(below < face_distance(), v_.z <= all(180.0F));
+ if (!any(lands)) return lands;
     // A player who is already within the trace's gap does not move.
     const Doubles from = height(p_);
     if (any(hn::And(lands, narrow(from - all(kTraceGap)) > all(0.0F)))) {
@@ -195,11 +182,11 @@ class FrameOfLanes {
     ground_ = snap_to_floor();
     forbid(hn::Xor(ground_, lanes_.is(squad_.on_ground)));
     if (!any(ground_)) return;
-    forbid(hn::And(ground_, lanes_.is(squad_.stops)));
+    forbid(hn::And(ground_, lanes_.told_to(Squad::OnGround::stop)));
     fall_speed_ = hn::IfThenElse(ground_, lanes_(squad_.fall_speed), fall_speed_);
     jump_ = lanes_.presses_jump();
     const Mask releases = lanes_.is(squad_.ducking);
-    tap_ = hn::AndNot(releases, hn::And(ground_, lanes_.is(squad_.taps)));
+    tap_ = hn::AndNot(releases, hn::And(ground_, lanes_.told_to(Squad::OnGround::ducktap)));
     timer_ = hn::IfThenElse(tap_, all(1000.0F), hn::IfThenZeroElse(releases, timer_));
     p_.z = hn::IfThenElse(releases, p_.z + all(18.0F), p_.z);
     ground_ = hn::AndNot(releases, ground_);
@@ -217,15 +204,15 @@ class FrameOfLanes {
         jumps, clamped(all(static_cast<float>(r(std::sqrt(2.0 * 800 * 45)) - squad_.half_gravity))), v_.z);
     ground_ = hn::AndNot(jumps, ground_);
     if (!any(ground_)) return;
-    if (!squad_.room.is_firm) forbid(ground_);
+    forbid(hn::AndNot(lanes_.is(squad_.is_firm), ground_));
 
     v_.z = hn::IfThenZeroElse(ground_, v_.z);
     const Doubles vx = widen(v_.x);
     const Doubles vy = widen(v_.y);
-    const Floats rounded_speed = narrow(hn::Sqrt(vx * vx + vy * vy));
+    const Floats rounded_speed = narrow(root_of(vx * vx + vy * vy));
     const Doubles speed = widen(rounded_speed);
-    const Doubles loss = hn::Max(speed, all(settings.stop_speed)) * all(settings.friction) * all(rules_.tau);
-    const Doubles kept = hn::Max(all(0.0), speed - loss) / speed;
+    const Doubles loss = greatest(speed, all(settings.stop_speed)) * all(settings.friction) * all(rules_.tau);
+    const Doubles kept = greatest(all(0.0), speed - loss) / speed;
     const Mask rubs = hn::And(ground_, rounded_speed >= all(0.1F));
     v_.x = hn::IfThenElse(rubs, narrow(vx * kept), v_.x);
     v_.y = hn::IfThenElse(
@@ -237,19 +224,21 @@ class FrameOfLanes {
     const Settings& settings = rules_.settings;
     const Doubles vx = widen(v_.x);
     const Doubles vy = widen(v_.y);
-    const Doubles ax = widen(lanes_(squad_.push_x));
-    const Doubles ay = widen(lanes_(squad_.push_y));
-    const Doubles wish_speed = hn::Load(Wide(), &squad_.wish_speed[lanes_.at]);
-    const Doubles along = vx * ax + vy * ay;
-    Doubles room = hn::Min(wish_speed, all(kAirWishSpeed)) - along;
+    const KeyPush* table = rules_.pushes[squad_.was_ducked ? 1 : 0].data();
+    const std::int32_t* index = &squad_.push_index[lanes_.at];
+    const Doubles ax = widen(gather([&](std::size_t lane) { return table[index[lane]].x; }));
+    const Doubles ay = widen(gather([&](std::size_t lane) { return table[index[lane]].y; }));
+    const Doubles wish_speed = gather_wide([&](std::size_t lane) { return table[index[lane]].wish_speed; });
+const Doubles along = vx * ax + vy * ay;
+    Doubles room = least(wish_speed, all(kAirWishSpeed)) - along;
     if (settings.build == Build::steam_windows) room = widen(narrow(room));
     Doubles most = all(settings.air_accelerate) * wish_speed * all(rules_.tau);
     const bool walks = kFace == Room::Face::floor && any(ground_);
     if (walks) {
-      room = hn::IfThenElse(wide_mask(ground_), wish_speed - along, room);
-      most = hn::IfThenElse(wide_mask(ground_), all(settings.accelerate * rules_.tau) * wish_speed, most);
+      room = where_positive(widen(flag(ground_)), wish_speed - along, room);
+      most = where_positive(widen(flag(ground_)), all(settings.accelerate * rules_.tau) * wish_speed, most);
     }
-    const Doubles size = hn::IfThenElseZero(room > all(0.0), hn::Min(most, room));
+    const Doubles size = where_positive(room, least(most, room), all(0.0));
     v_.x = hn::IfThenElse(lanes_.is(squad_.pushes), narrow(vx + size * ax), v_.x);
     v_.y = hn::IfThenElse(lanes_.is(squad_.pushes), narrow(vy + size * ay), v_.y);
     if (walks) forbid(hn::And(ground_, v_.x * v_.x + v_.y * v_.y < all(1.01F)));
@@ -259,33 +248,30 @@ class FrameOfLanes {
     const Triple end = moved(p_, all(rules_.tau), v_);
     require(in_room(end));
     if constexpr (kFace != Room::Face::none) {
-      const Doubles to = height(end);
-      const Floats side = narrow(to);
+      const Floats side = side_of_face(end);
       forbid(side == all(0.0F));
       contact_ = hn::And(simple_, side < all(0.0F));
-      if (any(contact_)) return slide_along_face(end, to);
+      if (any(contact_)) return slide_along_face(end);
     }
     p_ = end;
   }
 
-  HWY_INLINE void slide_along_face(const Triple& end, Doubles to) {
-    const Doubles fraction = hit_fraction(height(p_), to);
+  HWY_INLINE void slide_along_face(const Triple& end) { const Doubles fraction = hit_fraction(height(p_), height(end));
     const auto stop_at = [&](Floats from, Floats until) HWY_ATTR {
       return narrow((widen(until) - widen(from)) * fraction + widen(from));
     };
     const Triple stop{stop_at(p_.x, end.x), stop_at(p_.y, end.y), stop_at(p_.z, end.z)};
 
-    const Vec3 normal = squad_.room.face_plane.normal;
+    const Triple normal = kFace == Room::Face::floor ? Triple{all(0.0F), all(0.0F), all(1.0F)} : lanes_.triple(squad_.face_plane);
     const Doubles into = dot_with(v_, normal);
-    const auto clip = [&](Floats part, double n) HWY_ATTR {
-      const Floats out = narrow(widen(part) - all(n) * into);
+    const auto clip = [&](Floats part, Floats n) HWY_ATTR { const Floats out = narrow(widen(part) - widen(n) * into);
       return hn::IfThenZeroElse(hn::Abs(out) < all(0.1F), out);
     };
     const Triple clipped{clip(v_.x, normal.x), clip(v_.y, normal.y), clip(v_.z, normal.z)};
     const Triple rest = moved(stop, all(rules_.tau) - all(rules_.tau) * fraction, clipped);
     const Mask moves = hn::Abs(clipped.x) + hn::Abs(clipped.y) + hn::Abs(clipped.z) > all(0.0F);
     require(
-        hn::Or(hn::Not(contact_), hn::And(hn::And(moves, in_room(rest)), narrow(height(rest)) > all(0.0F))));
+        hn::Or(hn::Not(contact_), hn::And(hn::And(moves, in_room(rest)), side_of_face(rest) > all(0.0F))));
     p_ = choose(contact_, rest, end);
     v_ = choose(contact_, clipped, v_);
   }
@@ -306,12 +292,13 @@ class FrameOfLanes {
     lanes_.set(squad_.velocity[2], simple_, v_.z);
     lanes_.set(squad_.fall_speed, simple_, fall_speed_);
     lanes_.set(squad_.duck_timer, simple_, timer_);
-    lanes_.set(squad_.held_jump, simple_, flag(jump_));
+    
     const Floats before = lanes_(squad_.frames_left);
     const Floats left = hn::IfThenElse(simple_, before - all(1.0F), hn::Neg(hn::Abs(before)));
     hn::Store(left, Narrow(), &squad_.frames_left[lanes_.at]);
     if constexpr (kFace == Room::Face::floor) {
-      lanes_.set(squad_.on_ground, simple_, flag(ground_));
+      lanes_.set(squad_.held_jump, simple_, flag(jump_));
+lanes_.set(squad_.on_ground, simple_, flag(ground_));
       lanes_.set(squad_.ducking, simple_, flag(tap_));
       lanes_.set(squad_.ground_at, hn::And(simple_, ground_), left);
     }
@@ -327,48 +314,25 @@ class FrameOfLanes {
   Mask simple_, ground_, jump_, tap_, contact_;
 };
 
-HWY_INLINE void look_up_pushes(const SquadRules& rules, Squad& squad) {
-  const KeyPush* table = rules.pushes[squad.was_ducked ? 1 : 0].data();
-  // All lanes, used or not: a fixed count costs less than a mispredicted one.
-#pragma GCC unroll 8
-  for (std::size_t lane = 0; lane < Squad::kLanes; ++lane) {
-    const KeyPush& push = table[squad.push_index[lane]];
-    squad.push_x[lane] = push.x;
-    squad.push_y[lane] = push.y;
-    squad.wish_speed[lane] = push.wish_speed;
-  }
-  squad.was_ducked = squad.ducked;
-}
-
+// All steer before any steps, so that their latencies overlap.
 template <Room::Face kFace>
 HWY_NOINLINE bool step_squad(const SquadRules& rules, Squad& squad) {
-  bool is_moving = false;
-  for (std::size_t at = 0; at < squad.size; at += hn::Lanes(Wide())) {
-    const Slice lanes{squad, at};
-    is_moving = FrameOfLanes<kFace>(rules, lanes).run() || is_moving;
+  for (std::size_t at = 0; at < squad.size; at += kWidth) {
+    if (const Slice lanes{squad, at}; any(lanes.is(squad.frames_left))) steer<kFace>(rules, lanes);
   }
+  bool is_moving = false;
+  for (std::size_t at = 0; at < squad.size; at += kWidth) {
+    if (const Slice lanes{squad, at}; any(lanes.is(squad.frames_left)))
+      is_moving = FrameOfLanes<kFace>(rules, lanes).run() || is_moving;
+  }
+  squad.was_ducked = squad.ducked;
   return is_moving;
 }
 
-// Each phase runs over all squads before the next, so that their latencies and cache misses overlap.
-void march_squads(const SquadRules& rules, std::span<Squad> squads) {
-  for (bool is_moving = true; is_moving;) {
-    is_moving = false;
-    for (Squad& squad : squads) {
-      for (std::size_t at = 0; squad.is_moving && at < squad.size; at += hn::Lanes(Wide()))
-        steer(rules, {squad, at});
-    }
-    for (Squad& squad : squads) {
-      if (squad.is_moving) look_up_pushes(rules, squad);
-    }
-    for (Squad& squad : squads) {
-      if (!squad.is_moving) continue;
-      squad.is_moving = squad.room.face == Room::Face::none    ? step_squad<Room::Face::none>(rules, squad)
-                        : squad.room.face == Room::Face::floor ? step_squad<Room::Face::floor>(rules, squad)
-                                                               : step_squad<Room::Face::steep>(rules, squad);
-      is_moving = is_moving || squad.is_moving;
-    }
-  }
+bool step_any_squad(const SquadRules& rules, Squad& squad) {
+  return squad.face == Room::Face::none    ? step_squad<Room::Face::none>(rules, squad)
+         : squad.face == Room::Face::floor ? step_squad<Room::Face::floor>(rules, squad)
+                                           : step_squad<Room::Face::steep>(rules, squad);
 }
 
 }  // namespace strafeopt::goldsrc::HWY_NAMESPACE
@@ -377,10 +341,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace strafeopt::goldsrc {
 
-HWY_EXPORT(march_squads);
+HWY_EXPORT(step_any_squad);
 
-void march(const SquadRules& rules, std::span<Squad> squads) {
-  HWY_DYNAMIC_DISPATCH(march_squads)(rules, squads);
+bool march_one_frame(const SquadRules& rules, Squad& squad) {
+  return HWY_DYNAMIC_DISPATCH(step_any_squad)(rules, squad);
 }
 
 }  // namespace strafeopt::goldsrc

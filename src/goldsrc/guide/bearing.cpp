@@ -1,185 +1,155 @@
-// The estimate itself: what a way is worth to a player who moves as this one does.
+// The estimate itself: which of the ways from a place suits a player best, and what it is worth.
+
+#include <utility>
 
 #include "goldsrc/guide/guide.hpp"
 
 namespace strafeopt::goldsrc {
-
-struct Guide::Motion {
-  Vec3f p;
-  Vec3f v;
-  float speed = 0;
-  float gravity = 0;
-  float height_worth = 0;
-  float target_height = 0;
-  // The height of the centre above that of a ducked player with the same feet.
-  float stance = 0;
-  bool on_ground = false;
-
-  // The time until the player has fallen to a height, which may be none.
-  float fall_seconds(float height) const {
-    return (v.z + std::sqrt(v.z * v.z + 2 * gravity * std::max(0.0F, p.z - height))) / gravity;
-  }
-};
-
 namespace {
 
-// What a unit of missing height costs, and one of missing energy.
-constexpr float kSecondsPerHeight = 0.01F;
-constexpr float kSecondsPerEnergy = 0.002F;
 constexpr float kOffFieldSeconds = 3;
+// For a player who is off the field: as the crow flies.
+constexpr Way kCrowsWay;
 
-float flat_length(float x, float y) { return std::sqrt(x * x + y * y); }
-
-// A place on a way, from which to follow its anchors.
-struct Corner {
-  Corner(const Field& field, const Way& way, const Vec3f& from)
-      : anchor(way.anchor == Way::kNone ? nullptr : &field.ways[way.anchor]),
-        point(anchor != nullptr ? anchor->at : r(field.target.nearest(from))),
-        distance(flat_length(point.x - from.x, point.y - from.y)) {}
-
-  const Way* anchor;
-  Vec3f point;
-  float distance;
-};
-
-// From `p` to the point some way along the route, which after the box goes on in the direction `onward`.
-Vec3f aim_along(const Field& field, Corner corner, const Vec3f& p, float look_ahead, const Vec3f& onward) {
-  Vec3f from = p;
-  for (int count = 0; count < 6 && corner.distance < look_ahead; ++count) {
-    if (corner.anchor == nullptr || corner.anchor->medium == Span::Medium::portal) break;
-    look_ahead -= corner.distance;
-    from = corner.point;
-    corner = Corner(field, *corner.anchor, from);
-  }
-  const float share = corner.distance > look_ahead ? look_ahead / corner.distance : 1;
-  const float beyond = corner.anchor == nullptr ? std::max(0.0F, look_ahead - corner.distance) : 0;
-  return {from.x + (corner.point.x - from.x) * share + onward.x * beyond - p.x,
-          from.y + (corner.point.y - from.y) * share + onward.y * beyond - p.y, 0};
+Vec3f motion_of(const Player& player) {
+  return {player.velocity.x + player.base_velocity.x, player.velocity.y + player.base_velocity.y,
+          player.velocity.z};
 }
+
+// Where a position lies among the columns.
+struct GridPlace {
+  GridPlace(const Terrain& terrain, const Vec3f& p)
+      : x(std::min(std::max(0.0, terrain.grid_x(p.x) + 3.5), 1e9)), y(std::min(std::max(0.0, terrain.grid_y(p.y) + 3.5), 1e9)) {}
+
+  int column(const Terrain& terrain, int dx, int dy) const {
+    return terrain.column(static_cast<int>(x) - 3 + dx, static_cast<int>(y) - 3 + dy);
+  }
+
+  // Shifted, so that they are positive and truncating them rounds.
+  double x;
+  double y;
+};
 
 }  // namespace
 
-int Guide::first_way_at(const Field& field, const Vec3f& p) const {
-  const double x = terrain_->grid_x(p.x) + 1.5;
-  const double y = terrain_->grid_y(p.y) + 1.5;
-  if (!(x >= 0 && y >= 0 && x < 1e9 && y < 1e9)) return Way::kNone;
-  const int near_x = static_cast<int>(x);
-  const int near_y = static_cast<int>(y);
-  const auto way_in = [&](int dx, int dy, float slack) {
-    const auto [first, end] = terrain_->spans_of(terrain_->column(near_x - 1 + dx, near_y - 1 + dy));
-    for (int index = first; index < end; ++index) {
-      const Span& span = terrain_->span(index);
-      if (p.z <= span.high + slack && p.z >= span.low - slack && span.medium != Span::Medium::portal)
-        return field.first_way(index);
-    }
-    return Way::kNone;
-  };
-  if (const int way = way_in(0, 0, 1); way != Way::kNone) return way;
+inline int Guide::way_in(const Field& field, int column, float height, float slack) const {
+  const auto [first, end] = terrain_->spans_of(column);
+  for (int index = first; index < end; ++index) {
+    const Span& span = terrain_->span(index);
+    if (height <= span.high + slack && height >= span.low - slack && span.medium != Span::Medium::portal)
+      return field.first_way(index);
+  }
+  return Way::kNone;
+}
 
-  // Beside a wall or on a slope, the nearest column is solid at this height.
-  const int dx = x - near_x < 0.5 ? -1 : 1;
-  const int dy = y - near_y < 0.5 ? -1 : 1;
+int Guide::first_way_at(const Field& field, const Vec3f& p) const {
+  const int way = way_in(field, GridPlace(*terrain_, p).column(*terrain_, 0, 0), p.z, 1);
+  return way != Way::kNone ? way : way_beside(field, p);
+}
+
+// Beside a wall or on a slope, the nearest column is solid at this height.
+[[gnu::noinline]] int Guide::way_beside(const Field& field, const Vec3f& p) const {
+  const GridPlace place(*terrain_, p);
+  const int dx = place.x - static_cast<int>(place.x) < 0.5 ? -1 : 1;
+  const int dy = place.y - static_cast<int>(place.y) < 0.5 ? -1 : 1;
   const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
   for (const float slack : {1.0F, 24.0F}) {
     for (const auto& other : others) {
-      if (const int way = way_in(other[0], other[1], slack); way != Way::kNone) return way;
+      const int way = way_in(field, place.column(*terrain_, other[0], other[1]), p.z, slack);
+      if (way != Way::kNone) return way;
     }
   }
   return Way::kNone;
 }
 
-// Called for every child of the beam, so it is compiled as one function.
-[[gnu::flatten]] Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) const {
-  const Leg& leg = legs_[waypoint];
-  const Field& field = leg.field;
-  const Vec3f v{player.velocity.x + player.base_velocity.x, player.velocity.y + player.base_velocity.y,
-                player.velocity.z};
-  const Motion motion{player.position,
-                      v,
-                      flat_length(v.x, v.y),
-                      std::max(1.0F, static_cast<float>(scenario_.settings.gravity) * player.gravity_scale),
-                      height_worth,
-                      static_cast<float>(field.target.min.z),
-                      player.ducked ? 0.0F : 18.0F,
-                      player.on_ground()};
-  int index = field.is_connected ? first_way_at(field, player.position) : Way::kNone;
-  Bearing best = index == Way::kNone ? off_the_field(leg, motion) : Bearing{1e9F, {}};
-  for (; index != Way::kNone; index = field.ways[index].next) {
-    const Way& way = field.ways[index];
-    const float shortfall = way.is_sure ? 0 : shortfall_seconds(way, motion);
-    if (shortfall >= best.seconds) continue;
-    Bearing bearing = way.is_slow() ? through_slow_medium(leg, way, motion) : along(leg, way, motion);
-    if (bearing.seconds >= best.seconds) break;
-    bearing.seconds += shortfall;
-    if (bearing.seconds < best.seconds) best = bearing;
-    if (shortfall == 0) break;
-  }
-  if (&leg == &legs_.back() && !scenario_.goal.arrival.asks_nothing())
-    best.seconds = arrival_seconds(motion, best.seconds);
-  return best;
-}
-
-// As the crow flies; and behind every state that has a way, if any has.
-[[gnu::noinline]] Bearing Guide::off_the_field(const Leg& leg, const Motion& motion) const {
-  Bearing result = along(leg, {.at = motion.p}, motion);
-  result.seconds += std::max(0.0F, motion.target_height - motion.p.z) * kSecondsPerHeight;
-  if (leg.field.is_connected) {
-    const Way& longest = leg.field.ways.back();
-    result.seconds += kOffFieldSeconds + longest.rest + sprint_.time(0, longest.run);
-  }
+Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) const {
+  const Player* only = &player;
+  Bearing result;
+  bearings({&only, 1}, waypoint, height_worth, {&result, 1});
   return result;
 }
 
-Bearing Guide::along(const Leg& leg, const Way& way, const Motion& motion) const {
+// Each round appraises one way for every player who may yet find a better one.
+[[gnu::flatten]] void Guide::bearings(std::span<const Player* const> players, int waypoint, float height_worth,
+                     std::span<Bearing> results) const {
+  static thread_local std::vector<Appraisal> shelf;
+  static thread_local std::vector<Bearing*> result_shelf;
+  shelf.resize(std::max(shelf.size(), players.size()));
+  result_shelf.resize(shelf.size());
+  Appraisal* const appraisals = shelf.data();
+  Bearing** const bests = result_shelf.data();
+
+  const Leg& leg = legs_[waypoint];
   const Field& field = leg.field;
-  const Corner corner(field, way, motion.p);
-  if (const Way* water = corner.anchor; water != nullptr && water->medium == Span::Medium::water &&
-                                        corner.distance < 48 && water->anchor != Way::kNone &&
-                                        field.ways[water->anchor].at.z >= water->at.z) {
-    // Just above a way along the surface, a player is sharking rather than waiting to fall in.
-    Motion level = motion;
-    level.p.z = water->at.z;
-    if (motion.p.z < water->at.z + 48) return through_slow_medium(leg, *water, level);
+  for (std::size_t index = 0; index < players.size(); ++index) {
+    const int way = field.is_connected ? first_way_at(field, players[index]->position) : Way::kNone;
+    appraisals[index].player = players[index];
+    appraisals[index].way = way == Way::kNone ? &kCrowsWay : &field.ways[way];
+    bests[index] = &results[index];
+    results[index].seconds = 1e9F;
   }
-  const float run = (corner.anchor != nullptr ? corner.anchor->run : 0) + corner.distance;
-  const bool runs_to_the_box = way.rest == 0;
-  const float floor = way.is_sure ? way.at.z : motion.p.z;
-  float seconds = way.rest + leg.rest + run_seconds(motion, run + (runs_to_the_box ? leg.run : 0), floor);
-  if (!runs_to_the_box) seconds += sprint_.time(kExitSpeed, leg.run);
-
-  // A player above the box, or above the water, has to wait for the fall.
-  const bool dives = corner.anchor != nullptr && corner.anchor->is_slow();
-  const float top = runs_to_the_box ? static_cast<float>(field.target.max.z)
-                    : dives         ? corner.point.z + 16
-                                    : motion.p.z;
-  if (motion.p.z > top) seconds += std::max(0.0F, motion.fall_seconds(top) - sprint_.time(motion.speed, run));
-
-  if (runs_to_the_box && motion.p.z < motion.target_height) {
-    seconds = std::max(seconds, (motion.target_height - motion.p.z) / std::max(kClimbSpeed, motion.speed));
+  const Terms terms{leg, sprint_, static_cast<float>(scenario_.settings.gravity),
+                    static_cast<float>(terrain_->spacing()), height_worth};
+  for (std::size_t count = players.size(), undecided = 0; count > 0; count = std::exchange(undecided, 0)) {
+    appraise(terms, {appraisals, count});
+    for (std::size_t index = 0; index < count; ++index) {
+      const Appraisal& appraisal = appraisals[index];
+      if (Bearing& best = *bests[index]; appraisal.shortfall < best.seconds) {
+        Bearing bearing = along(leg, appraisal);
+        if (bearing.seconds >= best.seconds) continue;
+        bearing.seconds += appraisal.shortfall;
+        if (bearing.seconds < best.seconds) best = bearing;
+        if (appraisal.shortfall == 0) continue;
+      }
+      if (appraisal.way->next == Way::kNone) continue;
+      bests[undecided] = bests[index];
+      appraisals[undecided++] = {appraisal.player, &field.ways[appraisal.way->next]};
+    }
   }
-
-  // Aiming round the next corner lets a state be judged by the turn that it has already made.
-  const float look_ahead = std::clamp(0.5F * motion.speed * motion.speed / sprint_.turn_rate, 32.0F, 300.0F);
-  const Vec3f aim = aim_along(field, corner, motion.p, look_ahead, leg.onward);
-  // A turn costs little when the box is hit before it is over.
-  const float urgency = runs_to_the_box && leg.onward == Vec3f{} ? std::min(1.0F, seconds * 4) : 1;
-  return {seconds + urgency * turn_seconds(motion, aim), aim};
+  if (&leg != &legs_.back() || scenario_.goal.arrival.asks_nothing()) return;
+  for (std::size_t index = 0; index < players.size(); ++index)
+    results[index].seconds = arrival_seconds(*players[index], results[index].seconds);
 }
 
-[[gnu::noinline]] Bearing Guide::through_slow_medium(const Leg& leg, const Way& way,
-                                                     const Motion& motion) const {
+// Behind every state that has a way, if any has.
+[[gnu::noinline]] float Guide::off_field_seconds(const Leg& leg, const Player& player) const {
+  const float below = std::max(0.0F, static_cast<float>(leg.field.target.min.z) - player.position.z);
+  if (!leg.field.is_connected) return below * kSecondsPerHeight;
+  const Way& longest = leg.field.ways.back();
+  return below * kSecondsPerHeight + kOffFieldSeconds + longest.rest + sprint_.time(0, longest.run);
+}
+
+inline Bearing Guide::along(const Leg& leg, const Appraisal& appraisal) const {
+  const Way& way = *appraisal.way;
+  const Player& player = *appraisal.player;
+  const Vec3f& p = player.position;
+  if (way.is_slow()) return through_slow_medium(leg, way, player, p.z);
+  if (way.anchor != Way::kNone) {
+    // Just above a way along the surface, a player is sharking rather than waiting to fall in.
+    const Way& water = leg.field.ways[way.anchor];
+    if (water.medium == Span::Medium::water && p.z < water.at.z + 48 && horizontal_length(water.at - p) < 48 &&
+        water.anchor != Way::kNone && leg.field.ways[water.anchor].at.z >= water.at.z)
+      return through_slow_medium(leg, water, player, water.at.z);
+  }
+  return {appraisal.seconds + (&way == &kCrowsWay ? off_field_seconds(leg, player) : 0),
+          {appraisal.aim_x, appraisal.aim_y, 0}};
+}
+
+[[gnu::noinline]] Bearing Guide::through_slow_medium(const Leg& leg, const Way& way, const Player& player,
+                                                     float height) const {
+  const Vec3 p = with_z(player.position, height);
   // A few slices on, which evens out the grid's steps.
-  const Way* anchor = &way;
+const Way* anchor = &way;
   for (int step = 0; step < 3 && anchor->is_slow() && anchor->anchor != Way::kNone; ++step)
     anchor = &leg.field.ways[anchor->anchor];
   const bool is_last = anchor->is_slow() && anchor->anchor == Way::kNone;
-  Vec3 aim = (is_last ? leg.field.target.nearest(motion.p) : Vec3(anchor->at)) - motion.p;
+  Vec3 aim = (is_last ? leg.field.target.nearest(p) : Vec3(anchor->at)) - p;
   if (!anchor->is_slow()) aim.z = 0;
-  const double detour = anchor->exit_detour(motion.p.z);
+  const double detour = anchor->exit_detour(height);
   const double seconds = (length(aim) + detour) / way.slow_speed();
   aim.z += detour / 2;
   const double distance = length(aim);
-  const double closing = distance > 0 ? dot(motion.v, aim) / distance : 0;
+  const double closing = distance > 0 ? dot(motion_of(player), aim) / distance : 0;
   const double beyond = is_last ? sprint_.time(kExitSpeed, leg.run)
                                 : anchor->rest + sprint_.time(kExitSpeed, anchor->run + leg.run);
   // Water takes a moment to forget a velocity.
@@ -187,51 +157,16 @@ Bearing Guide::along(const Leg& leg, const Way& way, const Motion& motion) const
   return {static_cast<float>(leg.rest + beyond + std::max(0.0, seconds + lag)), r(aim)};
 }
 
-float Guide::run_seconds(const Motion& motion, float run, float floor) const {
-  float speed = motion.speed;
-  if (motion.height_worth > 0) {
-    // The nearer the end, the less room is left for a ramp to turn the fall.
-    const float fall = motion.v.z * motion.v.z + 2 * motion.gravity * (motion.p.z - motion.target_height);
-    speed =
-        std::sqrt(speed * speed + motion.height_worth * std::min(1.0F, run / 2000) * std::max(0.0F, fall));
-  }
-  if (motion.on_ground || speed >= sprint_.take_off_speed) return sprint_.time(speed, run);
-  // A slow player in the air must land before the ground can help.
-  const float aloft = std::min(motion.fall_seconds(floor + motion.stance), run / std::max(speed, 100.0F));
-  const float landing_speed = std::sqrt(speed * speed + sprint_.air_gain * aloft);
-  return aloft + sprint_.time(landing_speed, std::max(0.0F, run - aloft * (speed + landing_speed) / 2));
-}
-
-// Turning through φ at the rate ω loses (φ - sin φ) / ω, here as a polynomial in 1 - cos φ.
-float Guide::turn_seconds(const Motion& motion, const Vec3f& aim) const {
-  const float lengths = motion.speed * flat_length(aim.x, aim.y);
-  if (lengths <= 0) return 0;
-  const float h = std::max(0.0F, 1 - (motion.v.x * aim.x + motion.v.y * aim.y) / lengths);
-  const float lost_angle = h * std::sqrt(h) * (0.471F + 0.04F * h + 0.07F * h * h * h);
-  return lost_angle * motion.speed / sprint_.turn_rate;
-}
-
-// The ballistic look-ahead: by how much the player's arc passes under the next landing.
-float Guide::shortfall_seconds(const Way& way, const Motion& motion) const {
-  const float jump = motion.on_ground ? 268 : motion.v.z;
-  const float fast = std::sqrt(motion.speed * motion.speed + sprint_.air_gain * 0.25F);
-  const float flight = std::max(0.0F, way.flight - static_cast<float>(terrain_->spacing()));
-  const float seconds = std::max(flight / fast, jump / motion.gravity);
-  const float height = motion.p.z + seconds * (jump - motion.gravity * seconds / 2);
-  const float energy = motion.p.z + (motion.speed * motion.speed + jump * jump) / (2 * motion.gravity);
-  const bool is_on_ramp = way.flight == 0 && way.energy > Way::kNoHeight / 2;
-  return (is_on_ramp ? 0 : std::max(0.0F, way.landing - height) * kSecondsPerHeight) +
-         std::max(0.0F, way.energy - energy) * kSecondsPerEnergy;
-}
-
-float Guide::arrival_seconds(const Motion& motion, float seconds) const {
-  const Arrival& arrival = scenario_.goal.arrival;
-  const float gaining = sprint_.time_to_speed(motion.speed, static_cast<float>(arrival.min_speed));
-  const auto braking = static_cast<float>((motion.speed - arrival.max_speed) / sprint_.brake_rate);
+float Guide::arrival_seconds(const Player& player, float seconds) const {
+  const Vec3f v = motion_of(player);
+  const float speed = std::sqrt(v.x * v.x + v.y * v.y);
+const Arrival& arrival = scenario_.goal.arrival;
+  const float gaining = sprint_.time_to_speed(speed, static_cast<float>(arrival.min_speed));
+  const auto braking = static_cast<float>((speed - arrival.max_speed) / sprint_.brake_rate);
   float turning = 0;
-  if (arrival.heading && motion.speed > 0) {
-    const double off = arrival.heading_cosine - dot(motion.v, *arrival.heading) / motion.speed;
-    turning = static_cast<float>(std::sqrt(2 * std::max(0.0, off)) * motion.speed / sprint_.turn_rate);
+  if (arrival.heading && speed > 0) {
+    const double off = arrival.heading_cosine - dot(v, *arrival.heading) / speed;
+    turning = static_cast<float>(std::sqrt(2 * std::max(0.0, off)) * speed / sprint_.turn_rate);
   }
   // A condition that takes longer than the way leaves the player past the box, with the way back still to go.
   return seconds + 2 * std::max(0.0F, std::max({gaining, braking, turning}) - seconds);

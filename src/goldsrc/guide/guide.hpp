@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "goldsrc/guide/field.hpp"
+#include "goldsrc/guide/appraisal.hpp"
 
 namespace strafeopt::goldsrc {
 
@@ -21,31 +21,22 @@ class Guide {
 
   // `height_worth`, from 0 to 1, is the share of a fall's energy that is expected to become speed.
   Bearing bearing(const Player& player, int waypoint, float height_worth) const;
+  // The same for many, which is several times faster for each.
+  void bearings(std::span<const Player* const> players, int waypoint, float height_worth, std::span<Bearing> results) const;
   bool has_ramps() const { return has_ramps_; }
 
  private:
-  struct Leg {
-    Field field;
-    // What follows the box: as in Way, and the direction in which to leave, if any.
-    float run = 0;
-    float rest = 0;
-    Vec3f onward;
-  };
-
-  struct Motion;
-
   bool survey(double spacing, const Box& bounds, const std::vector<Box>& boxes);
   void chain(Leg& before, const Box& waypoint, const Leg& after) const;
   int first_way_at(const Field& field, const Vec3f& p) const;
-  Bearing along(const Leg& leg, const Way& way, const Motion& motion) const;
-  Bearing through_slow_medium(const Leg& leg, const Way& way, const Motion& motion) const;
-  Bearing off_the_field(const Leg& leg, const Motion& motion) const;
-  float run_seconds(const Motion& motion, float run, float floor) const;
-  float turn_seconds(const Motion& motion, const Vec3f& aim) const;
-  float shortfall_seconds(const Way& way, const Motion& motion) const;
-  float arrival_seconds(const Motion& motion, float seconds) const;
+  int way_beside(const Field& field, const Vec3f& p) const;
+  int way_in(const Field& field, int column, float height, float slack) const;
+  Bearing along(const Leg& leg, const Appraisal& appraisal) const;
+  Bearing through_slow_medium(const Leg& leg, const Way& way, const Player& player, float height) const;
+  float off_field_seconds(const Leg& leg, const Player& player) const;
+  float arrival_seconds(const Player& player, float seconds) const;
 
-  const Scenario& scenario_;
+const Scenario& scenario_;
   const Sprint& sprint_;
   Daring daring_;
   std::optional<Terrain> terrain_;

@@ -41,8 +41,7 @@ class Sprint {
   // Above this, the air is faster than the ground.
   float take_off_speed = 0;
 
- private:
-  static constexpr int kEntries = 2048;
+ static constexpr int kEntries = 2048;
   static constexpr float kSpeedStep = 2;
   static constexpr float kRange = 400'000;
 
@@ -52,7 +51,17 @@ class Sprint {
     float distance = 0;
   };
 
-  Point at_speed(float speed) const {
+  // What `time` reads, for its twin in vector code.
+  struct Tables {
+    const Point* points;
+    const float* times;
+    float per_root;
+    float top_speed;
+  };
+  Tables tables() const { return {points_.data(), times_.data(), per_root_, top_speed_}; }
+
+ private:
+Point at_speed(float speed) const {
     const float index = std::min(speed, top_speed_) * (1 / kSpeedStep);
     const auto whole = static_cast<int>(index);
     const float part = index - static_cast<float>(whole);

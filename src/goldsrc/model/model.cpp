@@ -102,22 +102,18 @@ Outcome HalfLife::advance(State& state, const Control& control, int frames) cons
 }
 
 Bearing HalfLife::bearing(const State& state) const {
-  const Goal& goal = tables_->scenario.goal;
-  if (!goal.reach && state.progress.waypoint == std::ssize(goal.waypoints)) return {0, state.player.velocity};
-  return guide_->bearing(state.player, state.progress.waypoint, height_worth_);
+  if (!has_box_ahead(state.progress.waypoint)) return {0, state.player.velocity};
+return guide_->bearing(state.player, state.progress.waypoint, height_worth_);
 }
 
-double HalfLife::estimate(const State& state) const {
+double HalfLife::estimate_objective(const State& state, double seconds_to_go) const {
   const Scenario& scenario = tables_->scenario;
-  const double to_go = bearing(state).seconds;
-  if (pace_.is_race) return (state.elapsed_ms + 1000 * to_go) / scenario.frame_ms;
-
-  const Objective& objective = *scenario.goal.objective;
+const Objective& objective = *scenario.goal.objective;
   const double left = (objective.frames - state.progress.frame) * scenario.frame_ms / 1000.0;
   const Vec3 ramp = state.contact[2] > 1 ? state.contact_normal() : Vec3{};
   // Waypoints come first: a run that misses one has no value at all.
   return objective.cost(prospect(scenario, tables_->sprint, state.player, ramp, left, carve_)) +
-         pace_.cost_unit * 100 * (to_go + 10 * std::max(0.0, to_go - left));
+         pace_.cost_unit * 100 * (seconds_to_go + 10 * std::max(0.0, seconds_to_go - left));
 }
 
 int HalfLife::outlook_count() const { return !pace_.is_race || guide_->has_ramps() ? 3 : 1; }

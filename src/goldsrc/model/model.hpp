@@ -40,13 +40,15 @@ class HalfLife {
       contact = {pack(normal.x), pack(normal.y), pack(normal.z)};
       contact_ms = static_cast<std::uint8_t>(std::max(0, kMemoryMs - age_ms));
     }
-    void forget_ramp() {
+    bool slides() const { return contact_ms > 0 && !player.on_ground(); }
+ void forget_ramp() {
       if (contact[2] != 0) contact = {};
     }
     bool operator==(const State&) const = default;
   };
 
   using Child = Branch<State, Control>;
+  using Runner = Follower<State, Control>;
 
   // `script` holds the commands that Control::scripted refers to.
   explicit HalfLife(const Scenario& scenario, std::span<const Command> script = {});
@@ -56,6 +58,7 @@ class HalfLife {
   void controls(const State& state, int frames, std::vector<Control>& out) const;
   Outcome advance(State& state, const Control& control, int frames) const;
   double branch(std::span<const State> parents, int frames, std::vector<Child>& children) const;
+  double follow(std::span<Runner> runners, bool estimates) const;
   Control vary(Control control, Random random) const;
   int outlook_count() const;
   HalfLife with_outlook(int index) const;
@@ -87,6 +90,8 @@ class HalfLife {
     LocalStepper stepper;
   };
 
+  template <class Member>
+ class Crowd;
   class Brancher;
   class Menu;
 
@@ -94,10 +99,21 @@ class HalfLife {
   // One frame in the scalar simulator. Sets the outcome's status, and its cost if the run has finished.
   void step_frame(State& state, const Control& control, Outcome& outcome) const;
   void run_command(State& state, const Command& command, Outcome& outcome) const;
-  double estimate(const State& state) const;
+  double estimate(const State& state) const { return estimate(state, bearing(state).seconds); }
+  double estimate(const State& state, double seconds_to_go) const {
+    return pace_.is_race ? (state.elapsed_ms + 1000 * seconds_to_go) / tables_->scenario.frame_ms
+                         : estimate_objective(state, seconds_to_go);
+  }
+  double estimate_objective(const State& state, double seconds_to_go) const;
+  bool has_box_ahead(int waypoint) const {
+    const Goal& goal = tables_->scenario.goal;
+ return goal.reach || waypoint < std::ssize(goal.waypoints);
+  }
   Bearing bearing(const State& state) const;
-  // The room that a player can reach within some frames, clear also of every box that the goal cares about.
-  bool find_room(Room& room, const State& state, bool ducked, int frames) const;
+  // Where a player is likely to stay for some frames.
+  Box path_of(const State& state, int frames) const;
+  // A room within a box, clear also of every box that the goal cares about.
+  bool find_room(Room& room, const State& state, bool ducked, const Box& within) const;
   void controls(const State& state, int frames, bool is_in_the_open, std::vector<Control>& out) const;
 
   std::shared_ptr<const Tables> tables_;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "goldsrc/guide/field.hpp"
+
+namespace strafeopt::goldsrc {
+
+// What a unit of missing height costs.
+inline constexpr float kSecondsPerHeight = 0.01F;
+
+// The ways to one of a goal's boxes.
+struct Leg {
+  Field field;
+  // What follows the box: as in Way, and the direction in which to leave, if any.
+  float run = 0;
+  float rest = 0;
+  Vec3f onward;
+};
+
+// What one way, taken on foot and through the air, is worth to a player who moves as this one does.
+struct Appraisal {
+  const Player* player = nullptr;
+  const Way* way = nullptr;
+  float seconds = 0;
+  // A penalty for lacking the height that the way needs.
+  float shortfall = 0;
+  float aim_x = 0;
+  float aim_y = 0;
+};
+
+// What the appraisals of one batch have in common.
+struct Terms {
+  const Leg& leg;
+  const Sprint& sprint;
+  float gravity;
+  float column_spacing;
+  // From 0 to 1: the share of a fall's energy that is expected to become speed.
+  float height_worth;
+};
+
+// Fills in each appraisal from its player and way, to the same bits on every instruction set.
+void appraise(const Terms& terms, std::span<Appraisal> appraisals);
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,272 @@
+// The arithmetic of the estimate, on vectors of players. Highway compiles this file once for each instruction
+// set, and picks one at run time.
+
+#include "goldsrc/guide/appraisal.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "goldsrc/guide/appraisal_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "goldsrc/fast/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace strafeopt::goldsrc::HWY_NAMESPACE {
+
+using Ways = std::array<const Way*, kWidth>;
+
+HWY_INLINE Floats positive_part(Floats value) { return hn::Max(value, all(0.0F)); }
+HWY_INLINE Floats flat_length(Floats x, Floats y) { return hn::Sqrt(x * x + y * y); }
+HWY_INLINE Floats clamped(Floats value, float low, float high) {
+  return hn::Min(hn::Max(value, all(low)), all(high));
+}
+
+template <class Test>
+HWY_INLINE Mask where(Test test) {
+  const auto read = [&](std::size_t lane) { return static_cast<std::int32_t>(test(lane)); };
+  return hn::RebindMask(Narrow(), gather(Whole(), read, std::make_index_sequence<kWidth>()) > hn::Zero(Whole()));
+}
+
+// A place between two entries of a table.
+struct Between {
+  HWY_INLINE explicit Between(Floats index)
+      : whole(lanes_of<std::int32_t>(hn::ConvertTo(Whole(), index))),
+        part(index - hn::ConvertTo(Narrow(), hn::ConvertTo(Whole(), index))) {}
+
+  template <class Read>
+  HWY_INLINE Floats interpolate(Read read) const {
+    const Floats before = gather([&](std::size_t lane) { return read(std::ptrdiff_t{whole[lane]}); });
+    const Floats after = gather([&](std::size_t lane) { return read(std::ptrdiff_t{whole[lane]} + 1); });
+    return before + (after - before) * part;
+  }
+
+  std::array<std::int32_t, kWidth> whole;
+  Floats part;
+};
+
+// The twin of Sprint::time.
+HWY_NOINLINE Floats sprint_time(const Sprint::Tables& tables, Floats speed, Floats distance) {
+  const Between from(hn::Min(speed, all(tables.top_speed)) * all(1 / Sprint::kSpeedStep));
+  const Floats end = from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].distance; }) + distance;
+  const Between to(hn::Min(hn::Sqrt(end) * all(tables.per_root), all(Sprint::kEntries - 1.001F)));
+  const Floats reached = to.interpolate([&](std::ptrdiff_t at) { return tables.times[at]; });
+  return positive_part(reached - from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].time; })) +
+         positive_part(end - all(Sprint::kRange)) / all(tables.top_speed);
+}
+
+// Where ways run straight to: their anchors, or for want of one the box.
+struct Corners {
+  HWY_INLINE Corners(const Field& field, const Ways& ways, Floats from_x, Floats from_y)
+      : is_anchor(where([&](std::size_t lane) { return ways[lane]->anchor != Way::kNone; })) {
+    const Vec3f low = r(field.target.min);
+    const Vec3f high = r(field.target.max);
+    x = clamped(from_x, low.x, high.x);
+    y = clamped(from_y, low.y, high.y);
+    anchors = ways;
+    if (any(is_anchor)) {
+      for (const Way*& way : anchors) way = way->anchor == Way::kNone ? way : &field.ways[way->anchor];
+      x = hn::IfThenElse(is_anchor, gather([&](std::size_t lane) { return anchors[lane]->at.x; }), x);
+      y = hn::IfThenElse(is_anchor, gather([&](std::size_t lane) { return anchors[lane]->at.y; }), y);
+    }
+    distance = flat_length(x - from_x, y - from_y);
+  }
+
+  Mask is_anchor;
+  // A lane without an anchor has its way here.
+  Ways anchors;
+  Floats x, y, distance;
+};
+
+class Appraiser {
+ public:
+  // Spare lanes repeat the last appraisal.
+  HWY_INLINE Appraiser(const Terms& terms, std::span<Appraisal> appraisals)
+      : terms_(terms), sprint_(terms.sprint), tables_(sprint_.tables()), appraisals_(appraisals) {
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < kWidth; ++lane) {
+      players_[lane] = appraisals[std::min(lane, appraisals.size() - 1)].player;
+      ways_[lane] = appraisals[std::min(lane, appraisals.size() - 1)].way;
+    }
+    p_ = {of_players([](const Player& player) { return player.position.x; }),
+          of_players([](const Player& player) { return player.position.y; }),
+          of_players([](const Player& player) { return player.position.z; })};
+    v_ = {of_players([](const Player& player) { return player.velocity.x + player.base_velocity.x; }),
+          of_players([](const Player& player) { return player.velocity.y + player.base_velocity.y; }),
+          of_players([](const Player& player) { return player.velocity.z; })};
+    speed_ = flat_length(v_.x, v_.y);
+  }
+
+  HWY_INLINE void run() const {
+    const Corners corners(terms_.leg.field, ways_, p_.x, p_.y);
+    const Floats rest = of_ways(&Way::rest);
+    const Mask runs_to_the_box = rest == all(0.0F);
+    const Mask is_sure = where([&](std::size_t lane) { return ways_[lane]->is_sure; });
+    const Floats seconds = travel_seconds(corners, rest, is_sure);
+    const Triple aim = aim_along(corners);
+    // A turn costs little when the box is hit before it is over.
+    const Floats urgency = terms_.leg.onward == Vec3f{}
+                               ? hn::IfThenElse(runs_to_the_box, hn::Min(all(1.0F), seconds * all(4.0F)), all(1.0F))
+                               : all(1.0F);
+    const auto totals = lanes_of<float>(seconds + urgency * turn_seconds(aim));
+    const auto shortfalls =
+        lanes_of<float>(any(hn::Not(is_sure)) ? hn::IfThenZeroElse(is_sure, shortfall_seconds()) : all(0.0F));
+    const auto aims_x = lanes_of<float>(aim.x);
+    const auto aims_y = lanes_of<float>(aim.y);
+    for (std::size_t lane = 0; lane < appraisals_.size(); ++lane) {
+      appraisals_[lane].seconds = totals[lane];
+      appraisals_[lane].shortfall = shortfalls[lane];
+      appraisals_[lane].aim_x = aims_x[lane];
+      appraisals_[lane].aim_y = aims_y[lane];
+    }
+  }
+
+ private:
+  static constexpr float kSecondsPerEnergy = 0.002F;
+
+  template <class Read>
+  HWY_INLINE Floats of_players(Read read) const {
+    return gather([&](std::size_t lane) { return read(*players_[lane]); });
+  }
+  HWY_INLINE Floats of_ways(float Way::*member) const {
+    return gather([&](std::size_t lane) { return ways_[lane]->*member; });
+  }
+  HWY_INLINE Floats gravity() const {
+    return hn::Max(all(1.0F), all(terms_.gravity) * of_players([](const Player& player) { return player.gravity_scale; }));
+  }
+  HWY_INLINE Mask on_ground() const {
+    return where([&](std::size_t lane) { return players_[lane]->on_ground(); });
+  }
+  HWY_INLINE Floats target_height() const { return all(static_cast<float>(terms_.leg.field.target.min.z)); }
+
+  // The time until the player has fallen to a height, which may be none.
+  HWY_INLINE Floats fall_seconds(Floats height) const {
+    const Floats pull = gravity();
+    return (v_.z + hn::Sqrt(v_.z * v_.z + all(2.0F) * pull * positive_part(p_.z - height))) / pull;
+  }
+
+  HWY_INLINE Floats travel_seconds(const Corners& corners, Floats rest, Mask is_sure) const {
+    const Leg& leg = terms_.leg;
+    const Ways& anchors = corners.anchors;
+    const Mask runs_to_the_box = rest == all(0.0F);
+    Floats run = corners.distance;
+    if (any(corners.is_anchor))
+      run = run + hn::IfThenElseZero(corners.is_anchor, gather([&](std::size_t lane) { return anchors[lane]->run; }));
+    Floats seconds =
+        rest + all(leg.rest) + run_seconds(run + hn::IfThenElseZero(runs_to_the_box, all(leg.run)), is_sure);
+
+    // A player above the box, or above the water, has to wait for the fall.
+    Floats top = all(static_cast<float>(leg.field.target.max.z));
+    if (any(hn::Not(runs_to_the_box))) {
+      seconds = seconds + hn::IfThenZeroElse(runs_to_the_box, all(sprint_.time(kExitSpeed, leg.run)));
+      const Mask dives = hn::And(corners.is_anchor, where([&](std::size_t lane) { return anchors[lane]->is_slow(); }));
+      const Floats surface = gather([&](std::size_t lane) { return anchors[lane]->at.z + 16; });
+      top = hn::IfThenElse(runs_to_the_box, top, hn::IfThenElse(dives, surface, p_.z));
+    }
+    if (const Mask is_above = p_.z > top; any(is_above))
+      seconds = seconds + hn::IfThenElseZero(is_above, positive_part(fall_seconds(top) - sprint_time(tables_, speed_, run)));
+
+    const Mask is_below = hn::And(runs_to_the_box, p_.z < target_height());
+    if (!any(is_below)) return seconds;
+    const Floats climb = (target_height() - p_.z) / hn::Max(all(kClimbSpeed), speed_);
+    return hn::IfThenElse(is_below, hn::Max(seconds, climb), seconds);
+  }
+
+  HWY_INLINE Floats run_seconds(Floats run, Mask is_sure) const {
+    Floats speed = speed_;
+    if (terms_.height_worth > 0) {
+      // The nearer the end, the less room is left for a ramp to turn the fall.
+      const Floats fall = v_.z * v_.z + all(2.0F) * gravity() * (p_.z - target_height());
+      const Floats worth = all(terms_.height_worth) * hn::Min(all(1.0F), run / all(2000.0F));
+      speed = hn::Sqrt(speed * speed + worth * positive_part(fall));
+    }
+    const Mask is_slow = speed < all(sprint_.take_off_speed);
+    if (!any(is_slow)) return sprint_time(tables_, speed, run);
+
+    // A slow player in the air must land before the ground can help. A way's floor is a ducked player's.
+    const Floats floor = hn::IfThenElse(is_sure, gather([&](std::size_t lane) { return ways_[lane]->at.z; }), p_.z) +
+                         of_players([](const Player& player) { return player.ducked ? 0.0F : 18.0F; });
+    const Mask waits = hn::AndNot(on_ground(), is_slow);
+    const Floats aloft = hn::IfThenElseZero(waits, hn::Min(fall_seconds(floor), run / hn::Max(speed, all(100.0F))));
+    const Floats landing_speed = hn::IfThenElse(waits, hn::Sqrt(speed * speed + all(sprint_.air_gain) * aloft), speed);
+    return aloft + sprint_time(tables_, landing_speed, positive_part(run - aloft * (speed + landing_speed) * all(0.5F)));
+  }
+
+  // To a point some way along the route, which after the box goes on in the leg's direction. Aiming round the
+  // next corner lets a state be judged by the turn that it has already made.
+  HWY_INLINE Triple aim_along(Corners corners) const {
+    Floats ahead = clamped(all(0.5F) * speed_ * speed_ / all(sprint_.turn_rate), 32, 300);
+    Floats from_x = p_.x;
+    Floats from_y = p_.y;
+    Mask passes = hn::And(corners.is_anchor, corners.distance < ahead);
+    for (int count = 0; count < 6 && any(passes); ++count) {
+      passes = hn::AndNot(
+          where([&](std::size_t lane) { return corners.anchors[lane]->medium == Span::Medium::portal; }), passes);
+      const Corners next(terms_.leg.field, corners.anchors, corners.x, corners.y);
+      ahead = hn::IfThenElse(passes, ahead - corners.distance, ahead);
+      from_x = hn::IfThenElse(passes, corners.x, from_x);
+      from_y = hn::IfThenElse(passes, corners.y, from_y);
+      corners.x = hn::IfThenElse(passes, next.x, corners.x);
+      corners.y = hn::IfThenElse(passes, next.y, corners.y);
+      corners.distance = hn::IfThenElse(passes, next.distance, corners.distance);
+      corners.is_anchor = hn::AndNot(hn::AndNot(next.is_anchor, passes), corners.is_anchor);
+      corners.anchors = next.anchors;
+      passes = hn::And(passes, hn::And(corners.is_anchor, corners.distance < ahead));
+    }
+    const Floats share = hn::IfThenElse(corners.distance > ahead, ahead / corners.distance, all(1.0F));
+    const Floats beyond = hn::IfThenZeroElse(corners.is_anchor, positive_part(ahead - corners.distance));
+    return {from_x + (corners.x - from_x) * share + all(terms_.leg.onward.x) * beyond - p_.x,
+            from_y + (corners.y - from_y) * share + all(terms_.leg.onward.y) * beyond - p_.y, all(0.0F)};
+  }
+
+  // Turning through φ at the rate ω loses (φ - sin φ) / ω, here as a polynomial in 1 - cos φ.
+  HWY_INLINE Floats turn_seconds(const Triple& aim) const {
+    const Floats lengths = speed_ * flat_length(aim.x, aim.y);
+    const Floats h = positive_part(all(1.0F) - (v_.x * aim.x + v_.y * aim.y) / lengths);
+    const Floats lost_angle = h * hn::Sqrt(h) * (all(0.471F) + all(0.04F) * h + all(0.07F) * h * h * h);
+    return hn::IfThenElseZero(lengths > all(0.0F), lost_angle * speed_ / all(sprint_.turn_rate));
+  }
+
+  // The ballistic look-ahead: by how much the player's arc passes under the next landing.
+  HWY_INLINE Floats shortfall_seconds() const {
+    const Floats pull = gravity();
+    const Floats flight = of_ways(&Way::flight);
+    const Floats needed_energy = of_ways(&Way::energy);
+    const Floats jump = hn::IfThenElse(on_ground(), all(268.0F), v_.z);
+    const Floats fast = hn::Sqrt(speed_ * speed_ + all(sprint_.air_gain * 0.25F));
+    const Floats seconds = hn::Max(positive_part(flight - all(terms_.column_spacing)) / fast, jump / pull);
+    const Floats height = p_.z + seconds * (jump - pull * seconds * all(0.5F));
+    const Floats energy = p_.z + (speed_ * speed_ + jump * jump) / (all(2.0F) * pull);
+    const Mask is_on_ramp = hn::And(flight == all(0.0F), needed_energy > all(Way::kNoHeight / 2));
+    return hn::IfThenZeroElse(is_on_ramp, positive_part(of_ways(&Way::landing) - height) * all(kSecondsPerHeight)) +
+           positive_part(needed_energy - energy) * all(kSecondsPerEnergy);
+  }
+
+  const Terms& terms_;
+  const Sprint& sprint_;
+  Sprint::Tables tables_;
+  std::span<Appraisal> appraisals_;
+  std::array<const Player*, kWidth> players_;
+  Ways ways_;
+  Triple p_, v_;
+  Floats speed_;
+};
+
+void appraise_all(const Terms& terms, std::span<Appraisal> appraisals) {
+  for (std::size_t first = 0; first < appraisals.size(); first += kWidth)
+    Appraiser(terms, appraisals.subspan(first, std::min(kWidth, appraisals.size() - first))).run();
+}
+
+}  // namespace strafeopt::goldsrc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace strafeopt::goldsrc {
+
+HWY_EXPORT(appraise_all);
+
+void appraise(const Terms& terms, std::span<Appraisal> appraisals) {
+  HWY_DYNAMIC_DISPATCH(appraise_all)(terms, appraisals);
+}
+
+}  // namespace strafeopt::goldsrc
+#endif

@@ -1,0 +1,248 @@
+#pragma once
+
+#include <climits>
+#include <deque>
+
+#include "goldsrc/model/model.hpp"
+
+namespace strafeopt::goldsrc {
+
+// Steps many states at once: in squads while rooms hold them, and otherwise in the scalar simulator. A member
+// is a Child, which holds one control, or a Runner, which has one for each frame.
+template <class Member>
+class HalfLife::Crowd {
+ public:
+  // `hold` is for how many frames children hold their controls.
+  void begin(const HalfLife& model, int hold = 0) {
+    model_ = &model;
+    driver_ = &model.tables_->driver;
+    hold_ = hold;
+    work_ = 0;
+    open_squads_.fill(nullptr);
+    shared_count_ = 0;
+  }
+
+  double work() const { return work_; }
+
+  bool find_room(Room& room, const State& state, bool ducked, const Box& within) {
+    if (state.player.water_level > 0 || state.player.climbing) return false;
+    work_ += kRoomWork;
+    return model_->find_room(room, state, ducked, within);
+  }
+
+  // Split frames, and the frame on which an objective is judged, are left to the scalar code.
+  int squad_frames(const State& state, int frames) const {
+    const Scenario& scenario = model_->tables_->scenario;
+    if (scenario.frame_ms > kLongestCommandMs) return 0;
+    return scenario.goal.objective
+               ? std::min(frames, scenario.goal.objective->frames - 1 - state.progress.frame)
+               : frames;
+  }
+
+  // Puts members that are all in this state, in a room that a squad can take over, into squads.
+  void enlist(std::span<const Member> members, std::span<const std::uint32_t> indices, const State& state,
+              const Room& room, bool ducked, int frames) {
+    const Player& player = state.player;
+    work_ += kSeatWork;
+    while (!indices.empty()) {
+      Company& company = company_for(player, room.face, ducked);
+      const std::size_t count = std::min(indices.size(), Squad::kLanes - company.squad.size);
+      company.squad.seat(driver_->rules(), player, room, frames, count);
+      for (const std::uint32_t index : indices.first(count)) {
+        company.members[company.squad.size] = index;
+        company.squad.add(driver_->order(next_control(members[index])));
+      }
+      indices = indices.subspan(count);
+    }
+  }
+
+  // Leaves a member to `finish`, which steps it alone for some frames before it looks for a room.
+  void set_aside(std::uint32_t index, int scalar_frames) { stragglers_.push_back({index, scalar_frames}); }
+
+  // Steps every member that was enlisted or set aside to its end.
+  void finish(std::span<Member> members) {
+    do {
+      for (const Straggler& straggler : stragglers_) catch_up(members, straggler);
+      stragglers_.clear();
+      for (std::size_t index = 0; index < company_count_; ++index) march_company(members, companies_[index]);
+      company_count_ = 0;
+      open_squads_.fill(nullptr);
+    } while (!stragglers_.empty());
+  }
+
+  // Gives the members that are still running their costs, a waypoint's worth at a time.
+  void estimate(std::span<Member> members) {
+    work_ += kEstimateWork * static_cast<double>(members.size());
+    for (int waypoint = 0, next = 0; waypoint != INT_MAX; waypoint = next) {
+      next = INT_MAX;
+      alike_.clear();
+      players_.clear();
+      for (Member& member : members) {
+        const int own = member.state.progress.waypoint;
+        if (own > waypoint) next = std::min(next, own);
+        if (own != waypoint || member.outcome.status != Status::running) continue;
+        alike_.push_back(&member);
+        players_.push_back(&member.state.player);
+      }
+      bearings_.assign(players_.size(), {});
+      if (model_->has_box_ahead(waypoint))
+        model_->guide_->bearings(players_, waypoint, model_->height_worth_, bearings_);
+      for (std::size_t index = 0; index < alike_.size(); ++index)
+        alike_[index]->outcome.cost = model_->estimate(alike_[index]->state, bearings_[index].seconds);
+    }
+  }
+
+ private:
+  static constexpr bool kHoldsOneControl = std::is_same_v<Member, Child>;
+  // Work relative to a scalar frame.
+  static constexpr double kLaneWork = kHoldsOneControl ? 0.02 : 0.03;
+  static constexpr double kSquadFrameWork = 0.1;
+  static constexpr double kRoomWork = 0.5;
+  static constexpr double kSeatWork = 0.15;
+  static constexpr double kEstimateWork = 0.15;
+  // A straggler's room is this much larger than it needs, since its siblings are not far behind.
+  static constexpr Vec3 kSharedMargin{10, 10, 4};
+
+  struct Company {
+    Squad squad;
+    std::array<std::uint32_t, Squad::kLanes> members;
+  };
+
+  struct Straggler {
+    std::uint32_t index;
+    int scalar_frames;
+  };
+
+  struct SharedRoom {
+    Room room;
+    Box asked;
+    int waypoint = 0;
+    bool ducked = false;
+    bool slides = false;
+  };
+
+  int frames_left(const Member& member) const {
+    if constexpr (kHoldsOneControl) {
+      return hold_ - member.outcome.frames;
+    } else {
+      return static_cast<int>(member.controls.size()) - member.outcome.frames;
+    }
+  }
+
+  static const Control& next_control(const Member& member, int ahead = 0) {
+    if constexpr (kHoldsOneControl) {
+      return member.control;
+    } else {
+      return member.controls[member.outcome.frames + ahead];
+    }
+  }
+
+  // For how many frames the member asks only for what a squad does, and for one stance.
+  int plain_frames(const Member& member) const {
+    const int most = squad_frames(member.state, frames_left(member));
+    if (kHoldsOneControl) return Driver::suits_squad(next_control(member)) ? most : 0;
+    const bool ducked = next_control(member).ducks_in_air();
+    int frames = 0;
+    while (frames < most && Driver::suits_squad(next_control(member, frames)) &&
+           next_control(member, frames).ducks_in_air() == ducked)
+      ++frames;
+    return frames;
+  }
+
+  Company& company_for(const Player& player, Room::Face face, bool ducked) {
+    Company*& open = open_squads_[4 * static_cast<int>(face) + (player.ducked ? 2 : 0) + (ducked ? 1 : 0)];
+    if (open == nullptr || !open->squad.has_place_for(player)) {
+      if (company_count_ == companies_.size()) companies_.emplace_back();
+      open = &companies_[company_count_++];
+      open->squad.reset(driver_->rules(), player, face, ducked);
+    }
+    return *open;
+  }
+
+  // A room that a squad can take the player over in: one of the last few, or a new one if that may pay.
+  const Room* room_for(const State& state, int frames) {
+    const Player& player = state.player;
+    const auto fits = [&](const Room& room) {
+      return Squad::can_take(player, room, player.ducked) && (room.is_firm || !player.on_ground());
+    };
+    if (player.water_level > 0 || player.climbing) return nullptr;
+    const Box path = model_->path_of(state, frames);
+    for (std::size_t age = 1; age <= std::min(shared_count_, shared_.size()); ++age) {
+      const SharedRoom& shared = shared_[(shared_count_ - age) % shared_.size()];
+      if (shared.asked.contains(path.min) && shared.asked.contains(path.max) && shared.ducked == player.ducked &&
+          shared.slides == state.slides() && shared.waypoint == state.progress.waypoint && fits(shared.room))
+        return &shared.room;
+    }
+    SharedRoom found{{}, path.grown(kSharedMargin), state.progress.waypoint, player.ducked, state.slides()};
+    if (!find_room(found.room, state, player.ducked, found.asked) || !fits(found.room)) return nullptr;
+    return &(shared_[shared_count_++ % shared_.size()] = found).room;
+  }
+
+  // Steps a member in the scalar simulator until it is done or a room holds it again.
+  void catch_up(std::span<Member> members, Straggler straggler) {
+    Member& member = members[straggler.index];
+    const State& state = member.state;
+    for (int stepped = 0; frames_left(member) > 0 && member.outcome.status == Status::running; ++stepped) {
+      if (stepped >= straggler.scalar_frames && next_control(member).ducks_in_air() == state.player.ducked) {
+        const int frames = plain_frames(member);
+        if (const Room* room = frames > 0 ? room_for(state, frames) : nullptr)
+          return enlist(members, {&straggler.index, 1}, state, *room, state.player.ducked, frames);
+        // Where one search failed, the next is likely to.
+        straggler.scalar_frames = 2 * stepped + 1;
+      }
+      model_->step_frame(member.state, next_control(member), member.outcome);
+      ++work_;
+    }
+  }
+
+  void march_company(std::span<Member> members, Company& company) {
+    Squad& squad = company.squad;
+    const auto reorder = [&](std::size_t lane, int frame) {
+      squad.reorder(lane, driver_->order(next_control(members[company.members[lane]], frame)));
+    };
+    int frames = 1;
+    for (; march_one_frame(driver_->rules(), squad); ++frames) {
+      for (std::size_t lane = 0; !kHoldsOneControl && lane < squad.size; ++lane) {
+        if (squad.frames_left[lane] > 0) reorder(lane, frames);
+      }
+    }
+    work_ += frames * (kSquadFrameWork + kLaneWork * squad.size) * (squad.face == Room::Face::none ? 1 : 1.7);
+    for (std::size_t lane = 0; lane < squad.size; ++lane) {
+      // The keys that stay held are those of the last frame that was stepped.
+      if (!kHoldsOneControl && squad.frames_left[lane] < 0) reorder(lane, std::max(0, squad.frames_done(lane) - 1));
+      Member& member = members[company.members[lane]];
+      const int done = take_report(member, squad, lane);
+      if (frames_left(member) > 0) set_aside(company.members[lane], done == 0 ? 2 : 1);
+    }
+  }
+
+  int take_report(Member& member, const Squad& squad, std::size_t lane) const {
+    State& state = member.state;
+    const Squad::Report report = squad.finish(lane, state.player);
+    const int msec = driver_->rules().msec;
+    member.outcome.frames += report.frames;
+    state.progress.frame += report.frames;
+    state.pass_time(report.frames * msec);
+    if (report.contact_age < report.frames) state.touch(squad.face_normal(lane), report.contact_age * msec);
+    if (report.touched_ground) state.forget_ramp();
+    return report.frames;
+  }
+
+  const HalfLife* model_ = nullptr;
+  const Driver* driver_ = nullptr;
+  int hold_ = 0;
+  double work_ = 0;
+  // The first `company_count_` are in use; the rest are kept for their memory.
+  std::deque<Company> companies_;
+  std::size_t company_count_ = 0;
+  // By face, stance, and stance to come.
+  std::array<Company*, 12> open_squads_{};
+  std::vector<Straggler> stragglers_;
+  std::array<SharedRoom, 4> shared_;
+  std::size_t shared_count_ = 0;
+  std::vector<Member*> alike_;
+  std::vector<const Player*> players_;
+  std::vector<Bearing> bearings_;
+};
+
+}  // namespace strafeopt::goldsrc
