@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "core/model.hpp"
@@ -20,13 +21,14 @@ struct GridPoint {
 
   // Never 0.
   std::uint64_t cell(int level) const {
-    constexpr std::uint64_t kMixers[] = {0x9E3779B97F4A7C15U, 0xC2B2AE3D27D4EB4FU, 0x165667B19E3779F9U,
-                                         0xD6E8FEB86659FD93U, 0xA0761D6478BD642FU, 0xE7037ED1A0B428DBU};
-    std::uint64_t key = (std::uint64_t{tag} * kLevels + level) * 0x8EBC6AF09C88C6E3U;
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i < steps.size(); ++i)
-      key += static_cast<std::uint64_t>(steps[i] >> level) * kMixers[i];
-    return key | 1U;
+    // Two steps to a word, without the bits that this level ignores.
+    std::array<std::uint64_t, 3> words;
+    std::memcpy(words.data(), steps.data(), sizeof words);
+    const std::uint64_t kept = std::uint64_t{UINT32_MAX << level} * 0x100000001U;
+    const std::uint64_t key = (std::uint64_t{tag} * kLevels + level) * 0x8EBC6AF09C88C6E3U +
+                              (words[0] & kept) * 0x9E3779B97F4A7C15U + (words[1] & kept) * 0xC2B2AE3D27D4EB4FU +
+                              (words[2] & kept) * 0x165667B19E3779F9U;
+    return key == 0 ? 1 : key;
   }
 };
 
@@ -34,22 +36,28 @@ struct GridPoint {
 class Grid {
  public:
   Grid(double cell_size, Random random) : scale_(static_cast<float>(1 / cell_size)) {
-    for (auto& shift : shifts_) shift = random.below(1 << kLevels);
+    // Floats of this size are whole numbers, so adding it rounds, and the sum's bits count steps.
+    constexpr float kWhole = 0x1.8p23F;
+    for (std::size_t axis = 0; axis < 6; ++axis)
+      shifts_[axis / 4][axis % 4] = kWhole + static_cast<float>(random.below(1 << kLevels));
   }
 
   GridPoint point(const Place& place) const {
+    const auto& at = place.coordinates;
+    const Four first = Four{at[0], at[1], at[2], at[3]} * scale_ + shifts_[0];
+    const Four rest = Four{at[4], at[5]} * scale_ + shifts_[1];
     GridPoint result{.tag = place.tag};
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i < shifts_.size(); ++i) {
-      result.steps[i] =
-          static_cast<std::int32_t>(static_cast<std::int64_t>(place.coordinates[i] * scale_) + shifts_[i]);
-    }
+    std::memcpy(result.steps.data(), &first, sizeof first);
+    std::memcpy(&result.steps[4], &rest, sizeof rest / 2);
     return result;
   }
 
  private:
+  // The build keeps the compiler from vectorising, so this does it by hand.
+  using Four = float __attribute__((vector_size(16)));
+
   float scale_;
-  std::array<std::int32_t, 6> shifts_{};
+  Four shifts_[2]{};
 };
 
 // A candidate's cost and serial number as one word that orders like the pair.
@@ -77,20 +85,21 @@ class CellTable {
   std::uint32_t bid(std::uint64_t cell, std::uint64_t bid) {
     const std::uint32_t index = claim(cell);
     if (index == kLost) return kLost;
-    const std::atomic_ref lowest(slots_[index].lowest);
-    for (auto seen = lowest.load(std::memory_order_relaxed); bid < seen;) {
-      if (lowest.compare_exchange_weak(seen, bid, std::memory_order_relaxed)) return index;
+    const std::atomic_ref lowest(slots_[index].inverted_lowest);
+    for (auto seen = lowest.load(std::memory_order_relaxed); ~bid > seen;) {
+      if (lowest.compare_exchange_weak(seen, ~bid, std::memory_order_relaxed)) return index;
     }
     return kLost;
   }
 
   // Only once all bids are in.
-  bool won(std::uint32_t slot, std::uint64_t bid) const { return slots_[slot].lowest == bid; }
+  bool won(std::uint32_t slot, std::uint64_t bid) const { return slots_[slot].inverted_lowest == ~bid; }
 
  private:
-  struct alignas(kSlotBytes) Slot {
-    std::uint64_t cell = 0;
-    std::uint64_t lowest = UINT64_MAX;
+  // All zeros when empty, which is quickest to write.
+struct alignas(kSlotBytes) Slot {
+    std::uint64_t cell;
+    std::uint64_t inverted_lowest;
   };
 
   std::uint32_t claim(std::uint64_t cell) {

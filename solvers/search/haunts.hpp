@@ -17,7 +17,7 @@ class Haunts {
 
   void visit(const Place& place, int frame) { first_visits_.try_emplace(key(place), frame); }
 
-  float penalty(const Place& place, int frame) const {
+  [[gnu::noinline]] float penalty(Place place, int frame) const {
     const auto found = first_visits_.find(key(place));
     return found == first_visits_.end()
                ? 0

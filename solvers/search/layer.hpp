@@ -194,19 +194,13 @@ class LayerStepper {
     chunk.work += follow_guide(parents, task, scratch);
     chunk.work += kRankingWork * static_cast<double>(scratch.children.size() + scratch.followers.size());
 
-    scratch.bidders.clear();
-    auto follower = scratch.followers.begin();
-    for (const Child& child : scratch.children) {
-      for (; follower != scratch.followers.end() && follower->parent <= child.parent; ++follower) {
-        admit(*follower, true, first, task, standing, chunk, scratch.bidders);
-      }
-      admit(child, false, first, task, standing, chunk, scratch.bidders);
-    }
+    scratch.bidders.resize(std::max(scratch.bidders.size(), scratch.children.size() + scratch.followers.size()));
+    const auto bidders = admit_all(first, task, standing, chunk, scratch);
     auto serial = static_cast<std::uint32_t>(first * 128);
-    for (const Bidder& bidder : scratch.bidders) place_bids(bidder, serial++, first, task, chunk);
+    for (const Bidder& bidder : bidders) place_bids(bidder, serial++, first, task, chunk);
   }
 
-  // The guide's controls cost more than a held one, so only the guide and a sample of the others try them.
+// The guide's controls cost more than a held one, so only the guide and a sample of the others try them.
   double follow_guide(std::span<const State> parents, const LayerTask<Control>& task, Scratch& scratch) const {
     constexpr std::uint32_t kStride = 4;
     scratch.followers.clear();
@@ -238,30 +232,49 @@ static float distance(const Place& a, const Place& b) {
     return {child.control, static_cast<std::uint32_t>(first + child.parent), guided};
   }
 
-  void admit(const Child& child, bool guided, std::size_t first, const LayerTask<Control>& task,
-             const Standing& standing, Chunk& chunk, std::vector<Bidder>& bidders) const {
-    const Outcome& outcome = child.outcome;
-    chunk.frames += outcome.frames;
-    if (outcome.status == Status::finished) {
-      chunk.finisher.challenge({outcome.cost, link_of(child, guided, first), outcome.frames});
+  // Takes children and followers in order of parent, and returns those that are still running.
+  [[gnu::flatten]] std::span<const Bidder> admit_all(std::size_t first, const LayerTask<Control>& given_task, Standing standing,
+                                    Chunk& chunk, Scratch& scratch) const {
+    // The compiler knows that nothing writes to a copy.
+    const LayerTask<Control> task = given_task;
+    Bidder* bidder = scratch.bidders.data();
+    const Child* follower = scratch.followers.data();
+    const Child* const last_follower = follower + scratch.followers.size();
+    const Child* const end = scratch.children.data() + scratch.children.size();
+    for (const Child* next = scratch.children.data(); next != end;) {
+      const bool guided = follower != last_follower && follower->parent <= next->parent;
+      const Child& child = guided ? *follower++ : *next++;
+      const Outcome& outcome = child.outcome;
+      chunk.frames += outcome.frames;
+      if (outcome.status == Status::finished)
+        chunk.finisher.challenge({outcome.cost, link_of(child, guided, first), outcome.frames});
+      if (outcome.status != Status::running) continue;
+      prepare(*bidder, child, task, standing);
+      bidder->guided = guided;
+      if (bidder->cost < chunk.leader.cost) chunk.leader = {bidder->cost, link_of(child, guided, first), outcome.frames};
+      ++bidder;
     }
-    if (outcome.status != Status::running) return;
+    return {scratch.bidders.data(), bidder};
+  }
 
+  void prepare(Bidder& bidder, const Child& child, const LayerTask<Control>& task, Standing standing) const {
     const Place place = model_.place(child.state);
-    auto cost = static_cast<float>(outcome.cost);
+    auto cost = static_cast<float>(child.outcome.cost);
     if (task.guide_place)
       cost += task.pull * std::max(0.0F, distance(place, *task.guide_place) - task.radius);
     if (task.haunts != nullptr) cost += task.haunts->penalty(place, task.frame);
-    if (cost < chunk.leader.cost) chunk.leader = {cost, link_of(child, guided, first), outcome.frames};
-    Bidder& bidder = bidders.emplace_back(Bidder{&child, {}, 0, cost, 0, guided});
+    bidder.child = &child;
+    bidder.cost = cost;
+    bidder.level = 0;
     if (!task.grid) return;
-    bidder.point = task.grid->point(place);
+    const GridPoint point = task.grid->point(place);
+    bidder.point = point;
     bidder.level = task.ranking.level_needed(cost - standing.leader, standing.rank_limit);
-    bidder.cell = bidder.point.cell(bidder.level);
+    bidder.cell = point.cell(bidder.level);
     table_.prefetch(bidder.cell);
   }
 
-  // A state that is not the best in a cell cannot be the best in the larger cell around it.
+// A state that is not the best in a cell cannot be the best in the larger cell around it.
   void place_bids(const Bidder& bidder, std::uint32_t serial, std::size_t first,
                   const LayerTask<Control>& task, Chunk& chunk) {
     const std::uint64_t bid = make_bid(bidder.cost, serial);

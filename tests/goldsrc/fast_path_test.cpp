@@ -4,46 +4,96 @@
 
 #include "formats/scenario.hpp"
 #include "goldsrc/model/model.hpp"
+#include "search/plans.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
-// Wanders from the start with a small crowd of states, and holds every child of each against the scalar
-// simulator. Returns the share of the scalar work that the fast path needed.
-double check_branches(const Scenario& scenario, std::uint64_t seed, int layers) {
-  const HalfLife model(scenario);
-  Random random(seed);
-  std::vector<HalfLife::State> crowd{model.start()};
-  std::vector<HalfLife::Child> children;
-  double work = 0;
-  int stepped = 0;
-  for (int layer = 0; layer < layers && !crowd.empty(); ++layer) {
-    const int frames = 1 + random.below(2 * model.pace().hold);
-    work += model.branch(crowd, frames, children);
-    for (const auto& child : children) {
-      auto state = crowd[child.parent];
-      const Outcome outcome = model.advance(state, child.control, frames);
-      stepped += outcome.frames;
-      if (state == child.state && outcome.status == child.outcome.status &&
-          outcome.cost == child.outcome.cost && outcome.frames == child.outcome.frames) {
-        continue;
+// Holds what the model makes of many states at once against what it makes of each, and that against the scalar
+// simulator on the whole scene.
+class FastPathCheck {
+ public:
+  FastPathCheck(const Scenario& scenario, std::uint64_t seed)
+      : scenario_(scenario), model_(scenario), driver_(scenario), random_(seed) {}
+
+  // Wanders from the start with a small crowd. Returns the share of the scalar work that its children needed.
+  double wander(int layers) {
+    std::vector<HalfLife::State> crowd{model_.start()};
+    std::vector<HalfLife::Child> children;
+    double work = 0;
+    int stepped = 0;
+    for (int layer = 0; layer < layers && !crowd.empty(); ++layer) {
+      const int frames = 1 + random_.below(2 * model_.pace().hold);
+      work += model_.branch(crowd, frames, children);
+      for (const auto& child : children) {
+        check(crowd[child.parent], std::vector(frames, child.control), child.state, child.outcome);
+        stepped += child.outcome.frames;
       }
-      const Vec3f& p = crowd[child.parent].player.position;
-      FAIL("layer " << layer << " from " << p.x << ' ' << p.y << ' ' << p.z << ", legs "
-                    << static_cast<int>(child.control.legs));
+      check_runners(crowd, children, frames);
+      std::erase_if(children, [](const auto& child) { return child.outcome.status != Status::running; });
+      crowd.clear();
+      for (int i = 0; i < 8 && !children.empty(); ++i) {
+        // The better of two, so that the crowd gets somewhere.
+        const auto& a = any_of(children);
+        const auto& b = any_of(children);
+        crowd.push_back((a.outcome.cost < b.outcome.cost ? a : b).state);
+      }
     }
-    std::erase_if(children, [](const auto& child) { return child.outcome.status != Status::running; });
-    crowd.clear();
-    for (int i = 0; i < 8 && !children.empty(); ++i) {
-      // The better of two, so that the crowd gets somewhere.
-      const auto& a = children[random.below(static_cast<int>(children.size()))];
-      const auto& b = children[random.below(static_cast<int>(children.size()))];
-      crowd.push_back((a.outcome.cost < b.outcome.cost ? a : b).state);
-    }
+    CHECK(stepped > 0);
+    return work / stepped;
   }
-  CHECK(stepped > 0);
-  return work / stepped;
+
+ private:
+  const HalfLife::Child& any_of(const std::vector<HalfLife::Child>& children) {
+    return children[random_.below(static_cast<int>(children.size()))];
+  }
+
+  // Each state twice, through controls that change every few frames.
+  void check_runners(std::span<const HalfLife::State> crowd, const std::vector<HalfLife::Child>& children, int frames) {
+    std::vector<std::vector<Control>> scripts(2 * crowd.size());
+    std::vector<HalfLife::Runner> runners;
+    for (auto& script : scripts) {
+      while (std::ssize(script) < frames) {
+        Control control = any_of(children).control;
+        if (random_.chance(0.1)) control.steer = Control::Steer::coast;
+        script.insert(script.end(), 1 + random_.below(4), control);
+      }
+      runners.push_back({crowd[runners.size() / 2], script});
+    }
+    model_.follow(runners, true);
+    for (std::size_t index = 0; index < runners.size(); ++index)
+      check(crowd[index / 2], scripts[index], runners[index].state, runners[index].outcome);
+  }
+
+  void check(const HalfLife::State& start, const std::vector<Control>& controls, const HalfLife::State& end,
+             const Outcome& outcome) const {
+    auto alone = start;
+    const Outcome own = search::follow(model_, alone, std::span(controls));
+    Player exact = start.player;
+    for (int frame = 0, counted = start.progress.frame; counted < end.progress.frame; ++frame) {
+      const auto run = [&](const Command& command) {
+        if (counted++ < end.progress.frame) step(scenario_.scene(), scenario_.settings, exact, command);
+      };
+      if (driver_.needs_zero_frame(exact, controls[frame])) run(Driver::zero_frame(controls[frame]));
+      run(driver_.command(scenario_.scene(), exact, controls[frame]));
+    }
+    if (exact == end.player && alone == end && own.status == outcome.status && own.cost == outcome.cost &&
+        own.frames == outcome.frames)
+      return;
+    const Vec3f& p = start.player.position;
+    FAIL("from " << p.x << ' ' << p.y << ' ' << p.z << ", legs " << static_cast<int>(controls[0].legs)
+                 << (exact == end.player ? "" : ": not as in the scalar simulator"));
+  }
+
+  const Scenario& scenario_;
+  HalfLife model_;
+  Driver driver_;
+  Random random_;
+};
+
+double check_branches(const Scenario& scenario, std::uint64_t seed, int layers) {
+  return FastPathCheck(scenario, seed).wander(layers);
 }
 
 Scenario wandering(const std::filesystem::path& file, const std::vector<std::string>& overrides = {}) {
@@ -83,6 +133,27 @@ TEST_CASE("squads equal the scalar simulator on every instruction set") {
   });
 }
 
+TEST_CASE("the estimate is the same on every instruction set") {
+  for (const char* name : {"routes/surf", "routes/cistern", "goals/waypoints"}) {
+    CAPTURE(name);
+    const HalfLife model(load_scenario(test::project_path("scenarios") / (name + std::string(".toml"))));
+    std::vector<std::vector<double>> costs;
+    on_every_instruction_set([&](std::uint64_t /*seed*/) {
+      costs.emplace_back();
+      std::vector<HalfLife::State> crowd{model.start()};
+      std::vector<HalfLife::Child> children;
+      for (int layer = 0; layer < 40; ++layer) {
+        model.with_outlook(layer % model.outlook_count()).branch(crowd, model.pace().hold, children);
+        for (const auto& child : children) costs.back().push_back(child.outcome.cost);
+        std::stable_sort(children.begin(), children.end(),
+                         [](const auto& a, const auto& b) { return a.outcome.cost < b.outcome.cost; });
+        crowd = {children[0].state, children[1].state, children[children.size() / 2].state};
+      }
+      CHECK(costs.back() == costs.front());
+    });
+  }
+}
+
 TEST_CASE("squads stop at the goal as the scalar simulator does, and do most of the work") {
   const auto flat = test::project_path("scenarios/routes/flat.toml");
   check_branches(load_scenario(flat, {"goal.reach={min=[150,-500,0],max=[160,500,200]}",
@@ -90,6 +161,16 @@ TEST_CASE("squads stop at the goal as the scalar simulator does, and do most of 
                  1, 60);
   check_branches(load_scenario(test::project_path("scenarios/surf-ramp.toml")), 2, 100);
   CHECK(check_branches(wandering(flat), 3, 100) < 0.3);
+}
+
+TEST_CASE("squads and glides equal the scalar simulator along the reference routes", "[slow]") {
+  const auto folder = test::shared_path("reference/routes");
+  if (!folder) return;
+  for (const auto& file : test::files_in(*folder, ".toml")) {
+    CAPTURE(file);
+    const Scenario scenario = load_scenario(file);
+    for (std::uint64_t seed = 0; seed < 3; ++seed) check_branches(scenario, seed, 80);
+  }
 }
 
 TEST_CASE("squads and cut scenes equal the scalar simulator on the reference maps", "[slow]") {

@@ -26,9 +26,8 @@ class RoomCarver {
     forbidden_ = forbidden;
     if (node < 0) return !is_forbidden(node);
     shift_ = shift;
-    passed_count_ = 0;
-    update_probe();
-    const Vec3 p = p_ + shift;
+    passed_count_ = 0; update_probe(); const Vec3 p = p_ + shift;
+touched_ = wanted == Room::Face::steep ? touched_face(node) : nullptr;
     while (node >= 0) {
       const Node& here = scene_.nodes[node];
       const int near = here.plane.height(p) < 0 ? 1 : 0;
@@ -62,29 +61,60 @@ class RoomCarver {
            (low >= 0 || is_clear(scene_.nodes[node].children[1]));
   }
 
+  // The steep face that the player is sliding along, which need not be the tree's first.
+  const Node* touched_face(int node) const {
+    while (node >= 0) {
+      const Node& here = scene_.nodes[node];
+      const double height = here.plane.height(p_);
+      const int near = height < 0 ? 1 : 0;
+      const double sign = near == 0 ? 1 : -1;
+      if (height * sign < 2 && here.plane.normal.z * sign < kFloorNormal &&
+          contents_in(scene_.nodes.data(), here.children[1 - near], p_) == kSolid)
+        return &here;
+      node = here.children[near];
+    }
+    return nullptr;
+  }
+
   bool take_as_face(const Node& node, int side, Room::Face wanted) {
+    if (wanted == Room::Face::none || room_.face != Room::Face::none) return false;
     const Plane& plane = node.plane;
     const float sign = side == 0 ? 1 : -1;
     const Room::Wall face{r(plane.normal * sign), plane.distance * sign};
     const bool is_floor = face.normal == Vec3f{0, 0, 1};
     const bool is_steep = face.normal.z < kFloorNormal;
-    const bool fits = wanted == Room::Face::steep ? is_steep : is_floor || (is_steep && face.normal.z > 0);
+    const bool fits = touched_ != nullptr ? touched_ == &node
+                                          : is_floor || (is_steep && (face.normal.z > 0 || wanted == Room::Face::steep));
     const bool is_true_axis =
         plane.type >= 3 || (Vec3(plane.normal)[plane.type] == 1 && dot(plane.normal, plane.normal) == 1);
-    if (wanted == Room::Face::none || room_.face != Room::Face::none || !fits || !is_true_axis) return false;
-    if (margin_ > kRoomMargin || passed_count_ > passed_.size()) return false;
+    if (!fits || !is_true_axis || margin_ > kRoomMargin || passed_count_ > passed_.size()) return false;
+    if (contents_in(scene_.nodes.data(), node.children[1 - side], p_) != kSolid) return false;
     // A plane above the face in the tree would split the trace, and change its rounding.
     for (; passed_count_ > 0; --passed_count_) {
       if (!keep_to_side(*passed_[passed_count_ - 1].first, passed_[passed_count_ - 1].second)) return false;
     }
-    if (!is_solid_throughout(scene_, node.children[1 - side], probe_)) return false;
+    if (!keep_over_solid(node.children[1 - side])) return false;
     room_.face = is_floor ? Room::Face::floor : Room::Face::steep;
     room_.face_plane = face;
     room_.cramped = true;
     return true;
   }
 
-  bool keep_to_side(const Plane& plane, int side) {
+  // Ends the room where the solid behind its face does, as at a ledge or a ridge.
+  bool keep_over_solid(int node) {
+    while (node >= 0) {
+      const Node& here = scene_.nodes[node];
+      const int near = here.plane.height(p_) < 0 ? 1 : 0;
+      const auto [low, high] = heights_over(here.plane, probe_);
+      if ((near == 0 ? low < 0 : high >= 0) && !is_solid_throughout(scene_, here.children[1 - near], probe_) &&
+          !keep_to_side(here.plane, near))
+        return false;
+      node = here.children[near];
+    }
+    return true;
+  }
+
+bool keep_to_side(const Plane& plane, int side) {
     room_.cramped = true;
     if (plane.type < 3) {
       const double at = plane.distance - shift_[plane.type];
@@ -112,6 +142,7 @@ class RoomCarver {
   Box probe_;
   std::array<std::pair<const Plane*, int>, 4> passed_;
   std::size_t passed_count_ = 0;
+const Node* touched_ = nullptr;
 };
 
 // Edge friction traces from 16 ahead of the feet; where that starts in a solid, there is none.

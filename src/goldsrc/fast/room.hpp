@@ -11,7 +11,7 @@ namespace strafeopt::goldsrc {
 // face. A trace between two of its points gives what a trace against that plane alone would, to the bit,
 // because it meets no other nodes than those that were checked.
 struct Room {
-  static constexpr std::size_t kMaxWalls = 2;
+  static constexpr std::size_t kMaxWalls = 4;
 
   // Inside is where `dot(normal, p) >= distance`.
   struct Wall {

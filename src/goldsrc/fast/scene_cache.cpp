@@ -1,7 +1,9 @@
 #include "goldsrc/fast/scene_cache.hpp"
 
 #include <atomic>
+#include <utility>
 
+#include "goldsrc/fast/glide.hpp"
 #include "goldsrc/world/region.hpp"
 
 namespace strafeopt::goldsrc {
@@ -14,6 +16,9 @@ constexpr double kFrameReach = 38;
 constexpr double kSuddenSpeed = 1300;
 
 constexpr int kSlotBits = 13;
+constexpr int kShelves = 3;
+// A scene with no more nodes than this is not worth cutting further.
+constexpr std::size_t kSmallScene = 8;
 constexpr int kAxisBits = 21;
 constexpr double kMiddleCell = 1 << (kAxisBits - 1);
 
@@ -71,6 +76,20 @@ class SceneCutter {
   Scene part_;
 };
 
+bool holds_water(const Scene& scene, int node) {
+  return node < 0 ? is_wet(node)
+                  : holds_water(scene, scene.nodes[node].children[0]) || holds_water(scene, scene.nodes[node].children[1]);
+}
+
+// Drops the point hull from a scene with no water and no ladder, and says whether it was one.
+bool dry_out(Scene& scene, const Box& box) {
+  if (!scene.volumes.empty() || !scene.ladders.empty() || holds_water(scene, scene.world_contents)) return false;
+  const bool had_point_hull = std::exchange(scene.world_contents, kEmpty) >= 0;
+  for (Body& solid : scene.solids) solid.heads[0] = kEmpty;
+  if (had_point_hull) scene = cut_scene(scene, box);
+  return true;
+}
+
 }  // namespace
 
 Scene cut_scene(const Scene& scene, const Box& box) {
@@ -80,26 +99,27 @@ Scene cut_scene(const Scene& scene, const Box& box) {
 SceneCache::SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse)
     : whole_(whole),
       identity_(++caches_made),
-      coarse_(coarse),
+      coarse_(coarse), depth_(coarse != nullptr ? (coarse->depth_ + 1) % kShelves : 0),
       cell_size_(cell_size),
       per_cell_(1 / cell_size),
       margin_(margin) {}
 
 const SceneCache::Entry& SceneCache::around(const Vec3& p) const {
   static thread_local std::vector<Entry> shelves;
-  if (shelves.empty()) shelves.resize(std::size_t{2} << kSlotBits);
+  if (shelves.empty()) shelves.resize(std::size_t{kShelves} << kSlotBits);
   const auto index = [&](double x) {
     return static_cast<std::uint64_t>(
         static_cast<std::int64_t>(std::clamp(x * per_cell_ + kMiddleCell, 0.0, 2 * kMiddleCell - 1)));
   };
   const std::uint64_t key = index(p.x) | index(p.y) << kAxisBits | index(p.z) << 2 * kAxisBits;
-  Entry& entry = shelves[2 * (key * 0x9E3779B97F4A7C15U >> (64 - kSlotBits)) + (coarse_ != nullptr ? 1 : 0)];
-  if (entry.key != key || entry.owner != identity_) fill(entry, key);
-  return entry;
+  Entry& entry = shelves[(depth_ << kSlotBits) + (key * 0x9E3779B97F4A7C15U >> (64 - kSlotBits))];
+  if (entry.key != key || entry.owner != identity_) return fill(entry, key);
+  if (entry.stand_in == nullptr) return entry;
+  return entry.stand_in->filling == entry.filling ? *entry.stand_in : fill(entry, key);
 }
 
-void SceneCache::fill(Entry& entry, std::uint64_t key) const {
-  Vec3 corner;
+const SceneCache::Entry& SceneCache::fill(Entry& entry, std::uint64_t key) const {
+Vec3 corner;
   for (int axis = 0; axis < 3; ++axis) {
     corner[axis] =
         (static_cast<double>(key >> axis * kAxisBits & ((1U << kAxisBits) - 1)) - kMiddleCell) * cell_size_;
@@ -107,10 +127,18 @@ void SceneCache::fill(Entry& entry, std::uint64_t key) const {
   const Box box = Box{corner, corner + Vec3{cell_size_, cell_size_, cell_size_}}.grown(margin_);
   const Entry* outer = coarse_ != nullptr ? &coarse_->around(box.centre()) : nullptr;
   const bool is_covered = outer != nullptr && outer->box.contains(box.min) && outer->box.contains(box.max);
+  entry.owner = identity_;
+  entry.key = key;
+  entry.stand_in = is_covered && outer->scene.nodes.size() <= kSmallScene ? outer : nullptr;
+  static thread_local std::uint64_t fillings = 0;
+  entry.filling = entry.stand_in != nullptr ? outer->filling : ++fillings;
+  if (entry.stand_in != nullptr) return *outer;
   // Far from the origin, rounding would eat the margin.
-  entry = length(corner) > 1e6
-              ? Entry{identity_, key, kEverywhere, whole_}
-              : Entry{identity_, key, box, cut_scene(is_covered ? outer->scene : whole_, box)};
+  const bool is_far = length(corner) > 1e6;
+  entry.box = is_far ? kEverywhere : box;
+  entry.scene = is_far ? whole_ : cut_scene(is_covered ? outer->scene : whole_, box);
+  entry.is_dry = !is_far && dry_out(entry.scene, box);
+  return entry;
 }
 
 // Downwards, edge friction looks 70 units from a player who may just have ducked; upwards, a ducktap, a step
@@ -119,7 +147,8 @@ LocalStepper::LocalStepper(const Scene& whole, const Settings& settings)
     : settings_(settings),
       push_per_ms_(std::max(std::abs(settings.accelerate), std::abs(settings.air_accelerate)) *
                    settings.max_speed / 1000),
-      wide_cache_(whole, 64, {144, 144, 144}),
+      district_cache_(whole, 256, {144, 144, 144}),
+ wide_cache_(whole, 64, {144, 144, 144}, &district_cache_),
       cache_(whole, 32, {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size},
              &wide_cache_) {}
 
@@ -135,6 +164,15 @@ bool LocalStepper::stays_near(const Player& player, int msec) const {
                        overbounce <= 2 && settings_.friction >= 0 && settings_.edge_friction >= 0 &&
                        std::abs(settings_.gravity * player.gravity_scale) < 1e4;
   return is_tame && (speed + kSuddenSpeed) * msec < kFrameReach * 1000;
+}
+
+Events LocalStepper::step_plainly(const SquadRules& rules, Player& player, const Command& command) const {
+  if (!player.on_ground() && command.msec <= kLongestCommandMs && stays_near(player, command.msec)) {
+    if (const auto& near = cache_.around(player.position); near.is_dry) {
+      if (const auto events = glide(near.scene, rules, player, command)) return *events;
+    }
+  }
+  return step(player, command);
 }
 
 Events LocalStepper::step(Player& player, const Command& command) const {

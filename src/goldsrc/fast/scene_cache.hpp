@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "goldsrc/fast/squad.hpp"
 #include "goldsrc/simulator.hpp"
 
 namespace strafeopt::goldsrc {
@@ -20,22 +21,29 @@ class SceneCache {
     // Where the scene holds.
     Box box;
     Scene scene;
-  };
+// No water and no ladder. Nothing else asks for the point hull, so such a scene has none.
+bool is_dry = false;
+    // Or the coarse cache's entry that stands in for this one, for as long as it has this filling.
+    const Entry* stand_in = nullptr;
+    std::uint64_t filling = 0;
+ };
 
   // A fine cache cuts its scenes from those of a coarse one, which is quicker than from the whole.
   SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse = nullptr);
 
-  // A scene that holds at least `margin` around the point. It lasts until this thread next uses a cache as
-  // fine.
-  const Entry& around(const Vec3& p) const;
+  // A scene that holds at least `margin` around the point: the coarse cache's, if that is small already. It lasts
+  // until this thread next uses a cache.
+const Entry& around(const Vec3& p) const;
   const Scene& whole() const { return whole_; }
 
  private:
-  void fill(Entry& entry, std::uint64_t key) const;
+  const Entry& fill(Entry& entry, std::uint64_t key) const;
 
   const Scene& whole_;
   std::uint64_t identity_;
   const SceneCache* coarse_;
+// Which of a thread's shelves it uses.
+ int depth_;
   double cell_size_;
   double per_cell_;
   Vec3 margin_;
@@ -50,6 +58,8 @@ class LocalStepper {
 
   // The same as `step` on the whole scene, to the bit.
   Events step(Player& player, const Command& command) const;
+  // The same for a command that a squad could give, which is often quicker.
+  Events step_plainly(const SquadRules& rules, Player& player, const Command& command) const;
   // A scene for probes of up to 40 units from the player.
   const Scene& scene_at(const Vec3& position) const { return cache_.around(position).scene; }
 
@@ -62,7 +72,8 @@ class LocalStepper {
   Settings settings_;
   // The most that one millisecond's acceleration adds to the speed.
   double push_per_ms_;
-  SceneCache wide_cache_;
+  SceneCache district_cache_;
+SceneCache wide_cache_;
   SceneCache cache_;
 };
 

@@ -48,10 +48,8 @@ SquadRules::SquadRules(const Settings& game, int frame_ms, int forward_move, int
 }
 
 bool Squad::can_take(const Player& player, const Room& room, bool ducked) {
-  const bool is_plain = player.base_velocity == Vec3f{} && player.punch_pitch == 0 &&
-                        player.punch_roll == 0 && player.friction_scale == 1 && player.hop_timer == 0 &&
-                        ((player.buttons & kDuck) != 0) == (player.ducking || player.ducked);
-  if (!is_plain || !room.holds(player.position) || (player.ducking && (ducked || player.ducked)))
+  if (((player.buttons & kDuck) != 0) != (player.ducking || player.ducked)) return false;
+ if (!is_plain(player) || !room.holds(player.position) || (player.ducking && (ducked || player.ducked)))
     return false;
   if (!player.on_ground()) return !player.ducking;
   return ducked == player.ducked && room.face == Room::Face::floor && room.face_entity == player.ground;

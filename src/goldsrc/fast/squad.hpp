@@ -35,6 +35,12 @@ struct SquadRules {
   float best_along[2][2] = {};
 };
 
+// Whether nothing is left over from a push, a hard landing, a friction trigger or a water jump.
+inline bool is_plain(const Player& player) {
+  return player.base_velocity == Vec3f{} && player.punch_pitch == 0 && player.punch_roll == 0 &&
+         player.friction_scale == 1 && player.hop_timer == 0;
+}
+
 // Players, each in a room and with orders of its own, stepped side by side in vector registers. They strafe,
 // walk, jump, ducktap, land and slide along their rooms' faces, with the results of the scalar simulator to
 // the bit on every instruction set. A lane stops before any frame that asks for more.
@@ -105,15 +111,15 @@ struct alignas(64) Squad {
   std::array<std::array<Column, 4>, Room::kMaxWalls> walls;
   std::array<Column, 4> face_plane;
   Column face_entity, is_firm;
-  // The present frame's push.
-  std::array<std::int32_t, kLanes> push_index;
+  // Where the present frame's push lies in its table, in bytes.
+ std::array<std::int32_t, kLanes> push_offset;
 
   double half_gravity = 0;
   float gravity_scale = 1;
   Room::Face face = Room::Face::none;
   // The most that any lane's room has.
-  std::uint8_t wall_count = 0;
-  std::uint8_t size = 0;
+  std::size_t wall_count = 0;
+ std::size_t size = 0;
   bool ducked = false;
   // The stance before the next frame, which scales that frame's input.
   bool was_ducked = false;

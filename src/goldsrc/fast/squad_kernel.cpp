@@ -87,8 +87,8 @@ HWY_INLINE void steer(const SquadRules& rules, const Slice& lanes) {
                                 hn::IfThenElse(direct, heading_y, along * vy + across * vx));
   const auto yaws = hn::And(hn::ConvertTo(Whole(), steps + all(0.5F * rules.yaw_stride)),
                             hn::Set(Whole(), kAngleSteps - 1));
-  hn::Store(hn::ShiftRightSame(yaws, std::countr_zero(0U + rules.yaw_stride)), Whole(),
-            &squad.push_index[lanes.at]);
+  const auto indices = hn::ShiftRightSame(yaws, std::countr_zero(0U + rules.yaw_stride));
+ hn::Store(hn::ShiftLeft<std::countr_zero(sizeof(KeyPush))>(indices), Whole(), &squad.push_offset[lanes.at]);
 }
 
 // One frame of one slice. Whatever would take more than a room's rules clears the lane's bit in `simple_`.
@@ -224,11 +224,13 @@ fall_speed_(hn::Neg(v_.z)),
     const Settings& settings = rules_.settings;
     const Doubles vx = widen(v_.x);
     const Doubles vy = widen(v_.y);
-    const KeyPush* table = rules_.pushes[squad_.was_ducked ? 1 : 0].data();
-    const std::int32_t* index = &squad_.push_index[lanes_.at];
-    const Doubles ax = widen(gather([&](std::size_t lane) { return table[index[lane]].x; }));
-    const Doubles ay = widen(gather([&](std::size_t lane) { return table[index[lane]].y; }));
-    const Doubles wish_speed = gather_wide([&](std::size_t lane) { return table[index[lane]].wish_speed; });
+    const auto* table = reinterpret_cast<const char*>(rules_.pushes[squad_.was_ducked ? 1 : 0].data());
+    const auto entry = [&](std::size_t lane) {
+      return reinterpret_cast<const KeyPush*>(table + static_cast<std::uint32_t>(squad_.push_offset[lanes_.at + lane]));
+    };
+    const Doubles ax = widen(gather([&](std::size_t lane) { return entry(lane)->x; }));
+    const Doubles ay = widen(gather([&](std::size_t lane) { return entry(lane)->y; }));
+    const Doubles wish_speed = gather_wide([&](std::size_t lane) { return entry(lane)->wish_speed; });
 const Doubles along = vx * ax + vy * ay;
     Doubles room = least(wish_speed, all(kAirWishSpeed)) - along;
     if (settings.build == Build::steam_windows) room = widen(narrow(room));

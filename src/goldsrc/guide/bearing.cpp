@@ -16,20 +16,6 @@ Vec3f motion_of(const Player& player) {
           player.velocity.z};
 }
 
-// Where a position lies among the columns.
-struct GridPlace {
-  GridPlace(const Terrain& terrain, const Vec3f& p)
-      : x(std::min(std::max(0.0, terrain.grid_x(p.x) + 3.5), 1e9)), y(std::min(std::max(0.0, terrain.grid_y(p.y) + 3.5), 1e9)) {}
-
-  int column(const Terrain& terrain, int dx, int dy) const {
-    return terrain.column(static_cast<int>(x) - 3 + dx, static_cast<int>(y) - 3 + dy);
-  }
-
-  // Shifted, so that they are positive and truncating them rounds.
-  double x;
-  double y;
-};
-
 }  // namespace
 
 inline int Guide::way_in(const Field& field, int column, float height, float slack) const {
@@ -43,19 +29,23 @@ inline int Guide::way_in(const Field& field, int column, float height, float sla
 }
 
 int Guide::first_way_at(const Field& field, const Vec3f& p) const {
-  const int way = way_in(field, GridPlace(*terrain_, p).column(*terrain_, 0, 0), p.z, 1);
+  const int way = way_in(field, terrain_->column_near(p.x, p.y), p.z, 1);
   return way != Way::kNone ? way : way_beside(field, p);
 }
 
 // Beside a wall or on a slope, the nearest column is solid at this height.
 [[gnu::noinline]] int Guide::way_beside(const Field& field, const Vec3f& p) const {
-  const GridPlace place(*terrain_, p);
-  const int dx = place.x - static_cast<int>(place.x) < 0.5 ? -1 : 1;
-  const int dy = place.y - static_cast<int>(place.y) < 0.5 ? -1 : 1;
-  const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
+  const double x = terrain_->grid_x(p.x) + 1.5;
+  const double y = terrain_->grid_y(p.y) + 1.5;
+  if (!(x >= 0 && y >= 0 && x < 1e9 && y < 1e9)) return Way::kNone;
+  const int near_x = static_cast<int>(x);
+  const int near_y = static_cast<int>(y);
+  const int dx = x - near_x < 0.5 ? -1 : 1;
+  const int dy = y - near_y < 0.5 ? -1 : 1;
+const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
   for (const float slack : {1.0F, 24.0F}) {
     for (const auto& other : others) {
-      const int way = way_in(field, place.column(*terrain_, other[0], other[1]), p.z, slack);
+      const int way = way_in(field, terrain_->column(near_x - 1 + other[0], near_y - 1 + other[1]), p.z, slack);
       if (way != Way::kNone) return way;
     }
   }

@@ -128,11 +128,6 @@ Terrain::Terrain(const Scenario& scenario, const Box& bounds, double spacing)
   columns_.resize(static_cast<std::size_t>(width_) * depth_);
 }
 
-int Terrain::column_near(double x, double y) const {
-  const auto nearest = [](double grid) { return static_cast<int>(std::clamp(grid + 1.5, 0.0, 1e9)) - 1; };
-  return column(nearest(grid_x(x)), nearest(grid_y(y)));
-}
-
 std::vector<int> Terrain::columns_in(const Box& box) const {
   const auto index = [](double grid, int count) {
     return static_cast<int>(std::clamp(std::ceil(grid), 0.0, 1.0 * count));

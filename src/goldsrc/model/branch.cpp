@@ -31,7 +31,8 @@ Box HalfLife::path_of(const State& state, int frames) const {
 bool HalfLife::find_room(Room& room, const State& state, bool ducked, const Box& within) const {
   const Goal& goal = tables_->scenario.goal;
   const Vec3 p = state.player.position;
-  const auto& near = tables_->stepper.surroundings(p);
+  // A fast player's room is longer when the scene is taken from some way ahead.
+  const auto& near = tables_->stepper.surroundings(Box{p, p}.grown({100, 100, 80}).nearest(within.centre()));
   const Box known = near.box.grown({-17, -17, -40});
   room = {{known.nearest(within.min), known.nearest(within.max)}};
   const Hull hull = ducked ? Hull::ducked : Hull::standing;

@@ -48,9 +48,11 @@ class HalfLife::Crowd {
       Company& company = company_for(player, room.face, ducked);
       const std::size_t count = std::min(indices.size(), Squad::kLanes - company.squad.size);
       company.squad.seat(driver_->rules(), player, room, frames, count);
+      const Driver& driver = *driver_;
+      std::size_t lane = company.squad.size;
       for (const std::uint32_t index : indices.first(count)) {
-        company.members[company.squad.size] = index;
-        company.squad.add(driver_->order(next_control(members[index])));
+        company.members[lane++] = index;
+        company.squad.add(driver.order(next_control(members[index])));
       }
       indices = indices.subspan(count);
     }
@@ -73,22 +75,24 @@ class HalfLife::Crowd {
   // Gives the members that are still running their costs, a waypoint's worth at a time.
   void estimate(std::span<Member> members) {
     work_ += kEstimateWork * static_cast<double>(members.size());
+    players_.resize(std::max(players_.size(), members.size()));
+    bearings_.resize(players_.size());
     for (int waypoint = 0, next = 0; waypoint != INT_MAX; waypoint = next) {
+      const auto is_due = [&](const Member& member) {
+        return member.state.progress.waypoint == waypoint && member.outcome.status == Status::running;
+      };
       next = INT_MAX;
-      alike_.clear();
-      players_.clear();
-      for (Member& member : members) {
-        const int own = member.state.progress.waypoint;
-        if (own > waypoint) next = std::min(next, own);
-        if (own != waypoint || member.outcome.status != Status::running) continue;
-        alike_.push_back(&member);
-        players_.push_back(&member.state.player);
+      const Player** end = players_.data();
+      for (const Member& member : members) {
+        if (member.state.progress.waypoint > waypoint) next = std::min(next, member.state.progress.waypoint);
+        if (is_due(member)) *end++ = &member.state.player;
       }
-      bearings_.assign(players_.size(), {});
-      if (model_->has_box_ahead(waypoint))
-        model_->guide_->bearings(players_, waypoint, model_->height_worth_, bearings_);
-      for (std::size_t index = 0; index < alike_.size(); ++index)
-        alike_[index]->outcome.cost = model_->estimate(alike_[index]->state, bearings_[index].seconds);
+      const bool has_way = model_->has_box_ahead(waypoint);
+      if (has_way) model_->guide_->bearings({players_.data(), end}, waypoint, model_->height_worth_, bearings_);
+      const Bearing* bearing = bearings_.data();
+      for (Member& member : members) {
+        if (is_due(member)) member.outcome.cost = model_->estimate(member.state, has_way ? bearing++->seconds : 0);
+      }
     }
   }
 
@@ -240,7 +244,7 @@ class HalfLife::Crowd {
   std::vector<Straggler> stragglers_;
   std::array<SharedRoom, 4> shared_;
   std::size_t shared_count_ = 0;
-  std::vector<Member*> alike_;
+  
   std::vector<const Player*> players_;
   std::vector<Bearing> bearings_;
 };

@@ -39,7 +39,8 @@ HalfLife::HalfLife(const Scenario& scenario, std::span<const Command> script)
 
 void HalfLife::set_pace() {
   const Scenario& scenario = tables_->scenario;
-  pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
+  frames_per_ms_ = 1.0 / scenario.frame_ms;
+ pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
   pace_.is_race = !scenario.goal.objective;
   if (const auto& objective = scenario.goal.objective) {
     pace_.max_frames = pace_.expected_frames = objective->frames;
@@ -60,11 +61,11 @@ HalfLife::State HalfLife::start() const {
   return state;
 }
 
-void HalfLife::run_command(State& state, const Command& command, Outcome& outcome) const {
+void HalfLife::run_command(State& state, const Command& command, Outcome& outcome, bool is_plain) const {
   const Scenario& scenario = tables_->scenario;
   Player& player = state.player;
   const Vec3 before = player.position;
-  const Events events = tables_->stepper.step(player, command);
+  const Events events = is_plain ? tables_->stepper.step_plainly(tables_->driver.rules(), player, command) : tables_->stepper.step(player, command);
   state.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state.touch(events.contact, 0);
   if (player.on_ground()) state.forget_ramp();
@@ -91,7 +92,8 @@ void HalfLife::step_frame(State& state, const Control& control, Outcome& outcome
   if (outcome.status != Status::running) return;
   const bool probes = control.steer == Control::Steer::climb || control.legs == Control::Legs::jumpbug;
   const Scene& near = probes ? tables.stepper.scene_at(state.player.position) : tables.scenario.scene();
-  run_command(state, tables.driver.command(near, state.player, control), outcome);
+  const bool is_plain = Driver::suits_squad(control) && state.player.water_level < 2;
+run_command(state, tables.driver.command(near, state.player, control), outcome, is_plain);
 }
 
 Outcome HalfLife::advance(State& state, const Control& control, int frames) const {

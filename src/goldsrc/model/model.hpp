@@ -98,11 +98,10 @@ class HalfLife {
   void set_pace();
   // One frame in the scalar simulator. Sets the outcome's status, and its cost if the run has finished.
   void step_frame(State& state, const Control& control, Outcome& outcome) const;
-  void run_command(State& state, const Command& command, Outcome& outcome) const;
+  void run_command(State& state, const Command& command, Outcome& outcome, bool is_plain = false) const;
   double estimate(const State& state) const { return estimate(state, bearing(state).seconds); }
   double estimate(const State& state, double seconds_to_go) const {
-    return pace_.is_race ? (state.elapsed_ms + 1000 * seconds_to_go) / tables_->scenario.frame_ms
-                         : estimate_objective(state, seconds_to_go);
+    return pace_.is_race ? (state.elapsed_ms + 1000 * seconds_to_go) * frames_per_ms_ : estimate_objective(state, seconds_to_go);
   }
   double estimate_objective(const State& state, double seconds_to_go) const;
   bool has_box_ahead(int waypoint) const {
@@ -119,7 +118,8 @@ class HalfLife {
   std::shared_ptr<const Tables> tables_;
   std::shared_ptr<const Guide> guide_;
   Pace pace_;
-  float height_worth_ = 0;
+  double frames_per_ms_ = 0;
+float height_worth_ = 0;
   double carve_ = 900;
 };
 
