@@ -158,6 +158,11 @@ bool CsvReader::next_row() {
   return true;
 }
 
+bool CsvReader::is_captioned() const {
+  const auto first = std::find_if(cells_.begin(), cells_.end(), [](auto cell) { return !cell.empty(); });
+  return first != cells_.end() && !looks_like_a_number(*first);
+}
+
 std::string_view CsvReader::text(std::size_t column) const { return cells_[column]; }
 
 double CsvReader::number(std::size_t column) const {

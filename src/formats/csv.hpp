@@ -27,6 +27,9 @@ class CsvReader {
   int integer(std::size_t column, int low, int high) const;
   Location location() const { return {file_, line_}; }
 
+  // Whether the row begins with words, as a note or a total does.
+  bool is_captioned() const;
+
  private:
   void find_header(const std::vector<std::string>& required);
   void skip_units();

@@ -102,7 +102,7 @@ void read_goal(const Value& goal, Scenario& scenario) {
 Keys read_keys(const CsvReader& csv, std::size_t column) {
   const std::string letters = lower_case(csv.text(column));
   if (letters == "-") return 0;
-  if (letters.empty() || letters.find_first_not_of("udlr") != std::string::npos) {
+  if ((letters.empty() && csv.is_captioned()) || letters.find_first_not_of("udlr") != std::string::npos) {
     throw InputError(csv.location(),
                      fmt::format("'keys' is \"{}\"", one_line(csv.text(column).substr(0, 40))),
                      "write some of the letters u, d, l and r, or - for none; remove a row that is no frame");

@@ -129,7 +129,8 @@ TEST_CASE("a top-down trace takes capitals, and no row but a frame counts as one
   }
   CHECK(read("keys,note\nr,go\nul,5\n-,\n") == script);
   CHECK(read("frame,keys\n1,-\n2,r\n").size() == 2);
-  for (const std::string row : {"Total,,3", "2,,3", "2,x,3"}) {
+  CHECK(read("frame,keys,x\n1,r,0\n2,,3\n") == std::vector<Keys>{kRight, 0});
+  for (const std::string row : {"Total,,3", "2,x,3"}) {
     CHECK_THAT(refusal_of([&] { read("frame,keys,x\n1,r,0\n" + row); }), Contains("a.csv:3: 'keys' is"));
   }
 }
