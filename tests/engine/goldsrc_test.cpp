@@ -2,6 +2,7 @@
 
 #include "engine/goldsrc/builds.hpp"
 #include "engine/problem.hpp"
+#include "formats/scenario.hpp"
 #include "support/bsp.hpp"
 #include "support/files.hpp"
 
@@ -46,6 +47,15 @@ TEST_CASE("builds: a run that arrives by one build's rounding alone does not arr
   CHECK_FALSE(arrives_under_all(under_each_build(scenario), commands));
   scenario.goal.reach = end.grown({1, 1, 1});
   CHECK(arrives_under_all(under_each_build(scenario), commands));
+}
+
+TEST_CASE("builds: a run that is hurt arrives in a replay, but not for the search") {
+  const Scenario scenario = load_scenario(test::project_path("scenarios/routes/flat.toml"),
+                                          {"world={box=[{min=[-50,-50,-60],max=[50,50,0],kind='hurt'}]}",
+                                           "goal.reach={min=[-9,-9,-99],max=[9,9,-90]}"});
+  const std::vector<Command> fall(100, {.msec = 10});
+  CHECK(arrives_under_all(under_each_build(scenario), fall));
+  CHECK_FALSE(arrives_under_all(under_each_build(scenario), fall, Hurt::as_the_goal_says));
 }
 
 TEST_CASE("greedy stops on its way to a goal when asked") {

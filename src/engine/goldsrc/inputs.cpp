@@ -43,7 +43,11 @@ Standing standing_of(const Scenario& scenario, std::string_view text, const std:
 }
 
 Standing standing_of(const Scenario& scenario, std::span<const Command> commands) {
-  Referee referee(scenario);
+  return standing_of(scenario, commands, Hurt::is_ignored);
+}
+
+Standing standing_of(const Scenario& scenario, std::span<const Command> commands, Hurt hurt) {
+  Referee referee(scenario, hurt);
   Player player = scenario.start;
   for (const Command& command : commands) {
     const Events events = step(scenario.scene(), scenario.settings, player, command);
@@ -57,9 +61,9 @@ std::string as_script(const Scenario& scenario, std::string_view text, const std
                               : std::string(text);
 }
 
-Referee::Referee(const Scenario& scenario)
+Referee::Referee(const Scenario& scenario, Hurt hurt)
     : goal_(scenario.goal), settings_(scenario.settings), position_(scenario.start.position) {
-  goal_.avoid_hurt = false;
+  if (hurt == Hurt::is_ignored) goal_.avoid_hurt = false;
 }
 
 bool Referee::see(const Frame& frame) {

@@ -21,13 +21,17 @@ Playback play_inputs(const Scenario& scenario, std::string_view text, const std:
 Standing standing_of(const Scenario& scenario, std::string_view text, const std::string& file);
 Standing standing_of(const Scenario& scenario, std::span<const Command> commands);
 
+// A replay only warns of a `trigger_hurt`; the search may have to keep out of it.
+enum class Hurt : std::uint8_t { is_ignored, as_the_goal_says };
+Standing standing_of(const Scenario& scenario, std::span<const Command> commands, Hurt hurt);
+
 // A script as it is, or a trace's inputs as a script.
 std::string as_script(const Scenario& scenario, std::string_view text, const std::string& file);
 
 // Holds frames against the goal one by one, as a replay does.
 class Referee {
  public:
-  explicit Referee(const Scenario& scenario);
+  explicit Referee(const Scenario& scenario, Hurt hurt = Hurt::is_ignored);
 
   // Returns whether the run goes on.
   bool see(const Frame& frame);

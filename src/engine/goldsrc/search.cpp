@@ -8,7 +8,7 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-static_assert(BranchingModel<HalfLife> && VersatileModel<HalfLife>);
+static_assert(BranchingModel<HalfLife> && FollowingModel<HalfLife> && VersatileModel<HalfLife>);
 
 Route route_of(const HalfLife& model, const search::Result<Control>& result) {
   return {model.commands(result.controls), result.simulated_frames, result.stopped_early};
@@ -21,7 +21,7 @@ Route search_route(const Scenario& scenario, const search::Options& options, boo
   search::Brief<Control> brief;
   if (robust) {
     brief.approves = [&model, builds = under_each_build(scenario)](const auto& controls) {
-      return arrives_under_all(builds, model.commands(controls));
+      return arrives_under_all(builds, model.commands(controls), Hurt::as_the_goal_says);
     };
   }
   return route_of(model, search::optimise(model, options, std::move(brief)));
