@@ -30,8 +30,10 @@ class ColumnSurvey {
  public:
   ColumnSurvey(const Scenario& scenario, const Vec3& foot, double top, double spacing)
       : scene_(scenario.scene()), foot_(foot), top_(top) {
-    for (const Body& solid : scene_.solids)
+    scene_.any_solid_near(Hull::ducked, r(foot_), r(with_z(foot_, top_)), [&](const Body& solid) {
       add_tree(solid.head(Hull::ducked), solid.origin, Stratum::Kind::solid);
+      return false;
+    });
     add_tree(scene_.world_contents, {}, Stratum::Kind::water, true);
     for (const auto& [body, contents] : scene_.volumes) {
       if (is_wet(contents)) add_tree(body.head(Hull::point), body.origin, Stratum::Kind::water);
