@@ -94,11 +94,12 @@ struct Follower {
   Outcome outcome;
 };
 
-// A model may likewise take many states through controls of their own, at least one each. `follow` returns its
-// work. Unless it `estimates`, the costs of those that are still running mean nothing.
+// A model may likewise take many states through controls of their own, at least one each. `follow` returns
+// its work. Unless it `estimates`, the costs of those that are still running mean nothing.
 template <class M>
 concept FollowingModel = Model<M> &&
-    requires(const M model, std::span<Follower<typename M::State, typename M::Control>> followers, bool estimates) {
+    requires(const M model, std::span<Follower<typename M::State, typename M::Control>> followers,
+             bool estimates) {
   { model.follow(followers, estimates) } -> std::same_as<double>;
 };
 

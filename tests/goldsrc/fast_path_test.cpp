@@ -10,8 +10,8 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-// Holds what the model makes of many states at once against what it makes of each, and that against the scalar
-// simulator on the whole scene.
+// Holds what the model makes of many states at once against what it makes of each, and that against the
+// scalar simulator on the whole scene.
 class FastPathCheck {
  public:
   FastPathCheck(const Scenario& scenario, std::uint64_t seed)
@@ -50,7 +50,8 @@ class FastPathCheck {
   }
 
   // Each state twice, through controls that change every few frames.
-  void check_runners(std::span<const HalfLife::State> crowd, const std::vector<HalfLife::Child>& children, int frames) {
+  void check_runners(std::span<const HalfLife::State> crowd, const std::vector<HalfLife::Child>& children,
+                     int frames) {
     std::vector<std::vector<Control>> scripts(2 * crowd.size());
     std::vector<HalfLife::Runner> runners;
     for (auto& script : scripts) {
@@ -129,6 +130,18 @@ TEST_CASE("squads equal the scalar simulator on every instruction set") {
             wandering(test::project_path("scenarios/routes") / (name + std::string(".toml")), overrides),
             seed, 60);
       }
+    }
+  });
+}
+
+TEST_CASE("squads equal the scalar simulator over the cap, and far from the origin") {
+  const auto flat = test::project_path("scenarios/routes/flat.toml");
+  on_every_instruction_set([&](std::uint64_t seed) {
+    for (const std::string position : {"[0,0,36.03125]", "[90000,-70000,36.03125]"}) {
+      CAPTURE(position);
+      check_branches(wandering(flat, {"world={plane=[{normal=[0,0,1],point=[0,0,0]}]}", "game.bhop_cap=true",
+                                      "start={position=" + position + ",velocity=[540,300,0]}"}),
+                     seed, 30);
     }
   });
 }

@@ -26,8 +26,8 @@ bool is_aloft_in(const Node* nodes, int node, const Vec3& p, const Vec3& below, 
 bool is_aloft(const Move& move) {
   const Vec3f below = move.raised(-2);
   return std::all_of(move.scene.solids.begin(), move.scene.solids.end(), [&](const Body& solid) {
-    return is_aloft_in(move.scene.nodes.data(), solid.head(move.player.hull()), r(move.player.position - solid.origin),
-                       r(below - solid.origin), true);
+    return is_aloft_in(move.scene.nodes.data(), solid.head(move.player.hull()),
+                       r(move.player.position - solid.origin), r(below - solid.origin), true);
   });
 }
 
@@ -36,29 +36,37 @@ void push_in_air(Move& move, const KeyPush& push) {
   const Vec3 direction{push.x, push.y, 0};
   const double room =
       round_on_windows(move.settings.build, std::min(push.wish_speed, kAirWishSpeed) - dot(v, direction));
-  if (room > 0) v = r(v + std::min(move.settings.air_accelerate * push.wish_speed * move.tau, room) * direction);
+  if (room > 0)
+    v = r(v + std::min(move.settings.air_accelerate * push.wish_speed * move.tau, room) * direction);
 }
 
 }  // namespace
 
-std::optional<Events> glide(const Scene& scene, const SquadRules& rules, Player& player, const Command& command) {
+std::optional<Events> glide(const Scene& scene, const SquadRules& rules, Player& player,
+                            const Command& command) {
   Events events;
-  Move move{scene, rules.settings, player, events, rules.msec, command.buttons, rules.tau,
-            rules.settings.max_speed, player.gravity_scale};
-  if (!is_plain(player) || player.on_ground()  ||
-      !is_aloft(move))
-    return std::nullopt;
+  Move move{scene,
+            rules.settings,
+            player,
+            events,
+            rules.msec,
+            command.buttons,
+            rules.tau,
+            rules.settings.max_speed,
+            player.gravity_scale};
+  if (!is_plain(player) || player.on_ground() || !is_aloft(move)) return std::nullopt;
 
   const Player before = player;
   player.duck_timer = static_cast<std::int16_t>(std::max(0, player.duck_timer - move.msec));
   player.fall_speed = -player.velocity.z;
   duck(move);
- first_half_of_gravity(move);
+  first_half_of_gravity(move);
   if (command.forward != 0)
-    push_in_air(move, rules.pushes[before.ducked ? 1 : 0][command.yaw >> std::countr_zero(0U + rules.yaw_stride)]);
+    push_in_air(move,
+                rules.pushes[before.ducked ? 1 : 0][command.yaw >> std::countr_zero(0U + rules.yaw_stride)]);
   slide(move);
   // Standing up may have found ground.
-const bool stays_aloft = !player.on_ground() && is_aloft(move);
+  const bool stays_aloft = !player.on_ground() && is_aloft(move);
   clamp_velocity(move);
   second_half_of_gravity(move);
   player.water_level = 0;

@@ -7,9 +7,10 @@
 
 namespace strafeopt::goldsrc {
 
-// `step` for a plain frame in the air, to the bit, whatever walls and ramps the player meets. It leaves out the
-// probes for ground and water, so the scene must be dry, and it declines where there may be ground. The command
-// is one that a squad could give. If it declines, the player is as before.
-std::optional<Events> glide(const Scene& scene, const SquadRules& rules, Player& player, const Command& command);
+// `step` for a plain frame in the air, to the bit, whatever walls and ramps the player meets. It leaves out
+// the probes for ground and water, so the scene must be dry, and it declines where there may be ground. The
+// command is one that a squad could give. If it declines, the player is as before.
+std::optional<Events> glide(const Scene& scene, const SquadRules& rules, Player& player,
+                            const Command& command);
 
 }  // namespace strafeopt::goldsrc

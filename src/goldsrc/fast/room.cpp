@@ -26,8 +26,10 @@ class RoomCarver {
     forbidden_ = forbidden;
     if (node < 0) return !is_forbidden(node);
     shift_ = shift;
-    passed_count_ = 0; update_probe(); const Vec3 p = p_ + shift;
-touched_ = wanted == Room::Face::steep ? touched_face(node) : nullptr;
+    passed_count_ = 0;
+    update_probe();
+    const Vec3 p = p_ + shift;
+    touched_ = wanted == Room::Face::steep ? touched_face(node) : nullptr;
     while (node >= 0) {
       const Node& here = scene_.nodes[node];
       const int near = here.plane.height(p) < 0 ? 1 : 0;
@@ -83,11 +85,14 @@ touched_ = wanted == Room::Face::steep ? touched_face(node) : nullptr;
     const Room::Wall face{r(plane.normal * sign), plane.distance * sign};
     const bool is_floor = face.normal == Vec3f{0, 0, 1};
     const bool is_steep = face.normal.z < kFloorNormal;
-    const bool fits = touched_ != nullptr ? touched_ == &node
-                                          : is_floor || (is_steep && (face.normal.z > 0 || wanted == Room::Face::steep));
+    const bool fits = touched_ != nullptr
+                          ? touched_ == &node
+                          : is_floor || (is_steep && (face.normal.z > 0 || wanted == Room::Face::steep));
     const bool is_true_axis =
         plane.type >= 3 || (Vec3(plane.normal)[plane.type] == 1 && dot(plane.normal, plane.normal) == 1);
-    if (!fits || !is_true_axis || margin_ > kRoomMargin || passed_count_ > passed_.size()) return false;
+    // Far out, rounding can put the end of a trace behind the face.
+    const bool is_in_range = is_floor ? std::abs(p_.z) < kRoomRange : margin_ == kRoomMargin;
+    if (!fits || !is_true_axis || !is_in_range || passed_count_ > passed_.size()) return false;
     if (contents_in(scene_.nodes.data(), node.children[1 - side], p_) != kSolid) return false;
     // A plane above the face in the tree would split the trace, and change its rounding.
     for (; passed_count_ > 0; --passed_count_) {
@@ -106,15 +111,15 @@ touched_ = wanted == Room::Face::steep ? touched_face(node) : nullptr;
       const Node& here = scene_.nodes[node];
       const int near = here.plane.height(p_) < 0 ? 1 : 0;
       const auto [low, high] = heights_over(here.plane, probe_);
-      if ((near == 0 ? low < 0 : high >= 0) && !is_solid_throughout(scene_, here.children[1 - near], probe_) &&
-          !keep_to_side(here.plane, near))
+      if ((near == 0 ? low < 0 : high >= 0) &&
+          !is_solid_throughout(scene_, here.children[1 - near], probe_) && !keep_to_side(here.plane, near))
         return false;
       node = here.children[near];
     }
     return true;
   }
 
-bool keep_to_side(const Plane& plane, int side) {
+  bool keep_to_side(const Plane& plane, int side) {
     room_.cramped = true;
     if (plane.type < 3) {
       const double at = plane.distance - shift_[plane.type];
@@ -142,7 +147,7 @@ bool keep_to_side(const Plane& plane, int side) {
   Box probe_;
   std::array<std::pair<const Plane*, int>, 4> passed_;
   std::size_t passed_count_ = 0;
-const Node* touched_ = nullptr;
+  const Node* touched_ = nullptr;
 };
 
 // Edge friction traces from 16 ahead of the feet; where that starts in a solid, there is none.

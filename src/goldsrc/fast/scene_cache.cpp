@@ -78,12 +78,14 @@ class SceneCutter {
 
 bool holds_water(const Scene& scene, int node) {
   return node < 0 ? is_wet(node)
-                  : holds_water(scene, scene.nodes[node].children[0]) || holds_water(scene, scene.nodes[node].children[1]);
+                  : holds_water(scene, scene.nodes[node].children[0]) ||
+                        holds_water(scene, scene.nodes[node].children[1]);
 }
 
 // Drops the point hull from a scene with no water and no ladder, and says whether it was one.
 bool dry_out(Scene& scene, const Box& box) {
-  if (!scene.volumes.empty() || !scene.ladders.empty() || holds_water(scene, scene.world_contents)) return false;
+  if (!scene.volumes.empty() || !scene.ladders.empty() || holds_water(scene, scene.world_contents))
+    return false;
   const bool had_point_hull = std::exchange(scene.world_contents, kEmpty) >= 0;
   for (Body& solid : scene.solids) solid.heads[0] = kEmpty;
   if (had_point_hull) scene = cut_scene(scene, box);
@@ -99,7 +101,8 @@ Scene cut_scene(const Scene& scene, const Box& box) {
 SceneCache::SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse)
     : whole_(whole),
       identity_(++caches_made),
-      coarse_(coarse), depth_(coarse != nullptr ? (coarse->depth_ + 1) % kShelves : 0),
+      coarse_(coarse),
+      depth_(coarse != nullptr ? (coarse->depth_ + 1) % kShelves : 0),
       cell_size_(cell_size),
       per_cell_(1 / cell_size),
       margin_(margin) {}
@@ -119,7 +122,7 @@ const SceneCache::Entry& SceneCache::around(const Vec3& p) const {
 }
 
 const SceneCache::Entry& SceneCache::fill(Entry& entry, std::uint64_t key) const {
-Vec3 corner;
+  Vec3 corner;
   for (int axis = 0; axis < 3; ++axis) {
     corner[axis] =
         (static_cast<double>(key >> axis * kAxisBits & ((1U << kAxisBits) - 1)) - kMiddleCell) * cell_size_;
@@ -148,7 +151,7 @@ LocalStepper::LocalStepper(const Scene& whole, const Settings& settings)
       push_per_ms_(std::max(std::abs(settings.accelerate), std::abs(settings.air_accelerate)) *
                    settings.max_speed / 1000),
       district_cache_(whole, 256, {144, 144, 144}),
- wide_cache_(whole, 64, {144, 144, 144}, &district_cache_),
+      wide_cache_(whole, 64, {144, 144, 144}, &district_cache_),
       cache_(whole, 32, {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size},
              &wide_cache_) {}
 

@@ -21,19 +21,19 @@ class SceneCache {
     // Where the scene holds.
     Box box;
     Scene scene;
-// No water and no ladder. Nothing else asks for the point hull, so such a scene has none.
-bool is_dry = false;
+    // No water and no ladder. Nothing else asks for the point hull, so such a scene has none.
+    bool is_dry = false;
     // Or the coarse cache's entry that stands in for this one, for as long as it has this filling.
     const Entry* stand_in = nullptr;
     std::uint64_t filling = 0;
- };
+  };
 
   // A fine cache cuts its scenes from those of a coarse one, which is quicker than from the whole.
   SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse = nullptr);
 
-  // A scene that holds at least `margin` around the point: the coarse cache's, if that is small already. It lasts
-  // until this thread next uses a cache.
-const Entry& around(const Vec3& p) const;
+  // A scene that holds at least `margin` around the point: the coarse cache's, if that is small already. It
+  // lasts until this thread next uses a cache.
+  const Entry& around(const Vec3& p) const;
   const Scene& whole() const { return whole_; }
 
  private:
@@ -42,8 +42,8 @@ const Entry& around(const Vec3& p) const;
   const Scene& whole_;
   std::uint64_t identity_;
   const SceneCache* coarse_;
-// Which of a thread's shelves it uses.
- int depth_;
+  // Which of a thread's shelves it uses.
+  int depth_;
   double cell_size_;
   double per_cell_;
   Vec3 margin_;
@@ -73,7 +73,7 @@ class LocalStepper {
   // The most that one millisecond's acceleration adds to the speed.
   double push_per_ms_;
   SceneCache district_cache_;
-SceneCache wide_cache_;
+  SceneCache wide_cache_;
   SceneCache cache_;
 };
 

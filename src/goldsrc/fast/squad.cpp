@@ -49,7 +49,7 @@ SquadRules::SquadRules(const Settings& game, int frame_ms, int forward_move, int
 
 bool Squad::can_take(const Player& player, const Room& room, bool ducked) {
   if (((player.buttons & kDuck) != 0) != (player.ducking || player.ducked)) return false;
- if (!is_plain(player) || !room.holds(player.position) || (player.ducking && (ducked || player.ducked)))
+  if (!is_plain(player) || !room.holds(player.position) || (player.ducking && (ducked || player.ducked)))
     return false;
   if (!player.on_ground()) return !player.ducking;
   return ducked == player.ducked && room.face == Room::Face::floor && room.face_entity == player.ground;

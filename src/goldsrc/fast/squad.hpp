@@ -78,7 +78,8 @@ struct alignas(64) Squad {
     return size < kLanes && player.gravity_scale == gravity_scale;
   }
   // Puts copies of the player in the next `count` lanes, for `add` to give orders to.
-  void seat(const SquadRules& rules, const Player& player, const Room& room, int frame_count, std::size_t count);
+  void seat(const SquadRules& rules, const Player& player, const Room& room, int frame_count,
+            std::size_t count);
   // Empties the squad and seats the player in every lane.
   void begin(const SquadRules& rules, const Player& player, const Room& given_room, bool to_duck,
              int frame_count);
@@ -95,8 +96,12 @@ struct alignas(64) Squad {
     legs[lane] = static_cast<float>(order.on_ground);
   }
 
-  int frames_done(std::size_t lane) const { return static_cast<int>(frames[lane] - std::abs(frames_left[lane])); }
-  Vec3f face_normal(std::size_t lane) const { return {face_plane[0][lane], face_plane[1][lane], face_plane[2][lane]}; }
+  int frames_done(std::size_t lane) const {
+    return static_cast<int>(frames[lane] - std::abs(frames_left[lane]));
+  }
+  Vec3f face_normal(std::size_t lane) const {
+    return {face_plane[0][lane], face_plane[1][lane], face_plane[2][lane]};
+  }
   // Brings a copy of the player that was seated in a lane up to date with it.
   Report finish(std::size_t lane, Player& player) const;
 
@@ -112,14 +117,14 @@ struct alignas(64) Squad {
   std::array<Column, 4> face_plane;
   Column face_entity, is_firm;
   // Where the present frame's push lies in its table, in bytes.
- std::array<std::int32_t, kLanes> push_offset;
+  std::array<std::int32_t, kLanes> push_offset;
 
   double half_gravity = 0;
   float gravity_scale = 1;
   Room::Face face = Room::Face::none;
   // The most that any lane's room has.
   std::size_t wall_count = 0;
- std::size_t size = 0;
+  std::size_t size = 0;
   bool ducked = false;
   // The stance before the next frame, which scales that frame's input.
   bool was_ducked = false;

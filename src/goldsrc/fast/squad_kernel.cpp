@@ -28,7 +28,9 @@ struct Slice {
   HWY_INLINE void set(Squad::Column& column, Mask where, Floats value) const {
     hn::Store(hn::IfThenElse(where, value, (*this)(column)), Narrow(), &column[at]);
   }
-  HWY_INLINE Mask told_to(Squad::OnGround legs) const { return (*this)(squad.legs) == all(static_cast<float>(legs)); }
+  HWY_INLINE Mask told_to(Squad::OnGround legs) const {
+    return (*this)(squad.legs) == all(static_cast<float>(legs));
+  }
   HWY_INLINE Mask presses_jump() const {
     return hn::AndNot(is(squad.held_jump), hn::And(told_to(Squad::OnGround::jump), is(squad.on_ground)));
   }
@@ -88,7 +90,7 @@ HWY_INLINE void steer(const SquadRules& rules, const Slice& lanes) {
   const auto yaws = hn::And(hn::ConvertTo(Whole(), steps + all(0.5F * rules.yaw_stride)),
                             hn::Set(Whole(), kAngleSteps - 1));
   const auto indices = hn::ShiftRightSame(yaws, std::countr_zero(0U + rules.yaw_stride));
- hn::Store(hn::ShiftLeft<std::countr_zero(sizeof(KeyPush))>(indices), Whole(), &squad.push_offset[lanes.at]);
+  hn::Store(hn::ShiftLeft<std::countr_zero(sizeof(KeyPush))>(indices), Whole(), &squad.push_offset[lanes.at]);
 }
 
 // One frame of one slice. Whatever would take more than a room's rules clears the lane's bit in `simple_`.
@@ -99,8 +101,9 @@ class FrameOfLanes {
       : rules_(rules),
         lanes_(lanes),
         squad_(lanes.squad),
-        p_(lanes.triple(squad_.position)), v_(lanes.triple(squad_.velocity)),
-fall_speed_(hn::Neg(v_.z)),
+        p_(lanes.triple(squad_.position)),
+        v_(lanes.triple(squad_.velocity)),
+        fall_speed_(hn::Neg(v_.z)),
         timer_(hn::Max(lanes(squad_.duck_timer) - all(1.0F * rules.msec), all(0.0F))),
         simple_(lanes.is(squad_.frames_left)),
         ground_(hn::FirstN(Narrow(), 0)),
@@ -160,7 +163,7 @@ fall_speed_(hn::Neg(v_.z)),
     return narrow(height(p));
   }
 
-// Where a trace stops that crosses the face.
+  // Where a trace stops that crosses the face.
   static HWY_INLINE Doubles hit_fraction(Doubles from, Doubles to) {
     return widen(narrow(greatest((from - all(kTraceGap)) / (from - to), all(0.0))));
   }
@@ -168,7 +171,7 @@ fall_speed_(hn::Neg(v_.z)),
   HWY_INLINE Mask snap_to_floor() {
     const Floats below = p_.z - all(2.0F);
     const Mask lands = hn::And(below < face_distance(), v_.z <= all(180.0F));
- if (!any(lands)) return lands;
+    if (!any(lands)) return lands;
     // A player who is already within the trace's gap does not move.
     const Doubles from = height(p_);
     if (any(hn::And(lands, narrow(from - all(kTraceGap)) > all(0.0F)))) {
@@ -193,13 +196,18 @@ fall_speed_(hn::Neg(v_.z)),
     require(in_room(p_));
   }
 
+  HWY_INLINE void apply_cap(Mask jumps) {
+    const Doubles cap = all(r(1.7) * rules_.settings.max_speed);
+    const Doubles speed = root_of(dot_with(v_, v_));
+    const Doubles kept = where_positive(speed - cap, widen(narrow(cap / speed * all(0.65))), all(1.0));
+    v_.x = hn::IfThenElse(jumps, narrow(widen(v_.x) * kept), v_.x);
+    v_.y = hn::IfThenElse(jumps, narrow(widen(v_.y) * kept), v_.y);
+  }
+
   HWY_INLINE void jump_or_rub() {
     const Settings& settings = rules_.settings;
     const Mask jumps = hn::And(jump_, ground_);
-    if (settings.bhop_cap) {
-      const auto cap = static_cast<float>(1.6999 * settings.max_speed);
-      forbid(hn::And(jumps, v_.x * v_.x + v_.y * v_.y + v_.z * v_.z >= all(cap * cap)));
-    }
+    if (settings.bhop_cap && any(jumps)) apply_cap(jumps);
     v_.z = hn::IfThenElse(
         jumps, clamped(all(static_cast<float>(r(std::sqrt(2.0 * 800 * 45)) - squad_.half_gravity))), v_.z);
     ground_ = hn::AndNot(jumps, ground_);
@@ -226,12 +234,13 @@ fall_speed_(hn::Neg(v_.z)),
     const Doubles vy = widen(v_.y);
     const auto* table = reinterpret_cast<const char*>(rules_.pushes[squad_.was_ducked ? 1 : 0].data());
     const auto entry = [&](std::size_t lane) {
-      return reinterpret_cast<const KeyPush*>(table + static_cast<std::uint32_t>(squad_.push_offset[lanes_.at + lane]));
+      return reinterpret_cast<const KeyPush*>(
+          table + static_cast<std::uint32_t>(squad_.push_offset[lanes_.at + lane]));
     };
     const Doubles ax = widen(gather([&](std::size_t lane) { return entry(lane)->x; }));
     const Doubles ay = widen(gather([&](std::size_t lane) { return entry(lane)->y; }));
     const Doubles wish_speed = gather_wide([&](std::size_t lane) { return entry(lane)->wish_speed; });
-const Doubles along = vx * ax + vy * ay;
+    const Doubles along = vx * ax + vy * ay;
     Doubles room = least(wish_speed, all(kAirWishSpeed)) - along;
     if (settings.build == Build::steam_windows) room = widen(narrow(room));
     Doubles most = all(settings.air_accelerate) * wish_speed * all(rules_.tau);
@@ -258,15 +267,18 @@ const Doubles along = vx * ax + vy * ay;
     p_ = end;
   }
 
-  HWY_INLINE void slide_along_face(const Triple& end) { const Doubles fraction = hit_fraction(height(p_), height(end));
+  HWY_INLINE void slide_along_face(const Triple& end) {
+    const Doubles fraction = hit_fraction(height(p_), height(end));
     const auto stop_at = [&](Floats from, Floats until) HWY_ATTR {
       return narrow((widen(until) - widen(from)) * fraction + widen(from));
     };
     const Triple stop{stop_at(p_.x, end.x), stop_at(p_.y, end.y), stop_at(p_.z, end.z)};
 
-    const Triple normal = kFace == Room::Face::floor ? Triple{all(0.0F), all(0.0F), all(1.0F)} : lanes_.triple(squad_.face_plane);
+    const Triple normal = kFace == Room::Face::floor ? Triple{all(0.0F), all(0.0F), all(1.0F)}
+                                                     : lanes_.triple(squad_.face_plane);
     const Doubles into = dot_with(v_, normal);
-    const auto clip = [&](Floats part, Floats n) HWY_ATTR { const Floats out = narrow(widen(part) - widen(n) * into);
+    const auto clip = [&](Floats part, Floats n) HWY_ATTR {
+      const Floats out = narrow(widen(part) - widen(n) * into);
       return hn::IfThenZeroElse(hn::Abs(out) < all(0.1F), out);
     };
     const Triple clipped{clip(v_.x, normal.x), clip(v_.y, normal.y), clip(v_.z, normal.z)};
@@ -294,13 +306,13 @@ const Doubles along = vx * ax + vy * ay;
     lanes_.set(squad_.velocity[2], simple_, v_.z);
     lanes_.set(squad_.fall_speed, simple_, fall_speed_);
     lanes_.set(squad_.duck_timer, simple_, timer_);
-    
+
     const Floats before = lanes_(squad_.frames_left);
     const Floats left = hn::IfThenElse(simple_, before - all(1.0F), hn::Neg(hn::Abs(before)));
     hn::Store(left, Narrow(), &squad_.frames_left[lanes_.at]);
     if constexpr (kFace == Room::Face::floor) {
       lanes_.set(squad_.held_jump, simple_, flag(jump_));
-lanes_.set(squad_.on_ground, simple_, flag(ground_));
+      lanes_.set(squad_.on_ground, simple_, flag(ground_));
       lanes_.set(squad_.ducking, simple_, flag(tap_));
       lanes_.set(squad_.ground_at, hn::And(simple_, ground_), left);
     }

@@ -24,7 +24,8 @@ HWY_INLINE Floats clamped(Floats value, float low, float high) {
 template <class Test>
 HWY_INLINE Mask where(Test test) {
   const auto read = [&](std::size_t lane) { return static_cast<std::int32_t>(test(lane)); };
-  return hn::RebindMask(Narrow(), gather(Whole(), read, std::make_index_sequence<kWidth>()) > hn::Zero(Whole()));
+  return hn::RebindMask(Narrow(),
+                        gather(Whole(), read, std::make_index_sequence<kWidth>()) > hn::Zero(Whole()));
 }
 
 // A place between two entries of a table.
@@ -47,10 +48,12 @@ struct Between {
 // The twin of Sprint::time.
 HWY_NOINLINE Floats sprint_time(const Sprint::Tables& tables, Floats speed, Floats distance) {
   const Between from(hn::Min(speed, all(tables.top_speed)) * all(1 / Sprint::kSpeedStep));
-  const Floats end = from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].distance; }) + distance;
+  const Floats end =
+      from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].distance; }) + distance;
   const Between to(hn::Min(hn::Sqrt(end) * all(tables.per_root), all(Sprint::kEntries - 1.001F)));
   const Floats reached = to.interpolate([&](std::ptrdiff_t at) { return tables.times[at]; });
-  return positive_part(reached - from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].time; })) +
+  return positive_part(reached -
+                       from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].time; })) +
          positive_part(end - all(Sprint::kRange)) / all(tables.top_speed);
 }
 
@@ -104,9 +107,10 @@ class Appraiser {
     const Floats seconds = travel_seconds(corners, rest, is_sure);
     const Triple aim = aim_along(corners);
     // A turn costs little when the box is hit before it is over.
-    const Floats urgency = terms_.leg.onward == Vec3f{}
-                               ? hn::IfThenElse(runs_to_the_box, hn::Min(all(1.0F), seconds * all(4.0F)), all(1.0F))
-                               : all(1.0F);
+    const Floats urgency =
+        terms_.leg.onward == Vec3f{}
+            ? hn::IfThenElse(runs_to_the_box, hn::Min(all(1.0F), seconds * all(4.0F)), all(1.0F))
+            : all(1.0F);
     const auto totals = lanes_of<float>(seconds + urgency * turn_seconds(aim));
     const auto shortfalls =
         lanes_of<float>(any(hn::Not(is_sure)) ? hn::IfThenZeroElse(is_sure, shortfall_seconds()) : all(0.0F));
@@ -131,7 +135,8 @@ class Appraiser {
     return gather([&](std::size_t lane) { return ways_[lane]->*member; });
   }
   HWY_INLINE Floats gravity() const {
-    return hn::Max(all(1.0F), all(terms_.gravity) * of_players([](const Player& player) { return player.gravity_scale; }));
+    return hn::Max(all(1.0F), all(terms_.gravity) *
+                                  of_players([](const Player& player) { return player.gravity_scale; }));
   }
   HWY_INLINE Mask on_ground() const {
     return where([&](std::size_t lane) { return players_[lane]->on_ground(); });
@@ -150,7 +155,8 @@ class Appraiser {
     const Mask runs_to_the_box = rest == all(0.0F);
     Floats run = corners.distance;
     if (any(corners.is_anchor))
-      run = run + hn::IfThenElseZero(corners.is_anchor, gather([&](std::size_t lane) { return anchors[lane]->run; }));
+      run = run + hn::IfThenElseZero(corners.is_anchor,
+                                     gather([&](std::size_t lane) { return anchors[lane]->run; }));
     Floats seconds =
         rest + all(leg.rest) + run_seconds(run + hn::IfThenElseZero(runs_to_the_box, all(leg.run)), is_sure);
 
@@ -158,12 +164,14 @@ class Appraiser {
     Floats top = all(static_cast<float>(leg.field.target.max.z));
     if (any(hn::Not(runs_to_the_box))) {
       seconds = seconds + hn::IfThenZeroElse(runs_to_the_box, all(sprint_.time(kExitSpeed, leg.run)));
-      const Mask dives = hn::And(corners.is_anchor, where([&](std::size_t lane) { return anchors[lane]->is_slow(); }));
+      const Mask dives =
+          hn::And(corners.is_anchor, where([&](std::size_t lane) { return anchors[lane]->is_slow(); }));
       const Floats surface = gather([&](std::size_t lane) { return anchors[lane]->at.z + 16; });
       top = hn::IfThenElse(runs_to_the_box, top, hn::IfThenElse(dives, surface, p_.z));
     }
     if (const Mask is_above = p_.z > top; any(is_above))
-      seconds = seconds + hn::IfThenElseZero(is_above, positive_part(fall_seconds(top) - sprint_time(tables_, speed_, run)));
+      seconds = seconds + hn::IfThenElseZero(
+                              is_above, positive_part(fall_seconds(top) - sprint_time(tables_, speed_, run)));
 
     const Mask is_below = hn::And(runs_to_the_box, p_.z < target_height());
     if (!any(is_below)) return seconds;
@@ -183,12 +191,16 @@ class Appraiser {
     if (!any(is_slow)) return sprint_time(tables_, speed, run);
 
     // A slow player in the air must land before the ground can help. A way's floor is a ducked player's.
-    const Floats floor = hn::IfThenElse(is_sure, gather([&](std::size_t lane) { return ways_[lane]->at.z; }), p_.z) +
-                         of_players([](const Player& player) { return player.ducked ? 0.0F : 18.0F; });
+    const Floats floor =
+        hn::IfThenElse(is_sure, gather([&](std::size_t lane) { return ways_[lane]->at.z; }), p_.z) +
+        of_players([](const Player& player) { return player.ducked ? 0.0F : 18.0F; });
     const Mask waits = hn::AndNot(on_ground(), is_slow);
-    const Floats aloft = hn::IfThenElseZero(waits, hn::Min(fall_seconds(floor), run / hn::Max(speed, all(100.0F))));
-    const Floats landing_speed = hn::IfThenElse(waits, hn::Sqrt(speed * speed + all(sprint_.air_gain) * aloft), speed);
-    return aloft + sprint_time(tables_, landing_speed, positive_part(run - aloft * (speed + landing_speed) * all(0.5F)));
+    const Floats aloft =
+        hn::IfThenElseZero(waits, hn::Min(fall_seconds(floor), run / hn::Max(speed, all(100.0F))));
+    const Floats landing_speed =
+        hn::IfThenElse(waits, hn::Sqrt(speed * speed + all(sprint_.air_gain) * aloft), speed);
+    return aloft + sprint_time(tables_, landing_speed,
+                               positive_part(run - aloft * (speed + landing_speed) * all(0.5F)));
   }
 
   // To a point some way along the route, which after the box goes on in the leg's direction. Aiming round the
@@ -200,7 +212,8 @@ class Appraiser {
     Mask passes = hn::And(corners.is_anchor, corners.distance < ahead);
     for (int count = 0; count < 6 && any(passes); ++count) {
       passes = hn::AndNot(
-          where([&](std::size_t lane) { return corners.anchors[lane]->medium == Span::Medium::portal; }), passes);
+          where([&](std::size_t lane) { return corners.anchors[lane]->medium == Span::Medium::portal; }),
+          passes);
       const Corners next(terms_.leg.field, corners.anchors, corners.x, corners.y);
       ahead = hn::IfThenElse(passes, ahead - corners.distance, ahead);
       from_x = hn::IfThenElse(passes, corners.x, from_x);
@@ -237,7 +250,8 @@ class Appraiser {
     const Floats height = p_.z + seconds * (jump - pull * seconds * all(0.5F));
     const Floats energy = p_.z + (speed_ * speed_ + jump * jump) / (all(2.0F) * pull);
     const Mask is_on_ramp = hn::And(flight == all(0.0F), needed_energy > all(Way::kNoHeight / 2));
-    return hn::IfThenZeroElse(is_on_ramp, positive_part(of_ways(&Way::landing) - height) * all(kSecondsPerHeight)) +
+    return hn::IfThenZeroElse(is_on_ramp,
+                              positive_part(of_ways(&Way::landing) - height) * all(kSecondsPerHeight)) +
            positive_part(needed_energy - energy) * all(kSecondsPerEnergy);
   }
 

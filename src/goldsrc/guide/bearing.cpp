@@ -42,10 +42,11 @@ int Guide::first_way_at(const Field& field, const Vec3f& p) const {
   const int near_y = static_cast<int>(y);
   const int dx = x - near_x < 0.5 ? -1 : 1;
   const int dy = y - near_y < 0.5 ? -1 : 1;
-const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
+  const int others[][2] = {{dx, 0}, {0, dy}, {dx, dy}, {0, 0}, {-dx, 0}, {0, -dy}, {dx, -dy}, {-dx, dy}};
   for (const float slack : {1.0F, 24.0F}) {
     for (const auto& other : others) {
-      const int way = way_in(field, terrain_->column(near_x - 1 + other[0], near_y - 1 + other[1]), p.z, slack);
+      const int way =
+          way_in(field, terrain_->column(near_x - 1 + other[0], near_y - 1 + other[1]), p.z, slack);
       if (way != Way::kNone) return way;
     }
   }
@@ -60,8 +61,8 @@ Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) c
 }
 
 // Each round appraises one way for every player who may yet find a better one.
-[[gnu::flatten]] void Guide::bearings(std::span<const Player* const> players, int waypoint, float height_worth,
-                     std::span<Bearing> results) const {
+[[gnu::flatten]] void Guide::bearings(std::span<const Player* const> players, int waypoint,
+                                      float height_worth, std::span<Bearing> results) const {
   static thread_local std::vector<Appraisal> shelf;
   static thread_local std::vector<Bearing*> result_shelf;
   shelf.resize(std::max(shelf.size(), players.size()));
@@ -117,8 +118,9 @@ inline Bearing Guide::along(const Leg& leg, const Appraisal& appraisal) const {
   if (way.anchor != Way::kNone) {
     // Just above a way along the surface, a player is sharking rather than waiting to fall in.
     const Way& water = leg.field.ways[way.anchor];
-    if (water.medium == Span::Medium::water && p.z < water.at.z + 48 && horizontal_length(water.at - p) < 48 &&
-        water.anchor != Way::kNone && leg.field.ways[water.anchor].at.z >= water.at.z)
+    if (water.medium == Span::Medium::water && p.z < water.at.z + 48 &&
+        horizontal_length(water.at - p) < 48 && water.anchor != Way::kNone &&
+        leg.field.ways[water.anchor].at.z >= water.at.z)
       return through_slow_medium(leg, water, player, water.at.z);
   }
   return {appraisal.seconds + (&way == &kCrowsWay ? off_field_seconds(leg, player) : 0),
@@ -129,7 +131,7 @@ inline Bearing Guide::along(const Leg& leg, const Appraisal& appraisal) const {
                                                      float height) const {
   const Vec3 p = with_z(player.position, height);
   // A few slices on, which evens out the grid's steps.
-const Way* anchor = &way;
+  const Way* anchor = &way;
   for (int step = 0; step < 3 && anchor->is_slow() && anchor->anchor != Way::kNone; ++step)
     anchor = &leg.field.ways[anchor->anchor];
   const bool is_last = anchor->is_slow() && anchor->anchor == Way::kNone;
@@ -150,7 +152,7 @@ const Way* anchor = &way;
 float Guide::arrival_seconds(const Player& player, float seconds) const {
   const Vec3f v = motion_of(player);
   const float speed = std::sqrt(v.x * v.x + v.y * v.y);
-const Arrival& arrival = scenario_.goal.arrival;
+  const Arrival& arrival = scenario_.goal.arrival;
   const float gaining = sprint_.time_to_speed(speed, static_cast<float>(arrival.min_speed));
   const auto braking = static_cast<float>((speed - arrival.max_speed) / sprint_.brake_rate);
   float turning = 0;

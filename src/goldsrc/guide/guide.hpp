@@ -22,7 +22,8 @@ class Guide {
   // `height_worth`, from 0 to 1, is the share of a fall's energy that is expected to become speed.
   Bearing bearing(const Player& player, int waypoint, float height_worth) const;
   // The same for many, which is several times faster for each.
-  void bearings(std::span<const Player* const> players, int waypoint, float height_worth, std::span<Bearing> results) const;
+  void bearings(std::span<const Player* const> players, int waypoint, float height_worth,
+                std::span<Bearing> results) const;
   bool has_ramps() const { return has_ramps_; }
 
  private:
@@ -36,7 +37,7 @@ class Guide {
   float off_field_seconds(const Leg& leg, const Player& player) const;
   float arrival_seconds(const Player& player, float seconds) const;
 
-const Scenario& scenario_;
+  const Scenario& scenario_;
   const Sprint& sprint_;
   Daring daring_;
   std::optional<Terrain> terrain_;

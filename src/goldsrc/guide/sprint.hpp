@@ -41,7 +41,7 @@ class Sprint {
   // Above this, the air is faster than the ground.
   float take_off_speed = 0;
 
- static constexpr int kEntries = 2048;
+  static constexpr int kEntries = 2048;
   static constexpr float kSpeedStep = 2;
   static constexpr float kRange = 400'000;
 
@@ -61,7 +61,7 @@ class Sprint {
   Tables tables() const { return {points_.data(), times_.data(), per_root_, top_speed_}; }
 
  private:
-Point at_speed(float speed) const {
+  Point at_speed(float speed) const {
     const float index = std::min(speed, top_speed_) * (1 / kSpeedStep);
     const auto whole = static_cast<int>(index);
     const float part = index - static_cast<float>(whole);

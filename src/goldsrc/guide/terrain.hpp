@@ -46,10 +46,13 @@ class Terrain {
     return x >= 0 && x < width_ && y >= 0 && y < depth_ ? y * width_ + x : -1;
   }
   int column_near(double x, double y) const {
-    // Shifted by one, so that whatever truncates to a column is positive. Positions are far too small to overflow.
+    // Shifted by one, so that whatever truncates to a column is positive. Positions are far too small to
+    // overflow.
     const auto across = static_cast<std::uint64_t>(static_cast<std::int64_t>(grid_x(x) + 1.5)) - 1;
     const auto along = static_cast<std::uint64_t>(static_cast<std::int64_t>(grid_y(y) + 1.5)) - 1;
-    return across < static_cast<unsigned>(width_) && along < static_cast<unsigned>(depth_) ? static_cast<int>(along * width_ + across) : -1;
+    return across < static_cast<unsigned>(width_) && along < static_cast<unsigned>(depth_)
+               ? static_cast<int>(along * width_ + across)
+               : -1;
   }
   Vec3 position(int column, double z) const {
     const int y = column / width_;

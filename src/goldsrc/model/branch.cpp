@@ -23,8 +23,7 @@ Box HalfLife::path_of(const State& state, int frames) const {
                  .including(end - Vec3{0, 0, drop})
                  .grown({swerve, swerve, state.slides() ? 2 + swerve : 2.5});
   // Room for a jump or a ducktap.
-  if (player.velocity.z <= 0 && !state.slides())
-    path.max.z += std::max(18.0, player.on_ground() ? kJumpSpeed * seconds : 0);
+  if (player.velocity.z <= 0 && !state.slides()) path.max.z += std::max(18.0, kJumpSpeed * seconds);
   return path;
 }
 

@@ -88,10 +88,12 @@ class HalfLife::Crowd {
         if (is_due(member)) *end++ = &member.state.player;
       }
       const bool has_way = model_->has_box_ahead(waypoint);
-      if (has_way) model_->guide_->bearings({players_.data(), end}, waypoint, model_->height_worth_, bearings_);
+      if (has_way)
+        model_->guide_->bearings({players_.data(), end}, waypoint, model_->height_worth_, bearings_);
       const Bearing* bearing = bearings_.data();
       for (Member& member : members) {
-        if (is_due(member)) member.outcome.cost = model_->estimate(member.state, has_way ? bearing++->seconds : 0);
+        if (is_due(member))
+          member.outcome.cost = model_->estimate(member.state, has_way ? bearing++->seconds : 0);
       }
     }
   }
@@ -99,7 +101,7 @@ class HalfLife::Crowd {
  private:
   static constexpr bool kHoldsOneControl = std::is_same_v<Member, Child>;
   // Work relative to a scalar frame.
-  static constexpr double kLaneWork = kHoldsOneControl ? 0.02 : 0.03;
+  static constexpr double kLaneWork = kHoldsOneControl ? 0.025 : 0.045;
   static constexpr double kSquadFrameWork = 0.1;
   static constexpr double kRoomWork = 0.5;
   static constexpr double kSeatWork = 0.15;
@@ -173,8 +175,9 @@ class HalfLife::Crowd {
     const Box path = model_->path_of(state, frames);
     for (std::size_t age = 1; age <= std::min(shared_count_, shared_.size()); ++age) {
       const SharedRoom& shared = shared_[(shared_count_ - age) % shared_.size()];
-      if (shared.asked.contains(path.min) && shared.asked.contains(path.max) && shared.ducked == player.ducked &&
-          shared.slides == state.slides() && shared.waypoint == state.progress.waypoint && fits(shared.room))
+      if (shared.asked.contains(path.min) && shared.asked.contains(path.max) &&
+          shared.ducked == player.ducked && shared.slides == state.slides() &&
+          shared.waypoint == state.progress.waypoint && fits(shared.room))
         return &shared.room;
     }
     SharedRoom found{{}, path.grown(kSharedMargin), state.progress.waypoint, player.ducked, state.slides()};
@@ -213,7 +216,8 @@ class HalfLife::Crowd {
     work_ += frames * (kSquadFrameWork + kLaneWork * squad.size) * (squad.face == Room::Face::none ? 1 : 1.7);
     for (std::size_t lane = 0; lane < squad.size; ++lane) {
       // The keys that stay held are those of the last frame that was stepped.
-      if (!kHoldsOneControl && squad.frames_left[lane] < 0) reorder(lane, std::max(0, squad.frames_done(lane) - 1));
+      if (!kHoldsOneControl && squad.frames_left[lane] < 0)
+        reorder(lane, std::max(0, squad.frames_done(lane) - 1));
       Member& member = members[company.members[lane]];
       const int done = take_report(member, squad, lane);
       if (frames_left(member) > 0) set_aside(company.members[lane], done == 0 ? 2 : 1);
@@ -244,7 +248,7 @@ class HalfLife::Crowd {
   std::vector<Straggler> stragglers_;
   std::array<SharedRoom, 4> shared_;
   std::size_t shared_count_ = 0;
-  
+
   std::vector<const Player*> players_;
   std::vector<Bearing> bearings_;
 };

@@ -250,7 +250,8 @@ void HalfLife::controls(const State& state, int frames, bool is_in_the_open,
 
 void HalfLife::controls(const State& state, int frames, std::vector<Control>& out) const {
   Room room;
-  controls(state, frames, find_room(room, state, state.player.ducked, path_of(state, frames)) && !room.cramped, out);
+  controls(state, frames,
+           find_room(room, state, state.player.ducked, path_of(state, frames)) && !room.cramped, out);
 }
 
 Control HalfLife::vary(Control control, Random random) const {

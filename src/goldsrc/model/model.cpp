@@ -40,7 +40,7 @@ HalfLife::HalfLife(const Scenario& scenario, std::span<const Command> script)
 void HalfLife::set_pace() {
   const Scenario& scenario = tables_->scenario;
   frames_per_ms_ = 1.0 / scenario.frame_ms;
- pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
+  pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
   pace_.is_race = !scenario.goal.objective;
   if (const auto& objective = scenario.goal.objective) {
     pace_.max_frames = pace_.expected_frames = objective->frames;
@@ -65,7 +65,8 @@ void HalfLife::run_command(State& state, const Command& command, Outcome& outcom
   const Scenario& scenario = tables_->scenario;
   Player& player = state.player;
   const Vec3 before = player.position;
-  const Events events = is_plain ? tables_->stepper.step_plainly(tables_->driver.rules(), player, command) : tables_->stepper.step(player, command);
+  const Events events = is_plain ? tables_->stepper.step_plainly(tables_->driver.rules(), player, command)
+                                 : tables_->stepper.step(player, command);
   state.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state.touch(events.contact, 0);
   if (player.on_ground()) state.forget_ramp();
@@ -93,7 +94,7 @@ void HalfLife::step_frame(State& state, const Control& control, Outcome& outcome
   const bool probes = control.steer == Control::Steer::climb || control.legs == Control::Legs::jumpbug;
   const Scene& near = probes ? tables.stepper.scene_at(state.player.position) : tables.scenario.scene();
   const bool is_plain = Driver::suits_squad(control) && state.player.water_level < 2;
-run_command(state, tables.driver.command(near, state.player, control), outcome, is_plain);
+  run_command(state, tables.driver.command(near, state.player, control), outcome, is_plain);
 }
 
 Outcome HalfLife::advance(State& state, const Control& control, int frames) const {
@@ -105,12 +106,12 @@ Outcome HalfLife::advance(State& state, const Control& control, int frames) cons
 
 Bearing HalfLife::bearing(const State& state) const {
   if (!has_box_ahead(state.progress.waypoint)) return {0, state.player.velocity};
-return guide_->bearing(state.player, state.progress.waypoint, height_worth_);
+  return guide_->bearing(state.player, state.progress.waypoint, height_worth_);
 }
 
 double HalfLife::estimate_objective(const State& state, double seconds_to_go) const {
   const Scenario& scenario = tables_->scenario;
-const Objective& objective = *scenario.goal.objective;
+  const Objective& objective = *scenario.goal.objective;
   const double left = (objective.frames - state.progress.frame) * scenario.frame_ms / 1000.0;
   const Vec3 ramp = state.contact[2] > 1 ? state.contact_normal() : Vec3{};
   // Waypoints come first: a run that misses one has no value at all.

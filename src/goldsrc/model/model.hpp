@@ -41,7 +41,7 @@ class HalfLife {
       contact_ms = static_cast<std::uint8_t>(std::max(0, kMemoryMs - age_ms));
     }
     bool slides() const { return contact_ms > 0 && !player.on_ground(); }
- void forget_ramp() {
+    void forget_ramp() {
       if (contact[2] != 0) contact = {};
     }
     bool operator==(const State&) const = default;
@@ -91,7 +91,7 @@ class HalfLife {
   };
 
   template <class Member>
- class Crowd;
+  class Crowd;
   class Brancher;
   class Menu;
 
@@ -101,12 +101,13 @@ class HalfLife {
   void run_command(State& state, const Command& command, Outcome& outcome, bool is_plain = false) const;
   double estimate(const State& state) const { return estimate(state, bearing(state).seconds); }
   double estimate(const State& state, double seconds_to_go) const {
-    return pace_.is_race ? (state.elapsed_ms + 1000 * seconds_to_go) * frames_per_ms_ : estimate_objective(state, seconds_to_go);
+    return pace_.is_race ? (state.elapsed_ms + 1000 * seconds_to_go) * frames_per_ms_
+                         : estimate_objective(state, seconds_to_go);
   }
   double estimate_objective(const State& state, double seconds_to_go) const;
   bool has_box_ahead(int waypoint) const {
     const Goal& goal = tables_->scenario.goal;
- return goal.reach || waypoint < std::ssize(goal.waypoints);
+    return goal.reach || waypoint < std::ssize(goal.waypoints);
   }
   Bearing bearing(const State& state) const;
   // Where a player is likely to stay for some frames.
@@ -119,7 +120,7 @@ class HalfLife {
   std::shared_ptr<const Guide> guide_;
   Pace pace_;
   double frames_per_ms_ = 0;
-float height_worth_ = 0;
+  float height_worth_ = 0;
   double carve_ = 900;
 };
 
