@@ -26,10 +26,12 @@ struct Pass {
   int first_frame = 0;
   double radius = 0;
   double pull = 0;
+  // Whether the guide's own controls are left untried. The result is then another run, and may be worse.
+  bool departs = false;
 };
 
 // One beam search from start to finish. Given the controls of a finished run as a guide, it searches a tube
-// around that run and returns nothing worse.
+// around that run and, unless it departs, returns nothing worse.
 template <Model M>
 class Beam {
  public:
@@ -48,7 +50,7 @@ class Beam {
     State root = model_.start();
     const int frames = follow(model_, root, stretch(guide_, 0, pass_.first_frame)).frames;
     meter_.spend(frames * pace_.frame_work, frames);
-    front_ = {.states = {root}, .frame = pass_.first_frame};
+    front_ = {.states = {root}, .guide = root, .frame = pass_.first_frame};
     work_end_ = meter_.spent() + pass_.work_limit;
     while (!front_.states.empty() && front_.frame < last_frame()) {
       if (front_.layer % kLayersPerCheckpoint == 0) checkpoint();
@@ -70,6 +72,7 @@ class Beam {
 
   struct Front {
     std::vector<State> states;
+    State guide;
     History<Control> history;
     Standing standing;
     int frame = 0;
@@ -78,12 +81,13 @@ class Beam {
 
   int last_frame() const {
     const bool is_decided = pace_.is_race && best_.finished;
-    return is_decided ? 0 : guide_.empty() ? pace_.max_frames : static_cast<int>(guide_.size());
+    const bool is_open = guide_.empty() || pass_.departs;
+    return is_decided ? 0 : is_open ? pace_.max_frames : static_cast<int>(guide_.size());
   }
 
   // The width at which the work that is left will last to the end, as far as that can be told.
   std::size_t affordable_width() const {
-    const double end = !guide_.empty() ? last_frame()
+    const double end = !guide_.empty() ? static_cast<double>(guide_.size())
                        : pace_.is_race ? front_.standing.leader
                                        : pace_.max_frames;
     const double frames =
@@ -107,19 +111,22 @@ class Beam {
     if (pass_.cell_size > 0) task.grid.emplace(pass_.cell_size, Random(pass_.seed, front_.layer + 1));
     task.haunts = haunts_ ? &*haunts_ : nullptr;
     task.frame = front_.frame;
-    if (!guide_.empty()) {
-      task.guide_controls = stretch(guide_, front_.frame, task.frames);
-      State guide = front_.states[0];
-      follow(model_, guide, task.guide_controls);
-      task.guide_place = model_.place(guide);
-      task.radius = static_cast<float>(pass_.radius);
-      task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);
-    }
     return task;
   }
 
+  void advance_guide(LayerTask<Control>& task) {
+    if (front_.frame >= std::ssize(guide_)) return;
+    const auto controls = stretch(guide_, front_.frame, task.frames);
+    follow(model_, front_.guide, controls);
+    if (!pass_.departs) task.guide_controls = controls;
+    task.guide_place = model_.place(front_.guide);
+    task.radius = static_cast<float>(pass_.radius);
+    task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);
+  }
+
   void step() {
-    const auto task = next_task();
+    auto task = next_task();
+    advance_guide(task);
     const StateWork measure(meter_);
     stepper_.expand(front_.states, task, front_.standing);
     state_work_ += (measure.average() - state_work_) / std::min(front_.layer + 1, 8);

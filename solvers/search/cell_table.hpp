@@ -26,7 +26,8 @@ struct GridPoint {
     std::memcpy(words.data(), steps.data(), sizeof words);
     const std::uint64_t kept = std::uint64_t{UINT32_MAX << level} * 0x100000001U;
     const std::uint64_t key = (std::uint64_t{tag} * kLevels + level) * 0x8EBC6AF09C88C6E3U +
-                              (words[0] & kept) * 0x9E3779B97F4A7C15U + (words[1] & kept) * 0xC2B2AE3D27D4EB4FU +
+                              (words[0] & kept) * 0x9E3779B97F4A7C15U +
+                              (words[1] & kept) * 0xC2B2AE3D27D4EB4FU +
                               (words[2] & kept) * 0x165667B19E3779F9U;
     return key == 0 ? 1 : key;
   }
@@ -97,7 +98,7 @@ class CellTable {
 
  private:
   // All zeros when empty, which is quickest to write.
-struct alignas(kSlotBytes) Slot {
+  struct alignas(kSlotBytes) Slot {
     std::uint64_t cell;
     std::uint64_t inverted_lowest;
   };

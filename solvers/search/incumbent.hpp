@@ -19,6 +19,9 @@ class Incumbent {
   const Attempt<Control>& run() const { return run_; }
   bool lacks_approval() const { return approves_ && !is_approved_; }
 
+  // One with the same test, and no run yet.
+  Incumbent blank() const { return Incumbent(approves_); }
+
   // Whether the attempt takes over.
   bool offer(const Attempt<Control>& attempt) {
     const bool is_better = attempt.beats(run_);

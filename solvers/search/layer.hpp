@@ -59,16 +59,18 @@ class LayerStepper {
   using State = typename M::State;
   using Control = typename M::Control;
 
-  LayerStepper(const M& model, Meter& meter)
-      : model_(model), meter_(meter) {}
+  LayerStepper(const M& model, Meter& meter) : model_(model), meter_(meter) {}
 
   // The memory that one unit of width takes at most, over a whole search.
   static constexpr std::size_t kBytesPerState =
       16 * sizeof(State) + 96 * sizeof(Link<Control>) + 64 * CellTable::kSlotBytes;
 
-  // Finds and ranks the children. In a tube the first parent is the guide, and so is the first child.
+  // Finds and ranks the children. Given the guide's controls, the first parent is the guide, and so is the
+  // first child.
   void expand(std::span<const State> parents, const LayerTask<Control>& task, Standing& standing) {
-    threads_ = parents.size() >= 4 * kChunkSize ? meter_.threads() : 1;
+    // Large chunks step faster, but a narrow layer must still be shared out evenly.
+    chunk_size_ = kFollowerStride * std::clamp<std::size_t>(parents.size() / 128, 2, 8);
+    threads_ = parents.size() > 2 * chunk_size_ ? meter_.threads() : 1;
     for (int attempt = 0; attempt < 3; ++attempt) {
       bid_all(parents, task, standing);
       cut_.emplace(rank_all(task, static_cast<float>(leader.cost)), task.width);
@@ -109,7 +111,7 @@ class LayerStepper {
  private:
   using Child = Branch<State, Control>;
 
-  static constexpr std::size_t kChunkSize = 32;
+  static constexpr std::uint32_t kFollowerStride = 4;
   static constexpr int kSlack = Ranking::kStepsPerDoubling / 4;
   // The work of ranking one child.
   static constexpr double kRankingWork = 0.3;
@@ -149,11 +151,12 @@ class LayerStepper {
   struct Scratch {
     std::vector<Child> children;
     std::vector<Follower<State, Control>> runners;
- std::vector<Child> followers; std::vector<Bidder> bidders;
+    std::vector<Child> followers;
+    std::vector<Bidder> bidders;
   };
 
   void bid_all(std::span<const State> parents, const LayerTask<Control>& task, const Standing& standing) {
-    chunks_.resize((parents.size() + kChunkSize - 1) / kChunkSize);
+    chunks_.resize((parents.size() + chunk_size_ - 1) / chunk_size_);
     // A table that overflows is no loss of exactness: the outcome does not depend on its size.
     const bool filtered = standing.rank_limit < Ranking::kRanks;
     for (std::size_t slots = parents.size() * (filtered ? 8 : 48);; slots = table_.size() * 2) {
@@ -183,8 +186,8 @@ class LayerStepper {
 
   void bid_chunk(std::size_t index, std::span<const State> all_parents, const LayerTask<Control>& task,
                  const Standing& standing, Scratch& scratch) {
-    const std::size_t first = index * kChunkSize;
-    const auto parents = all_parents.subspan(first, std::min(kChunkSize, all_parents.size() - first));
+    const std::size_t first = index * chunk_size_;
+    const auto parents = all_parents.subspan(first, std::min(chunk_size_, all_parents.size() - first));
     Chunk& chunk = chunks_[index];
     chunk.children.clear();
     chunk.states.clear();
@@ -194,23 +197,25 @@ class LayerStepper {
     chunk.work += follow_guide(parents, task, scratch);
     chunk.work += kRankingWork * static_cast<double>(scratch.children.size() + scratch.followers.size());
 
-    scratch.bidders.resize(std::max(scratch.bidders.size(), scratch.children.size() + scratch.followers.size()));
+    scratch.bidders.resize(
+        std::max(scratch.bidders.size(), scratch.children.size() + scratch.followers.size()));
     const auto bidders = admit_all(first, task, standing, chunk, scratch);
     auto serial = static_cast<std::uint32_t>(first * 128);
     for (const Bidder& bidder : bidders) place_bids(bidder, serial++, first, task, chunk);
   }
 
-// The guide's controls cost more than a held one, so only the guide and a sample of the others try them.
-  double follow_guide(std::span<const State> parents, const LayerTask<Control>& task, Scratch& scratch) const {
-    constexpr std::uint32_t kStride = 4;
+  // The guide's controls cost more than a held one, so only the guide and a sample of the others try them.
+  double follow_guide(std::span<const State> parents, const LayerTask<Control>& task,
+                      Scratch& scratch) const {
     scratch.followers.clear();
     if (task.guide_controls.empty()) return 0;
     scratch.runners.clear();
-    for (std::size_t parent = 0; parent < parents.size(); parent += kStride)
+    for (std::size_t parent = 0; parent < parents.size(); parent += kFollowerStride)
       scratch.runners.push_back({parents[parent], task.guide_controls});
     const double work = follow_all(model_, std::span(scratch.runners));
     for (const auto& runner : scratch.runners) {
-      Child& child = scratch.followers.emplace_back(runner.state, Control{}, kStride * scratch.followers.size());
+      Child& child =
+          scratch.followers.emplace_back(runner.state, Control{}, kFollowerStride * scratch.followers.size());
       child.outcome = runner.outcome;
       if (child.outcome.status == Status::running && child.outcome.frames < task.frames) {
         child.outcome.status = Status::dead;
@@ -219,7 +224,7 @@ class LayerStepper {
     return work;
   }
 
-static float distance(const Place& a, const Place& b) {
+  static float distance(const Place& a, const Place& b) {
     float sum = 0;
 #pragma GCC unroll 6
     for (std::size_t i = 0; i < a.coordinates.size(); ++i) {
@@ -233,8 +238,9 @@ static float distance(const Place& a, const Place& b) {
   }
 
   // Takes children and followers in order of parent, and returns those that are still running.
-  [[gnu::flatten]] std::span<const Bidder> admit_all(std::size_t first, const LayerTask<Control>& given_task, Standing standing,
-                                    Chunk& chunk, Scratch& scratch) const {
+  [[gnu::flatten]] std::span<const Bidder> admit_all(std::size_t first, const LayerTask<Control>& given_task,
+                                                     Standing standing, Chunk& chunk,
+                                                     Scratch& scratch) const {
     // The compiler knows that nothing writes to a copy.
     const LayerTask<Control> task = given_task;
     Bidder* bidder = scratch.bidders.data();
@@ -251,7 +257,8 @@ static float distance(const Place& a, const Place& b) {
       if (outcome.status != Status::running) continue;
       prepare(*bidder, child, task, standing);
       bidder->guided = guided;
-      if (bidder->cost < chunk.leader.cost) chunk.leader = {bidder->cost, link_of(child, guided, first), outcome.frames};
+      if (bidder->cost < chunk.leader.cost)
+        chunk.leader = {bidder->cost, link_of(child, guided, first), outcome.frames};
       ++bidder;
     }
     return {scratch.bidders.data(), bidder};
@@ -274,7 +281,7 @@ static float distance(const Place& a, const Place& b) {
     table_.prefetch(bidder.cell);
   }
 
-// A state that is not the best in a cell cannot be the best in the larger cell around it.
+  // A state that is not the best in a cell cannot be the best in the larger cell around it.
   void place_bids(const Bidder& bidder, std::uint32_t serial, std::size_t first,
                   const LayerTask<Control>& task, Chunk& chunk) {
     const std::uint64_t bid = make_bid(bidder.cost, serial);
@@ -313,8 +320,9 @@ static float distance(const Place& a, const Place& b) {
 
   const M& model_;
   Meter& meter_;
-  
+
   int threads_ = 1;
+  std::size_t chunk_size_ = 1;
   CellTable table_;
   std::vector<Chunk> chunks_;
   std::optional<Cut> cut_;

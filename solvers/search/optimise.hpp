@@ -15,8 +15,8 @@ struct Brief {
 };
 
 // Spends a fixed budget on one problem. No one setting of the beam suits every route, so narrow beams first
-// find out which outlook does; several wide ones then each get a little refinement, and the best gets the
-// rest.
+// find out which outlook does; several wide ones then each get a little refinement, the best few some more,
+// and the winner the rest.
 template <Model M>
 class Optimiser {
  public:
@@ -41,17 +41,25 @@ class Optimiser {
       race_wide_beams();
     }
     if (refines_ && best_.run().finished)
-      refiner_.refine(best_, outlook_, std::max(meter_.left(), budget_.work / 8), turn());
+      refiner_.refine_with_detours(best_, outlook_, std::max(meter_.left(), budget_.work / 8), turn());
     return {best_.run().controls, best_.run().finished, meter_.frames(), meter_.stopped()};
   }
 
  private:
-  // For each frame of the route.
-  static constexpr double kScoutWork = 40;
+  // Of the first scout, for each frame of the route.
+  static constexpr double kScoutWork = 5;
   // Shares of the budget.
   static constexpr double kPilotShare = 0.02;
-  static constexpr double kWideShare = 0.35;
-  static constexpr double kTrialRefinementShare = 0.25;
+  static constexpr double kWideShare = 0.3;
+  static constexpr double kRivalsShare = 0.2;
+  static constexpr double kFinalistsShare = 0.12;
+  // One turn of refinement for each wide beam.
+  static constexpr double kTurnShare = 0.04;
+
+  struct Rival {
+    Incumbent<Control> best;
+    std::size_t outlook = 0;
+  };
 
   static std::vector<M> outlooks_of(const M& model) {
     if constexpr (VersatileModel<M>) {
@@ -69,7 +77,7 @@ class Optimiser {
   bool has_time() const {
     return !meter_.stopped() && meter_.left() > (best_.run().finished ? 0 : -budget_.work);
   }
-  double turn() const { return budget_.work * kTrialRefinementShare / (3 * budget_.starts); }
+  double turn() const { return budget_.work * kTurnShare / budget_.starts; }
 
   bool offer(const Attempt<Control>& attempt) {
     if (!best_.offer(attempt)) return false;
@@ -86,29 +94,35 @@ class Optimiser {
   }
 
   // A beam from the start, as wide as the work allows. `doubt` scales how far behind a state may be.
-  Attempt<Control> open_search(std::size_t outlook, double work, double doubt) {
-    Pass pass{.rescues = 3, .work_limit = 1.6 * work};
-    pass.hold = std::max(1, static_cast<int>(std::lround(pace_.hold * random_.uniform(0.6, 1.3))));
+  Attempt<Control> open_search(std::size_t outlook, double work, double doubt, int rescues = 3) {
+    Pass pass{.rescues = rescues, .work_limit = 1.6 * work};
+    pass.hold = std::max(1, static_cast<int>(std::lround(pace_.hold * random_.uniform(0.8, 1.7))));
     pass.tolerance = doubt * random_.uniform(0.1, 1.5);
-    pass.diversity = random_.uniform(0.6, 1.4);
+    pass.diversity = random_.uniform(0.7, 1.6);
     pass.seed = random_.bits();
     const double frames =
         best_.run().finished ? best_.run().controls.size() : outlooks_[outlook].pace().expected_frames;
     const double layers = frames / pass.hold + 1;
-    pass.width = static_cast<std::size_t>(std::clamp(work / (layers * state_work_), 16.0, 1e7));
+    pass.width = static_cast<std::size_t>(std::clamp(work / (layers * state_work_), 4.0, 1e7));
     const StateWork measure(meter_);
     auto attempt = beam_search(outlooks_[outlook], pass, meter_);
     state_work_ = measure.average();
     meter_.spend(work / 100, 0);
-
     return attempt;
   }
 
-  // Greedy and a scout give a first route at once, in case the search is cut short; and where greedy is best,
-  // no beam with a longer hold can match it.
+  // Ever wider scouts, each with a little refinement, give a good route at once, in case the search is cut
+  // short. And where greedy is best, no beam with a longer hold can match it.
   void scout() {
+    Refiner<M> refiner(outlooks_, meter_, Random(random_.bits()));
+    const double most = budget_.work * kPilotShare / 2;
+    double work = std::min(most, kScoutWork * pace_.expected_frames);
+    for (std::size_t count = 0; work <= most && has_time(); ++count, work *= 2) {
+      const std::size_t outlook = count % 2 == 0 ? outlook_ : (1 + count / 2) % outlooks_.size();
+      if (offer(open_search(outlook, work, 1, count == 0 ? 0 : 1))) outlook_ = outlook;
+      if (refines_ && best_.run().finished) refiner.refine(best_, outlook_, 2 * work, work);
+    }
     offer(replayed(greedy(outlooks_[0], meter_, budget_.work * kPilotShare).controls));
-    offer(open_search(0, std::min(budget_.work * kPilotShare, kScoutWork * pace_.expected_frames), 1));
   }
 
   void choose_outlook() {
@@ -139,18 +153,26 @@ class Optimiser {
   void race_wide_beams() {
     const double wide_work =
         std::max(meter_.left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
-    const double trial_work = budget_.work * kTrialRefinementShare / budget_.starts;
+    std::vector<Rival> rivals{{best_, outlook_}};
     double doubt = 1;
     for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished); ++start) {
-      const std::size_t outlook = outlook_for(start);
-      Incumbent<Control> rival(brief_.approves);
-      rival.offer(open_search(outlook, wide_work, doubt));
-      if (refines_ && rival.run().finished)
-        refiner_.refine(rival, outlook, std::min(meter_.left(), trial_work), turn());
-      if (offer(rival.run())) outlook_ = outlook;
+      Rival& rival = rivals.emplace_back(Rival{Incumbent<Control>(brief_.approves), outlook_for(start)});
+      rival.best.offer(open_search(rival.outlook, wide_work, doubt));
+      refine(rival, budget_.work * kRivalsShare / budget_.starts);
       // With no route yet, the estimate is misleading: trust it less each time.
       if (!best_.run().finished) doubt = std::min(8 * doubt, 4096.0);
     }
+    std::stable_sort(rivals.begin(), rivals.end(),
+                     [](const Rival& a, const Rival& b) { return a.best.run().beats(b.best.run()); });
+    const std::size_t finalists = std::min<std::size_t>(rivals.size(), 2 + budget_.starts / 6);
+    for (Rival& rival : std::span(rivals).first(finalists))
+      refine(rival, budget_.work * kFinalistsShare / finalists);
+  }
+
+  void refine(Rival& rival, double work) {
+    if (refines_ && rival.best.run().finished)
+      refiner_.refine(rival.best, rival.outlook, std::min(meter_.left(), work), std::min(work / 2, turn()));
+    if (offer(rival.best.run())) outlook_ = rival.outlook;
   }
 
   Pace pace_;

@@ -36,7 +36,8 @@ class Polisher {
 
  private:
   static constexpr std::size_t kHeatSize = 16;
-  // Only one trial of a round is taken, so rounds should be many; but the larger one is, the more cores it feeds.
+  // Only one trial of a round is taken, so rounds should be many; but the larger one is, the more cores it
+  // feeds.
   static constexpr double kRounds = 60;
   static constexpr int kFewestHeats = 3;
   static constexpr int kMostHeats = 128;
@@ -89,7 +90,8 @@ class Polisher {
     double work = 0;
     std::uint64_t frames = 0;
     for (int hold = first; hold + 1 < std::ssize(milestones_); ++hold) {
-      Follower<State, Control> runner{milestones_[hold].state, stretch(run_.controls, hold * pace_.hold, pace_.hold)};
+      Follower<State, Control> runner{milestones_[hold].state,
+                                      stretch(run_.controls, hold * pace_.hold, pace_.hold)};
       work += follow_all(model_, std::span(&runner, 1));
       frames += runner.outcome.frames;
       milestones_[hold + 1] = {runner.state, runner.outcome.cost};
@@ -222,7 +224,8 @@ class Polisher {
         if (trial.cost < run_.cost + slack) gains.push_back(&trial);
       }
     }
-    std::stable_sort(gains.begin(), gains.end(), [](const Trial* a, const Trial* b) { return a->cost < b->cost; });
+    std::stable_sort(gains.begin(), gains.end(),
+                     [](const Trial* a, const Trial* b) { return a->cost < b->cost; });
     for (std::size_t index = 0; index < gains.size() && !meter_.stopped(); ++index) {
       Attempt<Control> changed{.finished = true, .cost = gains[index]->cost};
       write_out(*gains[index], changed.controls);

@@ -28,7 +28,7 @@ class Ranking {
   int rank(float behind, int level) const {
     // A float's bits are a logarithm, near enough, and the same on every machine.
     constexpr auto kOne = std::bit_cast<std::int32_t>(1.0F);
- const int steps = (std::max(kOne, std::bit_cast<std::int32_t>(1 + behind * per_tolerance_)) - kOne) >> 18;
+    const int steps = (std::max(kOne, std::bit_cast<std::int32_t>(1 + behind * per_tolerance_)) - kOne) >> 18;
     return std::min(kRanks - 1, steps + (kLevels - 1 - level) * level_bonus_);
   }
 

@@ -18,72 +18,129 @@ class Refiner {
 
   // Spends about `work` in turns of about `turn`. `outlook` is the one that has served best.
   void refine(Incumbent<Control>& best, std::size_t outlook, double work, double turn) {
+    const Stint stint{outlook, meter_.spent() + work, turn};
+    while (has_time(stint)) take_turn(best, stint);
+  }
+
+  // The same, but whenever the run stops improving, a detour from it is refined in its place. A raw detour
+  // is nearly always behind a polished run, so a tube alone would never take it.
+  void refine_with_detours(Incumbent<Control>& best, std::size_t outlook, double work, double turn) {
     const double end = meter_.spent() + work;
-    while (meter_.spent() < end - turn / 4 && !meter_.stopped()) {
-      // A tool that gains nothing still gets turns, fewer the more it has had.
-      const auto promise = [&](const Tool& tool) {
-        return (tool.gain + 0.05 * pace_.cost_unit) / (tool.work + 1);
-      };
-      Tool& tool = *std::max_element(tools_.begin(), tools_.end(),
-                                     [&](const Tool& a, const Tool& b) { return promise(a) < promise(b); });
-      const double cost_before = best.run().cost;
-      const double spent_before = meter_.spent();
-      const double share = std::min(turn, end - spent_before);
-      if (tool.hold_tenths == 0) {
-        polish(best, outlook, share / 2);
-      } else {
-        search_tube(best, tool,
-                    random_.chance(0.7) ? outlook : random_.below(static_cast<int>(outlooks_.size())), share);
-      }
+    const Stint stint{outlook, end - work * kLastShare, turn};
+    refine_while_it_pays(best, best, stint);
+    while (has_time(stint)) {
+      Incumbent<Control> detour = best.blank();
+      detour.offer(search_tube(best.run(), tools_[1 + random_.below(kTubes)], stint, true));
+      if (detour.run().finished) refine_while_it_pays(detour, best, stint);
+      best.offer(detour.run());
       meter_.spend(kTurnWork, 0);
-      meter_.note_cost(best.run().cost);
-      tool.gain = 0.7 * tool.gain + std::max(0.0, cost_before - best.run().cost);
-      tool.work += meter_.spent() - spent_before;
     }
+    refine(best, outlook, end - meter_.spent(), turn);
   }
 
  private:
   // Setting a turn up is work too, and counting it means that the budget ends even where nothing can be
   // stepped.
   static constexpr double kTurnWork = 1000;
+  static constexpr int kTubes = 4;
+  // The share of the work that is kept from detours, for the last digits of the best run.
+  static constexpr double kLastShare = 0.2;
+  // In cost units, for a round of as many turns as there are tools.
+  static constexpr double kLeastGain = 0.02;
+
+  struct Stint {
+    std::size_t outlook = 0;
+    double end = 0;
+    double turn = 0;
+  };
 
   struct Tool {
     // A tube's hold, in tenths of the usual one; 0 polishes instead.
     int hold_tenths = 0;
+    // A tube's strongest pull; each turn draws a fraction of it.
+    double pull = 0;
     // A tube's work for one state in one layer, as last seen.
     double state_work = 10;
+    // Of its recent turns.
     double gain = 0;
     double work = 0;
   };
 
-  void polish(Incumbent<Control>& best, std::size_t outlook, double work) {
-    const double slack = best.lacks_approval() ? 2 * pace_.cost_unit : 0;
-    Polisher<M>(outlooks_[outlook], best.run(), meter_, random_.bits())
-        .run(work, slack, [&](const auto& run) { return best.offer(run); });
+  bool has_time(const Stint& stint) const {
+    return meter_.spent() < stint.end - stint.turn / 4 && !meter_.stopped();
+  }
+  double next_share(const Stint& stint) const { return std::min(stint.turn, stint.end - meter_.spent()); }
+
+  // Goes on while the run gains enough to matter, and to catch up with the best in two more rounds.
+  void refine_while_it_pays(Incumbent<Control>& run, const Incumbent<Control>& best, const Stint& stint) {
+    for (double before = kNoCost; has_time(stint);) {
+      const double cost = run.run().cost;
+      if (before - cost <= std::max(kLeastGain * pace_.cost_unit, (cost - best.run().cost) / 2)) return;
+      before = cost;
+      for (std::size_t turn = 0; turn < tools_.size() && has_time(stint); ++turn) take_turn(run, stint);
+    }
   }
 
-  void search_tube(Incumbent<Control>& best, Tool& tool, std::size_t outlook, double work) {
-    const int length = static_cast<int>(best.run().controls.size());
+  void take_turn(Incumbent<Control>& best, const Stint& stint) {
+    // A tool that gains nothing still gets turns, fewer the more it has had.
+    const auto promise = [&](const Tool& tool) {
+      return (tool.gain + 0.05 * pace_.cost_unit) / (tool.work + 1);
+    };
+    Tool& tool = *std::max_element(tools_.begin(), tools_.end(),
+                                   [&](const Tool& a, const Tool& b) { return promise(a) < promise(b); });
+    const double cost_before = best.run().cost;
+    const double spent_before = meter_.spent();
+    if (tool.hold_tenths == 0) {
+      polish(best, stint);
+    } else {
+      best.offer(search_tube(best.run(), tool, stint, false));
+    }
+    meter_.note_cost(best.run().cost);
+    meter_.spend(kTurnWork, 0);
+    for (Tool& other : tools_) other.work *= 0.85;
+    tool.gain = 0.7 * tool.gain + std::max(0.0, cost_before - best.run().cost);
+    tool.work += meter_.spent() - spent_before;
+  }
+
+  // Polish soon runs dry, so its turns are shorter.
+  void polish(Incumbent<Control>& best, const Stint& stint) {
+    const double slack = best.lacks_approval() ? 2 * pace_.cost_unit : 0;
+    Polisher<M>(outlooks_[stint.outlook], best.run(), meter_, random_.bits())
+        .run(next_share(stint) / 2, slack, [&](const auto& run) {
+          if (!best.offer(run)) return false;
+          meter_.note_cost(run.cost);
+          return true;
+        });
+  }
+
+  Attempt<Control> search_tube(const Attempt<Control>& guide, Tool& tool, const Stint& stint, bool departs) {
+    const int length = static_cast<int>(guide.controls.size());
+    const double work = next_share(stint);
+    const std::size_t outlook =
+        random_.chance(0.7) ? stint.outlook : random_.below(static_cast<int>(outlooks_.size()));
     Pass pass{
-        .hold = std::max(1, pace_.hold * tool.hold_tenths / 10), .cell_size = 1.0 / 32, .tolerance = 0.3};
+        .hold = std::max(1, pace_.hold * tool.hold_tenths / 10), .cell_size = 1.0 / 48, .tolerance = 0.2};
     pass.diversity = random_.uniform(0.6, 1.5);
     pass.seed = random_.bits();
-    pass.first_frame = random_.chance(0.5) ? 0 : random_.below(length) * 3 / 4;
-    pass.radius = random_.uniform(0, 4);
-    pass.pull = random_.chance(0.15) ? 0 : 0.5 / (1 << random_.below(5));
+    pass.first_frame = random_.chance(0.6) ? 0 : random_.below(length) * 3 / 4;
+    pass.radius = random_.uniform(0.5, 4);
+    pass.pull = tool.pull / (1 << random_.below(7));
+    pass.departs = departs;
     pass.work_limit = 1.6 * work;
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
-    pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 8.0, 1e7));
+    pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 4.0, 1e7));
     const StateWork measure(meter_);
-    best.offer(beam_search(outlooks_[outlook], pass, meter_, best.run().controls));
+    auto attempt = beam_search(outlooks_[outlook], pass, meter_, guide.controls);
     tool.state_work = measure.average();
+    return attempt;
   }
 
   const std::vector<M>& outlooks_;
   Pace pace_;
   Meter& meter_;
   Random random_;
-  std::array<Tool, 4> tools_{{{4}, {0}, {2}, {7}}};
+  // A strong pull mostly pays best, since the guide knows the hard places better than the estimate does.
+  std::array<Tool, 1 + kTubes> tools_{{{0}, {8, 32}, {4, 32}, {15, 32}, {6, 0.5}}};
 };
 
 }  // namespace strafeopt::search

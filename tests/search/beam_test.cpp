@@ -102,6 +102,25 @@ TEST_CASE("a tube returns nothing worse than its guide") {
   }
 }
 
+TEST_CASE("a tube that departs keeps its guide's start, and then finds its own way near it") {
+  const auto straying = [](double pull) {
+    int total = 0;
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+      const TollRoad road{seed, 100};
+      const auto guide = one_pass(road, {.width = 50}).controls;
+      const Pass pass{.width = 4, .hold = 3, .first_frame = 16, .pull = pull, .departs = true};
+      const auto detour = one_pass(road, pass, guide).controls;
+      REQUIRE(detour.size() == guide.size());
+      CHECK(detour != guide);
+      CHECK(std::equal(guide.begin(), guide.begin() + 16, detour.begin()));
+      for (int frame = 0, apart = 0; frame < road.length; ++frame)
+        total += std::abs(apart += detour[frame] - guide[frame]);
+    }
+    return total;
+  };
+  CHECK(2 * straying(100) < straying(0));
+}
+
 TEST_CASE("a search that is stopped returns its best so far") {
   const TollRoad road{1, 100};
   Options options;
