@@ -2,6 +2,7 @@
 
 #include "goldsrc/fast/steering.hpp"
 #include "goldsrc/model/model.hpp"
+#include "search/beam.hpp"
 #include "support.hpp"
 
 namespace strafeopt::bench {
@@ -17,7 +18,8 @@ struct ScriptLine {
 
 class Climber {
  public:
-  explicit Climber(const goldsrc::Scenario& scenario) : scenario_(scenario), driver_(scenario) {}
+  Climber(const goldsrc::Scenario& scenario, std::uint64_t seed)
+      : scenario_(scenario), driver_(scenario), random_(seed) {}
 
   // Lines of a quarter of a second, each toward where the route goes next, hopping once that is faster.
   std::vector<ScriptLine> plain_script() const {
@@ -32,6 +34,22 @@ class Climber {
                             .legs = horizontal_length(player.velocity) > 400 ? hop : Control::Legs::stand};
       lines.push_back({control, 250 / scenario_.frame_ms});
       for (int frame = 0; frame < lines.back().frames; ++frame) step(player, control);
+    }
+    return lines;
+  }
+
+  // For a route that takes more than strafing along the field, such as timed jumps.
+  std::vector<ScriptLine> searched_script() const {
+    const goldsrc::HalfLife model(scenario_);
+    const search::Options options{.threads = 1};
+    search::Meter meter(options, search::kNoCost);
+    search::Attempt<Control> run;
+    for (std::size_t width = 4; width <= 1024 && !run.finished; width *= 2)
+      run = search::beam_search(model, {.width = width, .hold = 250 / scenario_.frame_ms}, meter);
+    std::vector<ScriptLine> lines;
+    for (const Control& control : run.controls) {
+      if (lines.empty() || lines.back().control != control) lines.push_back({control});
+      ++lines.back().frames;
     }
     return lines;
   }
@@ -79,14 +97,16 @@ class Climber {
 
   const goldsrc::Scenario& scenario_;
   goldsrc::Driver driver_;
-  Random random_{1};
+  Random random_;
 };
 
 }  // namespace
 
-std::optional<Climb> hill_climb(const goldsrc::Scenario& scenario, double target, double seconds) {
-  Climber climber(scenario);
+std::optional<Climb> hill_climb(const goldsrc::Scenario& scenario, double target, double seconds,
+                                std::uint64_t seed) {
+  Climber climber(scenario, seed);
   std::vector<ScriptLine> best = climber.plain_script();
+  if (!climber.score(best, 0)) best = climber.searched_script();
   const auto first_score = climber.score(best, 0);
   if (!first_score) return std::nullopt;
   Climb climb{*first_score, *first_score};

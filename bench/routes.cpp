@@ -1,15 +1,18 @@
 // The quality of routes: the score at each effort, and how soon a good one comes.
 
-#include "engine/goldsrc/search.hpp"
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"
+#include "goldsrc/model/model.hpp"
 #include "hill_climb.hpp"
+#include "search/optimise.hpp"
 #include "support.hpp"
 
 namespace strafeopt::bench {
 namespace {
 
-constexpr double kClimbSeconds = 10;
+constexpr int kSeeds = 5;
+// A climb is cut off once it has taken this many times as long as the search.
+constexpr double kClimbPatience = 200;
 
 void measure_route(benchmark::State& state, const std::filesystem::path& file, search::Effort effort,
                    std::optional<double> best_known) {
@@ -23,27 +26,51 @@ void measure_route(benchmark::State& state, const std::filesystem::path& file, s
         (problem->higher_is_better() ? 100 : -100) * (*run.score / *best_known - 1);
 }
 
-// One thread each. The search's time includes making its tables and its distance field.
+double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+// Infinite if the search ends first.
+double seconds_to_reach(const goldsrc::HalfLife& model, double target, std::uint64_t seed) {
+  double seconds = search::kNoCost;
+  const Stopwatch watch;
+  search::Options options{.effort = search::Effort::quick, .threads = 1, .seed = seed};
+  options.on_progress = [&](double /*share*/, std::optional<double> cost) {
+    if (cost && *cost <= target) seconds = std::min(seconds, watch.seconds());
+  };
+  options.should_stop = [&] { return seconds < search::kNoCost; };
+  search::optimise(model, options);
+  return seconds;
+}
+
+// Medians over seeds, on one thread each. Both sides need the distance field first, the climber for its plain
+// script, so that time is given apart.
 void measure_sprint_to_good(benchmark::State& state, const KnownRoute& route) {
   const auto scenario = goldsrc::load_scenario(route.file);
   const double target = route.best_known * 1.01;
-  std::optional<double> seconds;
   const Stopwatch watch;
-  search::Options options{.effort = search::Effort::quick, .threads = 1};
-  options.on_progress = [&](double /*share*/, std::optional<double> cost) {
-    if (!seconds && cost && *cost <= target) seconds = watch.seconds();
-  };
-  options.should_stop = [&] { return seconds.has_value(); };
-  goldsrc::search_route(scenario, options);
-  if (!seconds) return state.SkipWithError("the quick search did not come within 1%");
-  state.counters["search_s"] = *seconds;
+  const goldsrc::HalfLife model(scenario);
+  const double ready = watch.seconds();
+  std::vector<double> times(kSeeds);
+  for (int seed = 0; seed < kSeeds; ++seed) times[seed] = seconds_to_reach(model, target, seed);
+  const double seconds = median(times);
+  if (seconds == search::kNoCost) return state.SkipWithError("the quick search did not come within 1%");
+  state.counters = {{"ready_s", ready}, {"search_s", seconds}};
 
-  const auto climb = hill_climb(scenario, target, kClimbSeconds);
-  if (!climb) return state.SetLabel("no plain script arrives");
-  state.counters["climb_s"] = climb->seconds;
-  state.counters[climb->met_target ? "sooner_x" : "sooner_at_least_x"] = climb->seconds / *seconds;
-  state.SetLabel("climbed from " + std::to_string(climb->first_score) + " to " +
-                 std::to_string(climb->score));
+  const double patience = kClimbPatience * (ready + seconds);
+  std::fill(times.begin(), times.end(), patience);
+  for (int seed = 0, cut_off = 0; seed < kSeeds && cut_off <= kSeeds / 2; ++seed) {
+    const auto climb = hill_climb(scenario, target, patience, seed);
+    if (!climb) return state.SetLabel("no plain script arrives");
+    if (climb->met_target) times[seed] = std::min(patience, climb->seconds);
+    cut_off += climb->met_target ? 0 : 1;
+    state.SetLabel("climbs from " + std::to_string(climb->first_score));
+  }
+  const std::string sooner = median(times) < patience ? "sooner" : "sooner_at_least";
+  state.counters["climb_s"] = median(times);
+  state.counters[sooner + "_x"] = median(times) / seconds;
+  state.counters[sooner + "_with_ready_x"] = median(times) / (ready + seconds);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 #include "formats/scenario.hpp"
 #include "goldsrc/model/model.hpp"
-#include "search/beam.hpp"
+#include "search/optimise.hpp"
 #include "support.hpp"
 
 namespace strafeopt::bench {
@@ -43,33 +43,70 @@ Cost cost_of_beam(const goldsrc::HalfLife& model, std::size_t width, int threads
   return cost;
 }
 
-// The machine's other tenants only ever slow a run down.
-Cost best_of_three(const goldsrc::HalfLife& model, std::size_t width, int threads) {
-  Cost best = cost_of_beam(model, width, threads);
-  for (int repeat = 0; repeat < 2; ++repeat) {
-    if (Cost cost = cost_of_beam(model, width, threads); cost.seconds < best.seconds) best = std::move(cost);
+// A whole search at the quick effort, refinement too.
+Cost cost_of_solve(const goldsrc::HalfLife& model, int threads) {
+  const Stopwatch watch;
+  const auto result = search::optimise(model, {.effort = search::Effort::quick, .threads = threads});
+  const double seconds = watch.seconds();
+  return {seconds, static_cast<double>(result.simulated_frames), 0, model.commands(result.controls)};
+}
+
+// The machine's other tenants only ever slow a run down. Taking turns gives each measurement the same
+// chances.
+std::vector<Cost> best_of_five(const std::vector<std::function<Cost()>>& measurements) {
+  std::vector<Cost> best(measurements.size(), {search::kNoCost});
+  for (int repeat = 0; repeat < 5; ++repeat) {
+    for (std::size_t index = 0; index < best.size(); ++index) {
+      if (Cost cost = measurements[index](); cost.seconds < best[index].seconds)
+        best[index] = std::move(cost);
+    }
   }
   return best;
 }
 
-void measure_rate(benchmark::State& state, const goldsrc::Scenario& scenario) {
-  constexpr std::size_t kWidth = 4000;
+// `run` takes a number of threads. The ceiling of their gain is that of a search of its own on every core.
+void measure_rate(benchmark::State& state, const goldsrc::Scenario& scenario,
+                  const std::function<Cost(const goldsrc::HalfLife&, int)>& run) {
   const goldsrc::HalfLife model(scenario);
-  const Cost alone = best_of_three(model, kWidth, 1);
-  const Cost together = best_of_three(model, kWidth, omp_get_num_procs());
-  const double baseline = baseline_rate(scenario, alone.commands);
-  state.counters = {{"baseline_fps", baseline},
-                    {"search_fps", alone.frames / alone.seconds},
-                    {"search_x", alone.frames / alone.seconds / baseline},
-                    {"all_cores_x", alone.seconds / together.seconds}};
+  const int cores = omp_get_num_procs();
+  const auto commands = run(model, cores).commands;
+  const auto side_by_side = [&] {
+    const Stopwatch watch;
+#pragma omp parallel num_threads(cores)
+    run(model, 1);
+    return Cost{watch.seconds() / cores};
+  };
+  const auto costs =
+      best_of_five({[&] { return run(model, 1); }, [&] { return run(model, cores); }, side_by_side,
+                    [&] { return Cost{1 / baseline_rate(scenario, commands)}; }});
+  const double rate = costs[0].frames / costs[0].seconds;
+  state.counters = {{"baseline_fps", 1 / costs[3].seconds},
+                    {"search_fps", rate},
+                    {"search_x", rate * costs[3].seconds},
+                    {"all_cores_x", costs[0].seconds / costs[1].seconds},
+                    {"cores_ceiling_x", costs[0].seconds / costs[2].seconds}};
+}
+
+Cost cost_of_wide_beam(const goldsrc::HalfLife& model, int threads) {
+  return cost_of_beam(model, 4000, threads);
 }
 
 void compare_sizes(benchmark::State& state, const goldsrc::HalfLife& small, std::size_t small_width,
                    const goldsrc::HalfLife& large, std::size_t large_width) {
-  const double seconds = best_of_three(small, small_width, 1).seconds;
+  // Ten in a row, since a short run is likelier than a long one to find the machine quiet.
+  const auto small_on_average = [&] {
+    Cost average;
+    for (int repeat = 0; repeat < 10; ++repeat) {
+      const Cost cost = cost_of_beam(small, small_width, 1);
+      average = {average.seconds + cost.seconds / 10, cost.frames};
+    }
+    return average;
+  };
+  const auto costs = best_of_five({small_on_average, [&] { return cost_of_beam(large, large_width, 1); }});
   const double bytes = cost_of_beam(small, small_width, 1, true).bytes;
   const double large_bytes = cost_of_beam(large, large_width, 1, true).bytes;
-  state.counters = {{"time_x", best_of_three(large, large_width, 1).seconds / seconds},
+  state.counters = {{"time_x", costs[1].seconds / costs[0].seconds},
+                    {"stepped_x", costs[1].frames / costs[0].frames},
                     {"memory_x", large_bytes / bytes},
                     {"peak_bytes", large_bytes}};
 }
@@ -81,13 +118,17 @@ void register_searches() {
   using goldsrc::load_scenario;
   for (const char* name : {"flat", "surf_egypt"}) {
     if (const auto route = known_route(name)) {
-      register_once("rate/" + route->name,
-                    [=](benchmark::State& state) { measure_rate(state, load_scenario(route->file)); });
+      register_once("rate/" + route->name, [=](benchmark::State& state) {
+        measure_rate(state, load_scenario(route->file), cost_of_wide_beam);
+      });
+      register_once("rate/solve/" + route->name, [=](benchmark::State& state) {
+        measure_rate(state, load_scenario(route->file), cost_of_solve);
+      });
     }
   }
   const auto flat = known_route("flat").value().file;
   register_once("rate/flat-1000fps", [=](benchmark::State& state) {
-    measure_rate(state, load_scenario(flat, {"game.frame_ms=1"}));
+    measure_rate(state, load_scenario(flat, {"game.frame_ms=1"}), cost_of_wide_beam);
   });
   register_once("tenfold/width", [=](benchmark::State& state) {
     const HalfLife model(load_scenario(flat));

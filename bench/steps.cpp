@@ -47,8 +47,8 @@ void measure_step(benchmark::State& state, const goldsrc::Scenario& scenario, co
       !Squad::can_take(start, room, false)) {
     return state.SkipWithError("no room holds this step");
   }
-  std::vector<Squad> squads(32);
-  const double vector = nanoseconds_each(kFrames * 32 * Squad::kLanes, [&] {
+  std::vector<Squad> squads(8);
+  const double vector = nanoseconds_each(kFrames * 8 * Squad::kLanes, [&] {
     for (Squad& squad : squads) {
       squad.begin(driver.rules(), start, room, false, kFrames);
       while (squad.size < Squad::kLanes) squad.add(driver.order(control));
