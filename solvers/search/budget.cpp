@@ -14,6 +14,8 @@ Budget budget_for(const Options& options, const Pace& pace) {
   // More frames to a hold cost more, though less than in proportion.
   const double frame_rate = std::clamp(0.75 + pace.hold / 40.0, 1.0, 3.0);
   Budget budget = kBudgets[static_cast<int>(options.effort)];
+  // Shorter holds mean more layers, which leaves work for fewer beams.
+  if (!pace.controls_steer) budget.starts /= 2;
   budget.work *= options.effort_scale * length * frame_rate;
   return budget;
 }

@@ -96,7 +96,8 @@ class Optimiser {
   // A beam from the start, as wide as the work allows. `doubt` scales how far behind a state may be.
   Attempt<Control> open_search(std::size_t outlook, double work, double doubt, int rescues = 3) {
     Pass pass{.rescues = rescues, .work_limit = 1.6 * work};
-    pass.hold = std::max(1, static_cast<int>(std::lround(pace_.hold * random_.uniform(0.8, 1.7))));
+    const double holds = pace_.controls_steer ? random_.uniform(0.8, 1.7) : random_.uniform(0.6, 1.3);
+    pass.hold = std::max(1, static_cast<int>(std::lround(pace_.hold * holds)));
     pass.tolerance = doubt * random_.uniform(0.1, 1.5);
     pass.diversity = random_.uniform(0.7, 1.6);
     pass.seed = random_.bits();

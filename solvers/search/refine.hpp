@@ -140,7 +140,8 @@ class Refiner {
   Meter& meter_;
   Random random_;
   // A strong pull mostly pays best, since the guide knows the hard places better than the estimate does.
-  std::array<Tool, 1 + kTubes> tools_{{{0}, {8, 32}, {4, 32}, {15, 32}, {6, 0.5}}};
+  std::array<Tool, 1 + kTubes> tools_{
+      {{0}, {8, 32}, {4, 32}, pace_.controls_steer ? Tool{15, 32} : Tool{2, 0.5}, {6, 0.5}}};
 };
 
 }  // namespace strafeopt::search

@@ -45,6 +45,8 @@ struct Pace {
   double frame_work = 1;
   // Whether the cost is the time in frames, so that no later finish can beat an earlier one.
   bool is_race = true;
+  // Whether a control steers by the state, so that it stays good for long. Raw inputs need finer timing.
+  bool controls_steer = false;
 };
 
 // A game, a start and a goal, as the search sees them. Every member may be called from several threads at

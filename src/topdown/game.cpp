@@ -47,29 +47,27 @@ b2Body* add_body(b2World& world, const b2Shape& shape, const Motion& motion, dou
 // Box2D fills a global table at its first contact, without a lock. All else that its worlds share is counters
 // that nothing reads.
 void make_first_contact() {
-  const auto world = std::make_unique<b2World>(b2Vec2{0, 0});
-  for (int body = 0; body < 2; ++body) add_body(*world, rectangle({kTile, kTile, 0}), {}, 1);
-  world->Step(kFrameTime, 1, 1);
+  b2World world({0, 0});
+  for (int body = 0; body < 2; ++body) add_body(world, rectangle({kTile, kTile, 0}), {}, 1);
+  world.Step(kFrameTime, 1, 1);
 }
 
 }  // namespace
 
 Game::Game(const Scenario& scenario, const Snapshot& from, std::span<const Box> walls)
-    : scenario_(scenario), world_(std::make_unique<b2World>(b2Vec2{0, 0})), frame_(from.frame) {
+    : scenario_(scenario), frame_(from.frame) {
   static std::once_flag first_contact;
   std::call_once(first_contact, make_first_contact);
-  for (const Box& wall : walls) add_body(*world_, rectangle(wall.max - wall.min), {r(wall.centre())}, 0);
+  for (const Box& wall : walls) add_body(world_, rectangle(wall.max - wall.min), {r(wall.centre())}, 0);
   for (std::size_t i = 0; i < scenario.crate_count; ++i) {
-    crates_[i] = add_body(*world_, rectangle({kTile, kTile, 0}), from.crates[i], scenario.rules.crate_mass);
+    crates_[i] = add_body(world_, rectangle({kTile, kTile, 0}), from.crates[i], scenario.rules.crate_mass);
     crates_[i]->SetLinearDamping(static_cast<float>(scenario.rules.crate_damping));
   }
   b2CircleShape circle;
   circle.m_radius = kHalfTile / kTile;
-  player_ = add_body(*world_, circle, from.player, scenario.rules.player_mass);
+  player_ = add_body(world_, circle, from.player, scenario.rules.player_mass);
   player_->SetAngularVelocity(from.spin);
 }
-
-Game::~Game() = default;
 
 void Game::steer(Keys keys) {
   const Rules& rules = scenario_.rules;
@@ -97,7 +95,7 @@ void Game::step(Keys keys) {
     const Vec3 home = square_at(std::floor(position.x / kTile), std::floor(position.y / kTile)).centre();
     crates_[i]->ApplyForceToCenter(in_metres((home - position) * scenario_.rules.crate_spring), true);
   }
-  world_->Step(kFrameTime, kVelocityIterations, kPositionIterations);
+  world_.Step(kFrameTime, kVelocityIterations, kPositionIterations);
   ++frame_;
 }
 

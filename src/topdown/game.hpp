@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <box2d/b2_world.h>
+
 #include <span>
 
 #include "topdown/scenario.hpp"
-
-class b2Body;
-class b2World;
 
 namespace strafeopt::topdown {
 
@@ -18,7 +16,6 @@ class Game {
   Game(const Scenario& scenario, const Snapshot& from, std::span<const Box> walls);
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
-  ~Game();
 
   void step(Keys keys);
   Snapshot snapshot() const;
@@ -27,7 +24,8 @@ class Game {
   void steer(Keys keys);
 
   const Scenario& scenario_;
-  std::unique_ptr<b2World> world_;
+  // 100 kB. On the heap, the search's world for each frame would have it grow and shrink by system calls.
+  b2World world_{b2Vec2{0, 0}};
   b2Body* player_ = nullptr;
   std::array<b2Body*, kMaxCrates> crates_{};
   int frame_;

@@ -42,6 +42,7 @@ void HalfLife::set_pace() {
   frames_per_ms_ = 1.0 / scenario.frame_ms;
   pace_.hold = std::max(1, kHoldMs / scenario.frame_ms);
   pace_.is_race = !scenario.goal.objective;
+  pace_.controls_steer = true;
   if (const auto& objective = scenario.goal.objective) {
     pace_.max_frames = pace_.expected_frames = objective->frames;
     pace_.cost_unit = cost_unit_of(*objective);
