@@ -159,15 +159,13 @@ class FieldBuilder {
 
   void accept(const Offer& offer, const Way& way, float requirement) {
     const int index = static_cast<int>(field_.ways.size());
-    const float low = terrain_.span(offer.span).low;
     field_.ways.push_back(way);
     notes_.push_back({offer.key, requirement, offer.span});
     field_.first_ways.resize(terrain_.span_count(), Way::kNone);
     Tally& own = tally(offer.span);
     (own.last_way == Way::kNone ? field_.first_ways[offer.span] : field_.ways[own.last_way].next) = index;
     own.last_way = index;
-    own.bar =
-        way.is_sure || requirement <= low ? -kFar : requirement - std::max(24.0F, (requirement - low) / 4);
+    own.bar = heights_.bar_after(way, terrain_.span(offer.span)).value_or(-kFar);
     field_.is_connected = field_.is_connected || own.is_source;
     if (own.is_source && way.is_sure) key_limit_ = std::min(key_limit_, offer.key * 1.15F + 600);
     if (own.is_destination) open_teleports(offer.span, index);

@@ -46,6 +46,15 @@ bool Heights::extend(Way& way, const Span& span, const Way& ahead, const Span& a
   return settle(way, span);
 }
 
+// Coarse steps keep the ways few. But over a deep pit they let a long jump hide a short one to the same
+// height, which a wary field must not.
+std::optional<float> Heights::bar_after(const Way& way, const Span& span) const {
+  const float needed = requirement(way);
+  if (way.is_sure || needed <= span.low) return std::nullopt;
+  const float base = daring_ == Daring::wary ? std::max(span.low, way.landing) : span.low;
+  return needed - std::max(24.0F, (needed - base) / 4);
+}
+
 float Heights::reach(const Span& span) const {
   const float jump = span.footing == Span::Footing::floor ? span.low + jump_height_ : Way::kNoHeight;
   const auto thrown = [&](float speed) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "goldsrc/guide/field.hpp"
 
 namespace strafeopt::goldsrc {
@@ -20,6 +22,8 @@ class Heights {
     const float falling = std::max(0.0F, way.flight * per_run_speed_ - rise_seconds_);
     return std::max(way.landing + gravity_ / 2 * falling * falling, way.energy - run_energy_);
   }
+  // The requirement that a longer way from the same span must stay under to be worth keeping, if any is.
+  std::optional<float> bar_after(const Way& way, const Span& span) const;
 
  private:
   bool settle(Way& way, const Span& span) const;
