@@ -63,6 +63,7 @@ void measure_sprint_to_good(benchmark::State& state, const KnownRoute& route) {
   for (int seed = 0, cut_off = 0; seed < kSeeds && cut_off <= kSeeds / 2; ++seed) {
     const auto climb = hill_climb(scenario, target, patience, seed);
     if (!climb) return state.SetLabel("no plain script arrives");
+    if (climb->first_score <= target) return state.SetLabel("the first script is within 1% already");
     if (climb->met_target) times[seed] = std::min(patience, climb->seconds);
     cut_off += climb->met_target ? 0 : 1;
     state.SetLabel("climbs from " + std::to_string(climb->first_score));
