@@ -320,7 +320,6 @@ class LayerStepper {
 
   const M& model_;
   Meter& meter_;
-
   int threads_ = 1;
   std::size_t chunk_size_ = 1;
   CellTable table_;

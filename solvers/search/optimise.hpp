@@ -157,7 +157,7 @@ class Optimiser {
     std::vector<Rival> rivals{{best_, outlook_}};
     double doubt = 1;
     for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished); ++start) {
-      Rival& rival = rivals.emplace_back(Rival{Incumbent<Control>(brief_.approves), outlook_for(start)});
+      Rival& rival = rivals.emplace_back(Rival{best_.blank(), outlook_for(start)});
       rival.best.offer(open_search(rival.outlook, wide_work, doubt));
       refine(rival, budget_.work * kRivalsShare / budget_.starts);
       // With no route yet, the estimate is misleading: trust it less each time.

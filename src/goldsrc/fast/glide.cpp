@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "goldsrc/mechanics/move.hpp"
-#include "goldsrc/mechanics/wish.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -31,15 +30,6 @@ bool is_aloft(const Move& move) {
   });
 }
 
-void push_in_air(Move& move, const KeyPush& push) {
-  Vec3f& v = move.player.velocity;
-  const Vec3 direction{push.x, push.y, 0};
-  const double room =
-      round_on_windows(move.settings.build, std::min(push.wish_speed, kAirWishSpeed) - dot(v, direction));
-  if (room > 0)
-    v = r(v + std::min(move.settings.air_accelerate * push.wish_speed * move.tau, room) * direction);
-}
-
 }  // namespace
 
 std::optional<Events> glide(const Scene& scene, const SquadRules& rules, Player& player,
@@ -61,9 +51,11 @@ std::optional<Events> glide(const Scene& scene, const SquadRules& rules, Player&
   player.fall_speed = -player.velocity.z;
   duck(move);
   first_half_of_gravity(move);
-  if (command.forward != 0)
-    push_in_air(move,
-                rules.pushes[before.ducked ? 1 : 0][command.yaw >> std::countr_zero(0U + rules.yaw_stride)]);
+  if (command.forward != 0) {
+    const KeyPush& push =
+        rules.pushes[before.ducked ? 1 : 0][command.yaw >> std::countr_zero(0U + rules.yaw_stride)];
+    push_in_air(move, {{push.x, push.y, 0}, push.wish_speed});
+  }
   slide(move);
   // Standing up may have found ground.
   const bool stays_aloft = !player.on_ground() && is_aloft(move);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "goldsrc/events.hpp"
+#include "goldsrc/mechanics/wish.hpp"
 #include "goldsrc/settings.hpp"
 #include "goldsrc/view.hpp"
 #include "goldsrc/world/trace.hpp"
@@ -40,6 +41,7 @@ void duck(Move& move);
 void jump(Move& move);
 void apply_friction(Move& move);
 void walk(Move& move);
+void push_in_air(Move& move, const Wish& wish);
 void fly(Move& move);
 void slide(Move& move);
 void swim(Move& move);

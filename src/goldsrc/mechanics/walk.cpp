@@ -46,12 +46,16 @@ void take_low_or_high_move(Move& move) {
 
 }  // namespace
 
-void fly(Move& move) {
+void push_in_air(Move& move, const Wish& wish) {
   Player& player = move.player;
-  const Wish wish = wish_of(move);
   const double room = std::min(wish.speed, kAirWishSpeed) - dot(player.velocity, wish.direction);
   push(player, wish, move.settings.air_accelerate * wish.speed * move.tau * player.friction_scale,
        round_on_windows(move.settings.build, room));
+}
+
+void fly(Move& move) {
+  Player& player = move.player;
+  push_in_air(move, wish_of(move));
   player.velocity = r(player.velocity + player.base_velocity);
   slide(move);
 }
