@@ -105,6 +105,12 @@ concept FollowingModel = Model<M> &&
   { model.follow(followers, estimates) } -> std::same_as<double>;
 };
 
+// A model may know what a player would do without thinking. The search first tries that all the way.
+template <class M>
+concept InstinctiveModel = Model<M> && requires(const M model, const typename M::State state) {
+  { model.instinct(state) } -> std::same_as<typename M::Control>;
+};
+
 // A model may have several ways to estimate, none of which suits every problem. The search tries each.
 // It asks for the `wary` one, which may be costly to make, only when the others prove far too hopeful.
 template <class M>

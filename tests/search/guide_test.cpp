@@ -2,6 +2,7 @@
 
 #include "formats/scenario.hpp"
 #include "goldsrc/guide/heights.hpp"
+#include "goldsrc/model/model.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::goldsrc {
@@ -17,6 +18,63 @@ TEST_CASE("over a deep pit, a wary field keeps a short jump beside a long one") 
   CHECK(bar > heights.requirement(short_jump));
   CHECK(bar < heights.requirement(long_jump));
   CHECK_FALSE(heights.bar_after({.is_sure = true}, pit));
+}
+
+Scenario route(const std::string& name) {
+  return load_scenario(test::project_path("scenarios/routes/" + name + ".toml"));
+}
+
+TEST_CASE("a swimmer's estimate falls as fast as the clock runs") {
+  const Scenario scenario = route("cistern");
+  const Sprint sprint(scenario);
+  const Guide guide(scenario, sprint, Daring::bold);
+  // From under the wall towards the far bank, at a slope that is none of the grid's.
+  const Vec3 velocity = Vec3(unit(Vec3{2, 0, 1})) * kSwimSpeed;
+  const auto arrival = [&](double seconds) {
+    return seconds +
+           guide.bearing(starting_player(Vec3{700, 100, -150} + velocity * seconds, velocity), 0, 0).seconds;
+  };
+  for (int frame = 1; frame < 90; ++frame) CHECK(arrival(frame * 0.01) == Approx(arrival(0)).margin(0.03));
+}
+
+TEST_CASE("a player about to land on a block is not taken to be falling into the pit") {
+  const Scenario scenario = route("blocks");
+  const Sprint sprint(scenario);
+  const Guide guide(scenario, sprint, Daring::bold);
+  const auto seconds_from = [&](double height) {
+    return guide.bearing(starting_player({1264, 83, height}, {652, 0, -272}), 0, 0).seconds;
+  };
+  CHECK(seconds_from(40) < 1);
+  CHECK(seconds_from(10) > 3);
+}
+
+TEST_CASE("an outlook that times the fall prefers the player who is already falling") {
+  const Scenario scenario = route("surf");
+  const Sprint sprint(scenario);
+  const Guide guide(scenario, sprint, Daring::bold);
+  const auto lead = [&](Outlook outlook) {
+    const auto seconds = [&](double rising) {
+      return guide.bearing(starting_player({-3465, 13, 470}, {530, 0, rising}), 0, outlook).seconds;
+    };
+    return seconds(200) - seconds(-200);
+  };
+  CHECK(lead({0.8F, false}) == Approx(0).margin(0.01));
+  CHECK(lead({0.8F, true}) > 0.1);
+}
+
+TEST_CASE("a mantle leaves a ladder at its top, where a climb flies on") {
+  const HalfLife model(
+      load_scenario(test::project_path("scenarios/techniques/ladder.toml"),
+                    {"start.position=[183.5,0,300]", "goal.reach={min=[560,0,418],max=[600,64,600]}"}));
+  const auto after = [&](const Control& control) {
+    auto state = model.start();
+    model.advance(state, control, 50);
+    return state.player;
+  };
+  const Player mantler = after({.pitch = 80, .steer = Control::Steer::mantle});
+  CHECK(mantler.on_ground());
+  CHECK(mantler.position.z == Approx(436).margin(0.1));
+  CHECK(after({.pitch = -89, .steer = Control::Steer::climb}).position.z > 470);
 }
 
 }  // namespace

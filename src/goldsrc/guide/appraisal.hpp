@@ -29,14 +29,26 @@ struct Appraisal {
   float aim_y = 0;
 };
 
+// How height is valued.
+struct Outlook {
+  constexpr Outlook(float worth = 0, bool times = false) : height_worth(worth), times_the_fall(times) {}
+
+  // From 0 to 1: the share of a fall's energy that is expected to become speed.
+  float height_worth;
+  // Whether to count the wait for that fall, and the climb back to a box from below. That leads a narrow beam
+  // well, but has a bias which a wide one does better without.
+  bool times_the_fall;
+};
+
 // What the appraisals of one batch have in common.
 struct Terms {
   const Leg& leg;
   const Sprint& sprint;
   float gravity;
   float column_spacing;
-  // From 0 to 1: the share of a fall's energy that is expected to become speed.
+  // As in Outlook.
   float height_worth;
+  bool times_the_fall = false;
 };
 
 // Fills in each appraisal from its player and way, to the same bits on every instruction set.

@@ -126,6 +126,9 @@ class Appraiser {
 
  private:
   static constexpr float kSecondsPerEnergy = 0.002F;
+  // How far a dive is expected to last, and the acceleration with which a ramp can end it.
+  static constexpr float kLongestSwoop = 3000;
+  static constexpr float kCarve = 800;
 
   template <class Read>
   HWY_INLINE Floats of_players(Read read) const {
@@ -179,6 +182,68 @@ class Appraiser {
     return hn::IfThenElse(is_below, hn::Max(seconds, climb), seconds);
   }
 
+  // A ducked player's; a standing one's is 18 higher.
+  HWY_INLINE Floats floor_height() const {
+    return gather([&](std::size_t lane) { return ways_[lane]->at.z; });
+  }
+
+  // The time until the player is on the floor below, or on a ledge ahead. One who rises past it slowly is put
+  // on the ground at once, in either stance.
+  HWY_INLINE Floats landing_seconds(Mask is_sure) const {
+    const Floats landing = of_ways(&Way::landing);
+    const Mask seeks_ledge = hn::AndNot(is_sure, p_.z < landing + all(18.0F));
+    const Mask rises = hn::And(v_.z > all(0.0F), hn::Or(is_sure, seeks_ledge));
+    const Floats ducked = hn::IfThenElse(is_sure, floor_height(), hn::IfThenElse(seeks_ledge, landing, p_.z));
+    const Floats standing = ducked + all(18.0F);
+    const Floats pull = gravity();
+    Floats seconds = fall_seconds(hn::IfThenElse(p_.z < standing, ducked, standing));
+    const auto catch_at = [&](Floats height) HWY_ATTR {
+      const Floats square = v_.z * v_.z - all(2.0F) * pull * (height - p_.z);
+      const Mask is_slow_there = hn::And(square >= all(0.0F), square <= all(180.0F * 180.0F));
+      seconds = hn::IfThenElse(hn::And(hn::And(rises, p_.z < height), is_slow_there),
+                               (v_.z - hn::Sqrt(positive_part(square))) / pull, seconds);
+    };
+    catch_at(standing);
+    catch_at(ducked);
+    const Floats gap = positive_part(of_ways(&Way::flight) - all(terms_.column_spacing));
+    return hn::IfThenElse(seeks_ledge, hn::Max(seconds, gap / (speed_ + all(50.0F))), seconds);
+  }
+
+  // Near or below the box's height, a surfer is no faster than along the parabola that leads there from the
+  // present slope, and slower still if that bends harder than a ramp allows.
+  HWY_INLINE Floats speed_with_climb(Floats speed, Floats run) const {
+    const Floats one = all(1.0F);
+    const Floats length = hn::Max(run, all(100.0F));
+    const Floats rise = target_height() - p_.z;
+    const Floats mean_slope = clamped(rise / length, -1, 1);
+    const Floats slope = clamped(v_.z / hn::Max(speed_, all(300.0F)), -1, 1);
+    const Floats bend = (slope - mean_slope) * hn::Min(one, all(kLongestSwoop) / length);
+    const Floats mean_rise = (mean_slope * all(0.5F) + bend * all(1.0F / 6)) * length;
+    const Floats square = hn::Max(speed_ * speed_ + v_.z * v_.z - all(2.0F) * gravity() * mean_rise,
+                                  all(0.25F) * speed_ * speed_);
+    const Floats strain = clamped(all(-2 / kCarve) * bend * speed_ * speed_ / length - one, 0, 3);
+    const Floats swoop = hn::Sqrt(square / (one + mean_slope * mean_slope + bend * bend * all(1.0F / 3))) /
+                         (one + all(0.1F) * strain);
+    return speed - positive_part(speed - swoop) * clamped(one + rise * all(1.0F / 300), 0, 1);
+  }
+
+  // Height gives no speed until much of it has been fallen, and no fall starts before the floor ends.
+  HWY_INLINE Floats distance_lost_to_fall(Floats speed, Floats run) const {
+    const Floats floor = floor_height() + all(18.0F);
+    const Floats ledge = of_ways(&Way::ledge);
+    const Floats to_edge =
+        positive_part(ledge + clamped(run - of_ways(&Way::run), -32, 32) - all(terms_.column_spacing)) /
+        hn::Max(speed_, all(std::max(sprint_.take_off_speed, 100.0F)));
+    const Mask is_held = hn::And(ledge > all(0.0F), fall_seconds(floor) < to_edge);
+    const Floats drop = positive_part(hn::IfThenElse(is_held, floor, p_.z) - target_height());
+    // The last hop before the edge passes it on the way down.
+    const Floats rising = hn::IfThenElse(is_held, all(-100.0F), v_.z);
+    const Floats half_way = (rising + hn::Sqrt(rising * rising + gravity() * drop)) / gravity();
+    const Floats wait =
+        hn::Min(hn::IfThenElseZero(is_held, to_edge) + half_way, run / hn::Max(speed, all(100.0F)));
+    return hn::IfThenElseZero(p_.z > target_height(), all(0.7F) * wait * positive_part(speed - speed_));
+  }
+
   HWY_INLINE Floats run_seconds(Floats run, Mask is_sure) const {
     Floats speed = speed_;
     if (terms_.height_worth > 0) {
@@ -187,16 +252,17 @@ class Appraiser {
       const Floats worth = all(terms_.height_worth) * hn::Min(all(1.0F), run / all(2000.0F));
       speed = hn::Sqrt(speed * speed + worth * positive_part(fall));
     }
+    if (terms_.times_the_fall) {
+      speed = speed_with_climb(speed, run);
+      run = run + distance_lost_to_fall(speed, run);
+    }
     const Mask is_slow = speed < all(sprint_.take_off_speed);
     if (!any(is_slow)) return sprint_time(tables_, speed, run);
 
-    // A slow player in the air must land before the ground can help. A way's floor is a ducked player's.
-    const Floats floor =
-        hn::IfThenElse(is_sure, gather([&](std::size_t lane) { return ways_[lane]->at.z; }), p_.z) +
-        of_players([](const Player& player) { return player.ducked ? 0.0F : 18.0F; });
+    // A slow player in the air must land before the ground can help.
     const Mask waits = hn::AndNot(on_ground(), is_slow);
     const Floats aloft =
-        hn::IfThenElseZero(waits, hn::Min(fall_seconds(floor), run / hn::Max(speed, all(100.0F))));
+        hn::IfThenElseZero(waits, hn::Min(landing_seconds(is_sure), run / hn::Max(speed, all(100.0F))));
     const Floats landing_speed =
         hn::IfThenElse(waits, hn::Sqrt(speed * speed + all(sprint_.air_gain) * aloft), speed);
     return aloft + sprint_time(tables_, landing_speed,

@@ -7,14 +7,18 @@
 namespace strafeopt::goldsrc {
 namespace {
 
+constexpr float kNever = 1e9F;
 constexpr float kOffFieldSeconds = 3;
+// A smaller penalty for missing height is not worth a second look.
+constexpr float kLeastShortfall = 0.02F;
 // For a player who is off the field: as the crow flies.
 constexpr Way kCrowsWay;
 
-Vec3f motion_of(const Player& player) {
-  return {player.velocity.x + player.base_velocity.x, player.velocity.y + player.base_velocity.y,
-          player.velocity.z};
-}
+// A player who lacks the height for the shortest way.
+struct Doubt {
+  Appraisal appraisal;
+  Bearing* result;
+};
 
 }  // namespace
 
@@ -53,18 +57,20 @@ int Guide::first_way_at(const Field& field, const Vec3f& p) const {
   return Way::kNone;
 }
 
-Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) const {
+Bearing Guide::bearing(const Player& player, int waypoint, Outlook outlook) const {
   const Player* only = &player;
   Bearing result;
-  bearings({&only, 1}, waypoint, height_worth, {&result, 1});
+  bearings({&only, 1}, waypoint, outlook, {&result, 1});
   return result;
 }
 
 // Each round appraises one way for every player who may yet find a better one.
-[[gnu::flatten]] void Guide::bearings(std::span<const Player* const> players, int waypoint,
-                                      float height_worth, std::span<Bearing> results) const {
+[[gnu::flatten]] void Guide::bearings(std::span<const Player* const> players, int waypoint, Outlook outlook,
+                                      std::span<Bearing> results) const {
   static thread_local std::vector<Appraisal> shelf;
   static thread_local std::vector<Bearing*> result_shelf;
+  static thread_local std::vector<Doubt> doubts;
+  doubts.clear();
   shelf.resize(std::max(shelf.size(), players.size()));
   result_shelf.resize(shelf.size());
   Appraisal* const appraisals = shelf.data();
@@ -77,17 +83,23 @@ Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) c
     appraisals[index].player = players[index];
     appraisals[index].way = way == Way::kNone ? &kCrowsWay : &field.ways[way];
     bests[index] = &results[index];
-    results[index].seconds = 1e9F;
+    results[index].seconds = kNever;
   }
-  const Terms terms{leg, sprint_, static_cast<float>(scenario_.settings.gravity),
-                    static_cast<float>(terrain_->spacing()), height_worth};
+  const Terms terms{leg,
+                    sprint_,
+                    static_cast<float>(scenario_.settings.gravity),
+                    static_cast<float>(terrain_->spacing()),
+                    outlook.height_worth,
+                    outlook.times_the_fall};
   for (std::size_t count = players.size(), undecided = 0; count > 0; count = std::exchange(undecided, 0)) {
     appraise(terms, {appraisals, count});
     for (std::size_t index = 0; index < count; ++index) {
-      const Appraisal& appraisal = appraisals[index];
+      Appraisal& appraisal = appraisals[index];
       if (Bearing& best = *bests[index]; appraisal.shortfall < best.seconds) {
         Bearing bearing = along(leg, appraisal);
         if (bearing.seconds >= best.seconds) continue;
+        if (best.seconds == kNever && appraisal.shortfall > kLeastShortfall)
+          doubts.push_back({appraisal, &best});
         bearing.seconds += appraisal.shortfall;
         if (bearing.seconds < best.seconds) best = bearing;
         if (appraisal.shortfall == 0) continue;
@@ -96,6 +108,10 @@ Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) c
       bests[undecided] = bests[index];
       appraisals[undecided++] = {appraisal.player, &field.ways[appraisal.way->next]};
     }
+  }
+  for (const auto& [appraisal, best] : doubts) {
+    if (best->seconds > appraisal.seconds + kLeastShortfall)
+      best->seconds = std::min(best->seconds, after_landing(leg, appraisal));
   }
   if (&leg != &legs_.back() || scenario_.goal.arrival.asks_nothing()) return;
   for (std::size_t index = 0; index < players.size(); ++index)
@@ -110,43 +126,61 @@ Bearing Guide::bearing(const Player& player, int waypoint, float height_worth) c
   return below * kSecondsPerHeight + kOffFieldSeconds + longest.rest + sprint_.time(0, longest.run);
 }
 
-inline Bearing Guide::along(const Leg& leg, const Appraisal& appraisal) const {
+// Clears the shortfall if the bearing has allowed for it.
+inline Bearing Guide::along(const Leg& leg, Appraisal& appraisal) const {
   const Way& way = *appraisal.way;
   const Player& player = *appraisal.player;
-  const Vec3f& p = player.position;
-  if (way.is_slow()) return through_slow_medium(leg, way, player, p.z);
-  if (way.anchor != Way::kNone) {
-    // Just above a way along the surface, a player is sharking rather than waiting to fall in.
-    const Way& water = leg.field.ways[way.anchor];
-    if (water.medium == Span::Medium::water && p.z < water.at.z + 48 &&
-        horizontal_length(water.at - p) < 48 && water.anchor != Way::kNone &&
-        leg.field.ways[water.anchor].at.z >= water.at.z)
-      return through_slow_medium(leg, water, player, water.at.z);
+  const Vec3f aim{appraisal.aim_x, appraisal.aim_y, 0};
+  if (&way == &kCrowsWay) return {appraisal.seconds + off_field_seconds(leg, player), aim};
+  const bool leads_into_water =
+      way.anchor != Way::kNone && leg.field.ways[way.anchor].medium == Span::Medium::water;
+  if (way.is_slow() || leads_into_water || player.climbing || player.hop_timer != 0) {
+    if (const auto bearing = near_slow_medium(leg, appraisal)) {
+      appraisal.shortfall = 0;
+      return *bearing;
+    }
   }
-  return {appraisal.seconds + (&way == &kCrowsWay ? off_field_seconds(leg, player) : 0),
-          {appraisal.aim_x, appraisal.aim_y, 0}};
+  return {appraisal.seconds, aim};
 }
 
-[[gnu::noinline]] Bearing Guide::through_slow_medium(const Leg& leg, const Way& way, const Player& player,
-                                                     float height) const {
-  const Vec3 p = with_z(player.position, height);
-  // A few slices on, which evens out the grid's steps.
-  const Way* anchor = &way;
-  for (int step = 0; step < 3 && anchor->is_slow() && anchor->anchor != Way::kNone; ++step)
-    anchor = &leg.field.ways[anchor->anchor];
-  const bool is_last = anchor->is_slow() && anchor->anchor == Way::kNone;
-  Vec3 aim = (is_last ? leg.field.target.nearest(p) : Vec3(anchor->at)) - p;
-  if (!anchor->is_slow()) aim.z = 0;
-  const double detour = anchor->exit_detour(height);
-  const double seconds = (length(aim) + detour) / way.slow_speed();
-  aim.z += detour / 2;
-  const double distance = length(aim);
-  const double closing = distance > 0 ? dot(motion_of(player), aim) / distance : 0;
-  const double beyond = is_last ? sprint_.time(kExitSpeed, leg.run)
-                                : anchor->rest + sprint_.time(kExitSpeed, anchor->run + leg.run);
-  // Water takes a moment to forget a velocity.
-  const double lag = (1 - std::min(closing / way.slow_speed(), 2.0)) * std::min(0.15, beyond + seconds);
-  return {static_cast<float>(leg.rest + beyond + std::max(0.0, seconds + lag)), r(aim)};
+// A span keeps only a few ways, and none may end on the floor that the player's arc comes down on. So this
+// follows the arc, column by column.
+[[gnu::noinline]] float Guide::after_landing(const Leg& leg, const Appraisal& appraisal) const {
+  constexpr int kMostColumns = 32;
+  const Field& field = leg.field;
+  const Player& player = *appraisal.player;
+  const Way& way = *appraisal.way;
+  const Vec3 v = player.on_ground() ? with_z(motion_of(player), 268) : Vec3(motion_of(player));
+  const double speed = horizontal_length(v);
+  if (speed < 100 || way.energy > Way::kNoHeight / 2) return kNever;
+  const double gravity = std::max(1.0, scenario_.settings.gravity * player.gravity_scale);
+  const double stride = terrain_->spacing() / speed;
+  const auto run_from = [&](const Way& from, const Vec3& p) {
+    return horizontal_length(field.corner(from.anchor, p) - p) +
+           (from.anchor == Way::kNone ? 0 : field.ways[from.anchor].run);
+  };
+  double seconds = std::max(0.0, v.z / gravity);
+  double height = player.position.z + v.z * seconds / 2;
+  for (int column = 0; column < kMostColumns; ++column, seconds += stride) {
+    const double strafed = seconds * seconds * sprint_.air_gain / (4 * speed * speed);
+    const Vec3 p = with_z(player.position + v * (seconds + strafed), height);
+    const int index = terrain_->span_at(p);
+    if (index < 0 || terrain_->span(index).medium != Span::Medium::air) break;
+    const Span& span = terrain_->span(index);
+    height = player.position.z + seconds * (v.z - gravity * seconds / 2);
+    if (span.footing != Span::Footing::floor ||
+        height + (v.z - gravity * seconds) * stride / 2 > span.low + 18)
+      continue;
+    int onward = field.first_way(index);
+    while (onward != Way::kNone && !field.ways[onward].is_sure) onward = field.ways[onward].next;
+    if (onward == Way::kNone) break;
+    const Way& sure = field.ways[onward];
+    const double extra =
+        horizontal_length(p - player.position) + run_from(sure, p) - run_from(way, player.position);
+    return static_cast<float>(appraisal.seconds +
+                              std::max(0.0, sure.rest - way.rest + extra / std::max(speed, 400.0)));
+  }
+  return kNever;
 }
 
 float Guide::arrival_seconds(const Player& player, float seconds) const {

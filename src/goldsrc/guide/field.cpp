@@ -14,6 +14,11 @@ constexpr float kFar = 1e30F;
 constexpr float kUsualSpeed = 550;
 // How many columns of a straight line are checked. Beyond them, the ways found there vouch for the rest.
 constexpr int kSightColumns = 6;
+// How far from the water or the ladder a brink may lie, and what getting over it takes.
+constexpr float kLongestExit = 64;
+constexpr float kExitSeconds = 0.1F;
+// Leaving a slow medium means gaining speed all over again.
+constexpr float kExitKey = 100;
 
 // Dijkstra's search backwards from the target, with two changes. A way keeps its parent's anchor while it can
 // see it, so distances are straight at any angle. And a span takes a longer way too if that needs clearly
@@ -97,13 +102,33 @@ class FieldBuilder {
                              span.medium <= Span::Medium::push ? span.low : (span.low + span.high) / 2);
   }
 
-  Vec3 anchor_point(int anchor, const Vec3& from) const {
-    return anchor == Way::kNone ? field_.target.nearest(from) : Vec3(field_.ways[anchor].at);
-  }
-
   float straight_key(int anchor, const Vec3& from) const {
     return (anchor == Way::kNone ? 0 : notes_[anchor].key) +
-           horizontal_length(anchor_point(anchor, from) - from);
+           horizontal_length(field_.corner(anchor, from) - from);
+  }
+
+  float slow_key(int anchor, const Vec3& from, float speed) const {
+    return (anchor == Way::kNone ? 0 : notes_[anchor].key) +
+           length(field_.corner(anchor, from) - from) * kUsualSpeed / speed;
+  }
+
+  // The brink between a way and the one that it leads into, if it has to climb out.
+  std::optional<Way> brink(const Way& way, int span, int parent) const {
+    if (!way.is_sloping() || parent == Way::kNone) return std::nullopt;
+    const Way& ahead = field_.ways[parent];
+    const float lowest = way.medium == Span::Medium::water ? terrain_.span(span).high + 1 : way.at.z;
+    if (ahead.medium != Span::Medium::air || ahead.landing < lowest) return std::nullopt;
+    const float flight = std::min({ahead.flight, ahead.run, kLongestExit});
+    const Vec3 at = ahead.at + unit(horizontal(field_.corner(ahead.anchor, ahead.at) - ahead.at)) * flight;
+    return Way{.at = r(with_z(at, ahead.landing)),
+               .anchor = parent,
+               .rest = ahead.rest + kExitSeconds + sprint_.time(kExitSpeed, ahead.run - flight),
+               .medium = way.medium,
+               .is_brink = true};
+  }
+
+  float brink_key(const Way& edge) const {
+    return notes_[edge.anchor].key - horizontal_length(edge.at - field_.ways[edge.anchor].at) + kExitKey;
   }
 
   // The length of a line as the span's medium counts it. A push shortens the ways that run with it.
@@ -117,13 +142,14 @@ class FieldBuilder {
   void set_distances(Way& way, const Span& span) const {
     const Way none;
     const Way& anchor = way.anchor == Way::kNone ? none : field_.ways[way.anchor];
-    const Vec3 line = anchor_point(way.anchor, way.at) - way.at;
+    const Vec3 line = field_.corner(way.anchor, way.at) - way.at;
     if (span.medium == Span::Medium::portal && way.anchor != Way::kNone) {
       way.rest = anchor.rest + sprint_.time(0, anchor.run);
     } else if (way.is_slow()) {
       const double distance =
           travel(span, line, anchor.is_slow() || way.anchor == Way::kNone) + anchor.exit_detour(way.at.z);
       way.rest = anchor.rest + sprint_.time(kExitSpeed, anchor.run) + distance / way.slow_speed();
+      if (way.medium == Span::Medium::water) way.rest += field_.swerve_at(anchor, line);
     } else {
       way.run = anchor.run + travel(span, line, false);
       way.rest = anchor.rest;
@@ -143,7 +169,13 @@ class FieldBuilder {
     if (!set_heights(way, offer.span, offer.parent)) return;
     const float requirement = heights_.requirement(way);
     if (!way.is_sure && requirement >= tally(offer.span).bar) return;
-    if (offer.anchor == offer.parent || sees_anchor(offer, requirement)) {
+    if (offer.anchor == offer.parent ||
+        (way.is_slow() ? sees_anchor_on_slope(offer, way) : sees_anchor(offer, requirement))) {
+      if (const auto edge = brink(way, offer.span, offer.parent)) {
+        way.anchor = static_cast<int>(field_.ways.size());
+        notes_.push_back({brink_key(*edge), requirement, offer.span});
+        field_.ways.push_back(*edge);
+      }
       set_distances(way, terrain_.span(offer.span));
       accept(offer, way, requirement);
       return;
@@ -198,11 +230,16 @@ class FieldBuilder {
     if (may_share_anchor && span.medium == Span::Medium::air && ahead.medium == Span::Medium::air) {
       offer.anchor = ahead.anchor;
       offer.key = straight_key(offer.anchor, way.at);
+    } else if (may_share_anchor && way.is_sloping() && ahead.medium == way.medium &&
+               (ahead.anchor == Way::kNone || field_.ways[ahead.anchor].medium == way.medium)) {
+      offer.anchor = ahead.anchor;
+      offer.key = slow_key(offer.anchor, way.at, way.slow_speed());
+    } else if (const auto edge = brink(way, index, parent)) {
+      offer.key = brink_key(*edge) + length(edge->at - way.at) * kUsualSpeed / way.slow_speed();
     } else {
       const double distance = travel(span, ahead.at - way.at, way.is_slow() && ahead.is_slow());
-      // Leaving a slow medium means gaining speed all over again.
       const double slowed = distance * kUsualSpeed / way.slow_speed() +
-                            (ahead.is_slow() ? 0 : 100 + 2 * ahead.exit_detour(way.at.z));
+                            (ahead.is_slow() ? 0 : kExitKey + 2 * ahead.exit_detour(way.at.z));
       offer.key = notes_[parent].key + (way.is_slow() ? slowed : distance);
     }
     if (offer.key >= own.offered_key && requirement >= own.offered_requirement - 8) return;
@@ -214,7 +251,7 @@ class FieldBuilder {
   // Whether the columns along the straight line have ways as short as the line implies, and no higher.
   bool sees_anchor(const Offer& offer, float requirement) const {
     const Vec3 from = point_of(offer.span);
-    const Vec3 line = horizontal(anchor_point(offer.anchor, from) - from);
+    const Vec3 line = horizontal(field_.corner(offer.anchor, from) - from);
     const double distance = length(line);
     const double stride =
         terrain_.spacing() * (distance > 0 ? distance / std::max(std::abs(line.x), std::abs(line.y)) : 1);
@@ -234,6 +271,25 @@ class FieldBuilder {
     // An anchor that is near, but far above, is not reached in a straight line.
     const double height = offer.anchor == Way::kNone ? field_.target.min.z : notes_[offer.anchor].requirement;
     return distance > (kSightColumns + 1) * stride || height <= requirement + 80;
+  }
+
+  // The same for a swimmer or a climber, whose line has a slope.
+  bool sees_anchor_on_slope(const Offer& offer, const Way& way) const {
+    const Vec3 line = field_.corner(offer.anchor, way.at) - way.at;
+    const double steps =
+        std::max({std::abs(line.x), std::abs(line.y), std::abs(line.z)}) / terrain_.spacing();
+    const bool ends_outside = offer.anchor != Way::kNone && field_.ways[offer.anchor].is_brink;
+    for (int step = 1; step <= kSightColumns && step < steps - 0.5; ++step) {
+      const Vec3 point = way.at + line * (step / steps);
+      const int index = terrain_.span_at(point);
+      if (index < 0 || terrain_.span(index).medium != way.medium)
+        return ends_outside && length(line) * (1 - step / steps) < 1.5 * kLongestExit;
+      const float key_limit =
+          slow_key(offer.anchor, point_of(index), way.slow_speed()) + terrain_.spacing() / 2;
+      const int beside = field_.first_way(index);
+      if (beside == Way::kNone ? key_limit < offer.key : notes_[beside].key > key_limit) return false;
+    }
+    return true;
   }
 
   int way_beside(const Span& last, int column, float key_limit, float requirement_limit) const {

@@ -14,15 +14,19 @@ struct Bearing {
   Vec3f aim;
 };
 
+inline Vec3f motion_of(const Player& player) {
+  return {player.velocity.x + player.base_velocity.x, player.velocity.y + player.base_velocity.y,
+          player.velocity.z};
+}
+
 // Estimates the time to go through a goal's waypoints to its box.
 class Guide {
  public:
   Guide(const Scenario& scenario, const Sprint& sprint, Daring daring);
 
-  // `height_worth`, from 0 to 1, is the share of a fall's energy that is expected to become speed.
-  Bearing bearing(const Player& player, int waypoint, float height_worth) const;
+  Bearing bearing(const Player& player, int waypoint, Outlook outlook) const;
   // The same for many, which is several times faster for each.
-  void bearings(std::span<const Player* const> players, int waypoint, float height_worth,
+  void bearings(std::span<const Player* const> players, int waypoint, Outlook outlook,
                 std::span<Bearing> results) const;
   bool has_ramps() const { return has_ramps_; }
 
@@ -32,10 +36,17 @@ class Guide {
   int first_way_at(const Field& field, const Vec3f& p) const;
   int way_beside(const Field& field, const Vec3f& p) const;
   int way_in(const Field& field, int column, float height, float slack) const;
-  Bearing along(const Leg& leg, const Appraisal& appraisal) const;
-  Bearing through_slow_medium(const Leg& leg, const Way& way, const Player& player, float height) const;
+  Bearing along(const Leg& leg, Appraisal& appraisal) const;
+  float after_landing(const Leg& leg, const Appraisal& appraisal) const;
   float off_field_seconds(const Leg& leg, const Player& player) const;
   float arrival_seconds(const Player& player, float seconds) const;
+
+  // In slow_media.cpp.
+  const Way* slow_way_at(const Field& field, const Vec3& p, Span::Medium medium) const;
+  std::optional<Bearing> near_slow_medium(const Leg& leg, const Appraisal& appraisal) const;
+  std::optional<float> after_dive(const Leg& leg, const Player& player, float depth) const;
+  float in_water_jump(const Leg& leg, const Appraisal& appraisal) const;
+  Bearing through_slow_medium(const Leg& leg, const Way& way, Vec3 p, Vec3 v) const;
 
   const Scenario& scenario_;
   const Sprint& sprint_;

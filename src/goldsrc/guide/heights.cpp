@@ -6,6 +6,7 @@ namespace {
 // A standing centre is 18 above a span's floor, and stays where it is when the player ducks in the air.
 constexpr float kDuckGain = 18;
 constexpr float kWaterJumpHeight = 64;
+constexpr float kShortestDrop = 32;
 // The energy that strafing adds, as height per unit travelled.
 constexpr float kStrafeClimb = 0.04F;
 
@@ -38,6 +39,10 @@ bool Heights::extend(Way& way, const Span& span, const Way& ahead, const Span& a
   way.flight = ahead.flight + step * 0.95F;
   way.landing = ahead.landing;
   way.energy = ahead.energy - (daring_ == Daring::wary ? 0 : kStrafeClimb * step);
+  if (span.footing == Span::Footing::floor) {
+    const bool goes_on = ahead.ledge > 0 && ahead_span.low > span.low - kShortestDrop;
+    way.ledge = goes_on ? ahead.ledge + step * 0.97F : step / 2;
+  }
   // Something to pass over may be harder than what lies behind it.
   if (ahead_span.low > requirement(way)) {
     way.flight = step;

@@ -12,8 +12,8 @@ class Heights {
  public:
   Heights(const Scenario& scenario, Daring daring);
 
-  // Set a way's `flight`, `landing`, `energy` and `is_sure`: for one that ends here at a height, and for one
-  // that leads into `ahead`. False if it cannot be taken from any height within its span.
+  // Set a way's `flight`, `landing`, `energy`, `ledge` and `is_sure`: for one that ends here at a height, and
+  // for one that leads into `ahead`. False if it cannot be taken from any height within its span.
   bool begin(Way& way, const Span& span, double height) const;
   bool extend(Way& way, const Span& span, const Way& ahead, const Span& ahead_span) const;
 

@@ -65,6 +65,13 @@ class Terrain {
   }
   Range spans_of(int column) const { return column < 0 ? Range{} : columns_[column]; }
 
+  // The surveyed span around a point, or -1.
+  int span_at(const Vec3& p) const {
+    auto [index, end] = spans_of(column_near(p.x, p.y));
+    while (index < end && spans_[index].high < p.z) ++index;
+    return index < end && spans_[index].low <= p.z ? index : -1;
+  }
+
   // The spans in a box or, if it falls between columns, nearest to it.
   std::vector<int> spans_in(const Box& box);
 

@@ -1,7 +1,7 @@
 #include "goldsrc/model/control.hpp"
 
 #include "goldsrc/fast/steering.hpp"
-#include "goldsrc/guide/sprint.hpp"
+#include "goldsrc/guide/field.hpp"
 #include "goldsrc/world/trace.hpp"
 
 namespace strafeopt::goldsrc {
@@ -38,10 +38,24 @@ int leg_buttons(const Scene& near, const Player& player, Control::Legs legs) {
   return 0;
 }
 
-bool is_on_ladder(const Scene& near, const Player& player) {
-  return std::any_of(near.ladders.begin(), near.ladders.end(), [&](const Ladder& ladder) {
+const Ladder* ladder_at(const Scene& near, const Player& player) {
+  const auto found = std::find_if(near.ladders.begin(), near.ladders.end(), [&](const Ladder& ladder) {
     return near.contents_of(ladder.body, player.hull(), player.position) != kEmpty;
   });
+  return found == near.ladders.end() ? nullptr : &*found;
+}
+
+// With the forward key, the side key points into the ladder to go up, and out of it to go down. A player
+// keeps the velocity of the last frame on a ladder, so a mantle makes that nearly level.
+void aim_on_ladder(Command& command, const Control& control, bool is_at_top) {
+  const bool mantles = control.steer == Control::Steer::mantle;
+  const int pitch = mantles ? -89 : control.pitch;
+  if (mantles && is_at_top) {
+    command.yaw += kAngleSteps / 8 + control.pitch * kAngleSteps / 360;
+  } else {
+    command.pitch = pitch * kAngleSteps / 360;
+    command.yaw += pitch < 0 ? kAngleSteps / 4 : -kAngleSteps / 4;
+  }
 }
 
 // Where a push is limited only by the velocity, its gain has a flat top, and every fourth yaw is as good as
@@ -81,15 +95,14 @@ Command Driver::command(const Scene& near, const Player& player, const Control& 
   command.forward = key_move_;
   command.buttons |= kForward;
 
-  const bool climbs = control.steer == Control::Steer::climb && is_on_ladder(near, player);
-  if (climbs || player.water_level >= 2) command.pitch = control.pitch * kAngleSteps / 360;
-  if (climbs) {
-    // The side key points into the ladder to go up, and out of it to go down.
-    command.yaw += control.pitch < 0 ? kAngleSteps / 4 : -kAngleSteps / 4;
+  if (const Ladder* ladder = control.seeks_ladder() ? ladder_at(near, player) : nullptr) {
+    const double feet = player.position.z - half_height(player.hull());
+    aim_on_ladder(command, control, feet + kClimbSpeed * rules_.tau >= ladder->bounds.max.z);
     command.side = key_move_;
     command.buttons |= kMoveRight;
     return command;
   }
+  if (player.water_level >= 2) command.pitch = control.pitch * kAngleSteps / 360;
 
   const bool long_jumps = (legs & kJump) != 0 && control.legs == Control::Legs::long_jump;
   if (long_jumps) return command;

@@ -21,6 +21,9 @@ struct Control {
     climb,
     // One command of a given run; see Control::scripted.
     scripted,
+    // Climb a ladder that lies along the heading, and at its top lean sideways by `pitch` degrees. Off it,
+    // strafe.
+    mantle,
   };
 
   enum class Legs : std::uint8_t {
@@ -53,6 +56,7 @@ struct Control {
     return {static_cast<std::uint16_t>(index), static_cast<std::int16_t>(index >> 16U), 0, Steer::scripted};
   }
   std::size_t script_index() const { return static_cast<std::size_t>(bite) << 16U | heading; }
+  bool seeks_ladder() const { return steer == Steer::climb || steer == Steer::mantle; }
   bool ducks_in_air() const { return legs == Legs::duck || legs == Legs::duck_jump || legs == Legs::jumpbug; }
   bool operator==(const Control&) const = default;
 };
@@ -96,8 +100,9 @@ class Driver {
   }
   // To face the heading is to bite more than any speed allows.
   static float bite(const Control& control) {
-    return control.steer == Control::Steer::strafe ? static_cast<float>(control.bite) / Control::kBitesPerUnit
-                                                   : 1e9F;
+    return control.steer == Control::Steer::strafe || control.steer == Control::Steer::mantle
+               ? static_cast<float>(control.bite) / Control::kBitesPerUnit
+               : 1e9F;
   }
 
   bool zero_ms_;

@@ -88,8 +88,7 @@ class HalfLife::Crowd {
         if (is_due(member)) *end++ = &member.state.player;
       }
       const bool has_way = model_->has_box_ahead(waypoint);
-      if (has_way)
-        model_->guide_->bearings({players_.data(), end}, waypoint, model_->height_worth_, bearings_);
+      if (has_way) model_->guide_->bearings({players_.data(), end}, waypoint, model_->outlook_, bearings_);
       const Bearing* bearing = bearings_.data();
       for (Member& member : members) {
         if (is_due(member))

@@ -21,6 +21,11 @@ std::uint16_t heading_along(const Vec3& direction) {
   return yaw_of(static_cast<float>(direction.x), static_cast<float>(direction.y));
 }
 
+// Over the bunnyhop cap, a jump would lose speed.
+Control::Legs hop_at(double speed, const Settings& settings) {
+  return settings.bhop_cap && speed > 1.7 * settings.max_speed ? Control::Legs::ducktap : Control::Legs::jump;
+}
+
 }  // namespace
 
 // The sizes of turns and bites are drawn afresh for each state, from the state itself. A beam thus samples
@@ -44,7 +49,7 @@ class HalfLife::Menu {
 
   void fill(bool is_in_the_open) {
     if (player_.hop_timer != 0) return add({.heading = course_, .steer = Steer::face});
-    const Legs hop = is_over_cap() ? Legs::ducktap : Legs::jump;
+    const Legs hop = hop_at(speed_, tables_.scenario.settings);
     const bool stays_ducked = must_stay_ducked();
     if (player_.water_level >= 2) {
       add_swimming();
@@ -78,10 +83,7 @@ class HalfLife::Menu {
     return static_cast<int>(random_.uniform(0.15, 0.7) * widest * kStepsPerRadian);
   }
 
-  bool is_over_cap() const {
-    const Settings& settings = tables_.scenario.settings;
-    return settings.bhop_cap && speed_ > 1.7 * settings.max_speed;
-  }
+  bool is_over_cap() const { return hop_at(speed_, tables_.scenario.settings) != Legs::jump; }
 
   Legs ducked_hop() const { return is_over_cap() ? Legs::duck : Legs::duck_jump; }
 
@@ -161,6 +163,10 @@ class HalfLife::Menu {
     if (lands && (speed_ < tables_.sprint.take_off_speed * 1.1 || is_over_cap() || goal.arrival.on_ground)) {
       add_three_ways(Legs::stand);
     }
+    // A slow player who rises past a ledge is put on it with no warning, and should then run, not hop.
+    const bool may_be_caught = player_.ducked || (collides && player_.velocity.z > 0);
+    if (!lands && may_be_caught && speed_ < tables_.sprint.take_off_speed * 0.8)
+      add_strafe(0, player_.ducked ? Legs::duck : Legs::stand);
     // Ducking in the air is instant, so it need not be tried before something is in the way.
     const bool surfs = state_.contact_ms > 0 && state_.contact[2] > 1;
     if (!stays_ducked && (player_.ducked || (ahead.fraction < 1 && (!surfs || random_.chance(0.25))))) {
@@ -225,6 +231,10 @@ class HalfLife::Menu {
       const auto askew = [&] { return static_cast<std::uint16_t>(into + up_to(kQuarterTurn / 2)); };
       add({into, 0, -89, Steer::climb});
       add({into, 0, 89, Steer::climb});
+      if (player_.position.z + kClimbSpeed * seconds_ > ladder.bounds.max.z + 18) {
+        for (const int side : {-1, 1})
+          add({into, 0, static_cast<std::int8_t>(side * (85 - random_.below(35))), Steer::mantle});
+      }
       add({askew(), 0, static_cast<std::int8_t>(-1 - random_.below(89)), Steer::climb});
       add({askew(), 0, 0, Steer::face});
       add({.heading = into, .steer = Steer::face, .legs = Legs::hold_jump});
@@ -254,21 +264,31 @@ void HalfLife::controls(const State& state, int frames, std::vector<Control>& ou
            find_room(room, state, state.player.ducked, path_of(state, frames)) && !room.cramped, out);
 }
 
+// Strafe along the way: on foot while that is faster, and then hopping.
+Control HalfLife::instinct(const State& state) const {
+  const double speed = horizontal_length(state.player.velocity);
+  const Control::Legs legs = speed < tables_->sprint.take_off_speed
+                                 ? Control::Legs::stand
+                                 : hop_at(speed, tables_->scenario.settings);
+  return {.heading = heading_along(bearing(state).aim), .legs = legs};
+}
+
 Control HalfLife::vary(Control control, Random random) const {
   if (control.steer == Control::Steer::scripted) return control;
   // Sizes are spread evenly over several orders of magnitude.
-  const double size = random.uniform(-1, 1);
-  const double amount = size / (1 << random.below(7));
+  const auto amount = [&] {
+    const double size = random.uniform(-1, 1);
+    return size / (1 << random.below(7));
+  };
   const double kind = random.uniform();
-  if (kind < 0.45) {
-    control.heading += static_cast<int>(amount * kAngleSteps / 24);
-  } else if (kind < 0.5) {
+  if (kind < 0.7) control.heading += static_cast<int>(amount() * kAngleSteps / 12);
+  if (kind > 0.97) {
     control.bite /= 2;
-  } else if (control.steer == Control::Steer::strafe) {
-    control.bite = bite_of(control.bite / Control::kBitesPerUnit + amount * 32);
-  } else {
+  } else if (kind > 0.25 && control.steer == Control::Steer::strafe) {
+    control.bite = bite_of(control.bite / Control::kBitesPerUnit + amount() * 64);
+  } else if (kind > 0.4) {
     control.pitch =
-        static_cast<std::int8_t>(std::clamp(control.pitch + static_cast<int>(amount * 45), -89, 89));
+        static_cast<std::int8_t>(std::clamp(control.pitch + static_cast<int>(amount() * 60), -89, 89));
   }
   return control;
 }

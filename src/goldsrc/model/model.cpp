@@ -7,6 +7,9 @@ namespace strafeopt::goldsrc {
 namespace {
 
 constexpr int kHoldMs = 100;
+// The first of each is the one that the scouts use.
+constexpr std::array<Outlook, 4> kSurfOutlooks{{{0.8F, true}, {0.4F}, {0}, {0.8F}}};
+constexpr std::array<double, 3> kCarves{900, 500, 1500};
 
 // A difference in the objective that a hundredth of a second's good play makes.
 double cost_unit_of(const Objective& objective) {
@@ -92,7 +95,7 @@ void HalfLife::step_frame(State& state, const Control& control, Outcome& outcome
   if (tables.driver.needs_zero_frame(state.player, control))
     run_command(state, Driver::zero_frame(control), outcome);
   if (outcome.status != Status::running) return;
-  const bool probes = control.steer == Control::Steer::climb || control.legs == Control::Legs::jumpbug;
+  const bool probes = control.seeks_ladder() || control.legs == Control::Legs::jumpbug;
   const Scene& near = probes ? tables.stepper.scene_at(state.player.position) : tables.scenario.scene();
   const bool is_plain = Driver::suits_squad(control) && state.player.water_level < 2;
   run_command(state, tables.driver.command(near, state.player, control), outcome, is_plain);
@@ -107,7 +110,7 @@ Outcome HalfLife::advance(State& state, const Control& control, int frames) cons
 
 Bearing HalfLife::bearing(const State& state) const {
   if (!has_box_ahead(state.progress.waypoint)) return {0, state.player.velocity};
-  return guide_->bearing(state.player, state.progress.waypoint, height_worth_);
+  return guide_->bearing(state.player, state.progress.waypoint, outlook_);
 }
 
 double HalfLife::estimate_objective(const State& state, double seconds_to_go) const {
@@ -120,19 +123,24 @@ double HalfLife::estimate_objective(const State& state, double seconds_to_go) co
          pace_.cost_unit * 100 * (seconds_to_go + 10 * std::max(0.0, seconds_to_go - left));
 }
 
-int HalfLife::outlook_count() const { return !pace_.is_race || guide_->has_ramps() ? 3 : 1; }
+int HalfLife::outlook_count() const {
+  return static_cast<int>(!pace_.is_race ? kCarves.size() : guide_->has_ramps() ? kSurfOutlooks.size() : 1);
+}
 
 HalfLife HalfLife::with_outlook(int index) const {
-  constexpr float kHeightWorths[] = {0, 0.4F, 0.8F};
-  constexpr double kCarves[] = {900, 500, 1500};
   HalfLife model = *this;
-  model.height_worth_ = kHeightWorths[index];
-  model.carve_ = kCarves[index];
+  if (pace_.is_race) {
+    model.outlook_ = guide_->has_ramps() ? kSurfOutlooks.at(index) : Outlook();
+  } else {
+    model.outlook_ = 0.4F * static_cast<float>(index);
+    model.carve_ = kCarves.at(index);
+  }
   return model;
 }
 
 HalfLife HalfLife::wary() const {
   HalfLife model = with_outlook(0);
+  model.outlook_ = {};
   model.guide_ = std::make_shared<Guide>(tables_->scenario, tables_->sprint, Daring::wary);
   model.set_pace();
   return model;

@@ -60,6 +60,7 @@ class HalfLife {
   double branch(std::span<const State> parents, int frames, std::vector<Child>& children) const;
   double follow(std::span<Runner> runners, bool estimates) const;
   Control vary(Control control, Random random) const;
+  Control instinct(const State& state) const;
   int outlook_count() const;
   HalfLife with_outlook(int index) const;
   HalfLife wary() const;
@@ -120,7 +121,7 @@ class HalfLife {
   std::shared_ptr<const Guide> guide_;
   Pace pace_;
   double frames_per_ms_ = 0;
-  float height_worth_ = 0;
+  Outlook outlook_;
   double carve_ = 900;
 };
 
