@@ -28,6 +28,8 @@ struct Pass {
   double pull = 0;
   // Whether the guide's own controls are left untried. The result is then another run, and may be worse.
   bool departs = false;
+  // Unless 0, each state tries this many variations of the guide's controls in place of the model's own.
+  int variations = 0;
 };
 
 // One beam search from start to finish. Given the controls of a finished run as a guide, it searches a tube
@@ -119,6 +121,8 @@ class Beam {
     const auto controls = stretch(guide_, front_.frame, task.frames);
     follow(model_, front_.guide, controls);
     if (!pass_.departs) task.guide_controls = controls;
+    task.variations = pass_.departs ? 0 : pass_.variations;
+    task.seed = pass_.seed + front_.layer;
     task.guide_place = model_.place(front_.guide);
     task.radius = static_cast<float>(pass_.radius);
     task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);
@@ -131,7 +135,7 @@ class Beam {
     stepper_.expand(front_.states, task, front_.standing);
     state_work_ += (measure.average() - state_work_) / std::min(front_.layer + 1, 8);
     if (const auto& finisher = stepper_.finisher; finisher.cost < (best_.finished ? best_.cost : kNoCost)) {
-      best_ = {controls_to(finisher), true, finisher.cost};
+      best_ = {controls_to(finisher, front_.layer), true, finisher.cost};
     }
     note_leader(task.frames);
     stepper_.select(front_.states, front_.history, task.frames);
@@ -159,15 +163,13 @@ class Beam {
   }
 
   void offer_leader() {
-    if (nearest_) {
-      best_.controls = front_.history.controls_to(nearest_->link, nearest_->frames, nearest_layer_, guide_,
-                                                  pass_.first_frame);
-    }
+    if (nearest_) best_.controls = controls_to(*nearest_, nearest_layer_);
     nearest_.reset();
   }
 
-  std::vector<Control> controls_to(const Notable<Control>& child) const {
-    return front_.history.controls_to(child.link, child.frames, front_.layer, guide_, pass_.first_frame);
+  std::vector<Control> controls_to(const Notable<Control>& child, int layer) const {
+    const auto vary = [this](const Control& control, Random random) { return model_.vary(control, random); };
+    return front_.history.controls_to(child.link, child.frames, layer, guide_, pass_.first_frame, vary);
   }
 
   void checkpoint() {
@@ -217,6 +219,12 @@ class Beam {
   std::optional<Notable<Control>> nearest_;
   int nearest_layer_ = 0;
 };
+
+// The memory to set aside for a beam of about this width, with room for it to widen.
+template <Model M>
+double beam_bytes(double width) {
+  return 4 * width * LayerStepper<M>::kBytesPerState;
+}
 
 template <Model M>
 Attempt<typename M::Control> beam_search(const M& model, const Pass& pass, Meter& meter,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "search/sharing.hpp"
+
 namespace strafeopt::search {
 
 void CellTable::reset(std::size_t slots, int threads) {
@@ -10,9 +12,8 @@ void CellTable::reset(std::size_t slots, int threads) {
   mask_ = slots_.size() - 1;
   shift_ = std::countl_zero(std::uint64_t{mask_});
   overflowed_ = false;
-#pragma omp parallel for num_threads(threads) schedule(static)
-  for (std::size_t first = 0; first < slots_.size(); first += kBlock)
-    std::memset(&slots_[first], 0, kBlock * sizeof(Slot));
+  share_evenly(slots_.size() / kBlock, threads,
+               [&](std::size_t block) { std::memset(&slots_[block * kBlock], 0, kBlock * sizeof(Slot)); });
 }
 
 }  // namespace strafeopt::search

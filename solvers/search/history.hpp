@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "search/plans.hpp"
@@ -14,12 +15,16 @@ struct Link {
   std::uint32_t parent : 31 = 0;
   // Instead of `control`, the guide's own controls for those frames.
   std::uint32_t guided : 1 = 0;
+  // Unless 0, the seed of the change that was made to each of those.
+  std::uint32_t variation = 0;
 };
 
 // The family tree of a beam, kept apart from its states. Each layer's links are in order of parent.
 template <class Control>
 class History {
  public:
+  using Vary = std::function<Control(const Control&, Random)>;
+
   std::vector<Link<Control>>& add_layer(int frames, std::size_t size) {
     layers_.push_back({frames, std::vector<Link<Control>>(size)});
     return layers_.back().links;
@@ -43,15 +48,18 @@ class History {
   }
 
   // The controls of a child of the first `depth` layers. The tree's root lies `first_frame` frames into the
-  // guide.
+  // guide. `vary` is needed only if links have variations.
   std::vector<Control> controls_to(Link<Control> link, int frames, std::size_t depth,
-                                   const std::vector<Control>& guide, int first_frame) const {
+                                   const std::vector<Control>& guide, int first_frame,
+                                   const Vary& vary = {}) const {
     int end = first_frame + frames;
     for (std::size_t layer = 0; layer < depth; ++layer) end += layers_[layer].frames;
     std::vector<Control> controls(guide.begin(), guide.begin() + std::min<int>(end, guide.size()));
     controls.resize(end);
     for (std::size_t layer = depth;; --layer) {
       if (!link.guided) std::fill_n(controls.begin() + (end - frames), frames, link.control);
+      for (int frame = end - frames; link.variation != 0 && frame < end; ++frame)
+        controls[frame] = vary(controls[frame], Random(link.variation));
       if (layer == 0) return controls;
       end -= frames;
       frames = layers_[layer - 1].frames;

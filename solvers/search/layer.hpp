@@ -5,10 +5,12 @@
 #include <utility>
 #include <vector>
 
+#include "search/escort.hpp"
 #include "search/haunts.hpp"
 #include "search/history.hpp"
 #include "search/meter.hpp"
 #include "search/ranking.hpp"
+#include "search/sharing.hpp"
 
 namespace strafeopt::search {
 
@@ -31,6 +33,10 @@ struct LayerTask {
   // After a stall: where the beam has been, and the present frame.
   const Haunts* haunts = nullptr;
   int frame = 0;
+
+  // As in Pass, and the seed that they are drawn from.
+  int variations = 0;
+  std::uint64_t seed = 0;
 };
 
 // What a layer tells the next about the field, so that it can turn hopeless states away at the first look.
@@ -69,7 +75,7 @@ class LayerStepper {
   // first child.
   void expand(std::span<const State> parents, const LayerTask<Control>& task, Standing& standing) {
     // Large chunks step faster, but a narrow layer must still be shared out evenly.
-    chunk_size_ = kFollowerStride * std::clamp<std::size_t>(parents.size() / 128, 2, 8);
+    chunk_size_ = Escort<M>::kStride * std::clamp<std::size_t>(parents.size() / 128, 2, 8);
     threads_ = parents.size() > 2 * chunk_size_ ? meter_.threads() : 1;
     for (int attempt = 0; attempt < 3; ++attempt) {
       bid_all(parents, task, standing);
@@ -88,21 +94,22 @@ class LayerStepper {
     const auto kept = [&](const Candidate& child) {
       return child.protect || cut_->keeps(child.rank, child.bid);
     };
-#pragma omp parallel for num_threads(threads_) schedule(static)
-    for (Chunk& chunk : chunks_)
+    share_evenly(chunks_.size(), threads_, [&](std::size_t index) {
+      Chunk& chunk = chunks_[index];
       chunk.offset = std::count_if(chunk.children.begin(), chunk.children.end(), kept);
+    });
     std::size_t total = 0;
     for (Chunk& chunk : chunks_) total += std::exchange(chunk.offset, total);
     states.resize(total);
     auto& links = history.add_layer(frames, total);
-#pragma omp parallel for num_threads(threads_) schedule(static)
-    for (Chunk& chunk : chunks_) {
+    share_evenly(chunks_.size(), threads_, [&](std::size_t index) {
+      Chunk& chunk = chunks_[index];
       for (const Candidate& child : chunk.children) {
         if (!kept(child)) continue;
         states[chunk.offset] = chunk.states[&child - chunk.children.data()];
         links[chunk.offset++] = child.link;
       }
-    }
+    });
   }
 
   Notable<Control> finisher;
@@ -111,7 +118,6 @@ class LayerStepper {
  private:
   using Child = Branch<State, Control>;
 
-  static constexpr std::uint32_t kFollowerStride = 4;
   static constexpr int kSlack = Ranking::kStepsPerDoubling / 4;
   // The work of ranking one child.
   static constexpr double kRankingWork = 0.3;
@@ -146,12 +152,12 @@ class LayerStepper {
     float cost;
     int level;
     bool guided;
+    std::uint32_t variation;
   };
 
   struct Scratch {
     std::vector<Child> children;
-    std::vector<Follower<State, Control>> runners;
-    std::vector<Child> followers;
+    Escort<M> escort;
     std::vector<Bidder> bidders;
   };
 
@@ -161,14 +167,10 @@ class LayerStepper {
     const bool filtered = standing.rank_limit < Ranking::kRanks;
     for (std::size_t slots = parents.size() * (filtered ? 8 : 48);; slots = table_.size() * 2) {
       table_.reset(slots, threads_);
-#pragma omp parallel num_threads(threads_)
-      {
+      share_as_needed(chunks_.size(), threads_, [&](std::size_t index) {
         static thread_local Scratch scratch;
-#pragma omp for schedule(dynamic)
-        for (std::size_t index = 0; index < chunks_.size(); ++index) {
-          if (!table_.overflowed()) bid_chunk(index, parents, task, standing, scratch);
-        }
-      }
+        if (!table_.overflowed()) bid_chunk(index, parents, task, standing, scratch);
+      });
       if (!table_.overflowed()) break;
     }
     finisher = leader = {};
@@ -193,35 +195,22 @@ class LayerStepper {
     chunk.states.clear();
     chunk.finisher = chunk.leader = {};
     chunk.frames = 0;
-    chunk.work = branch_all(model_, parents, task.frames, scratch.children);
-    chunk.work += follow_guide(parents, task, scratch);
-    chunk.work += kRankingWork * static_cast<double>(scratch.children.size() + scratch.followers.size());
+    // Among variations, a few of the model's own controls bring in what the guide lacks.
+    chunk.work =
+        branch_all(model_, task.variations > 0 ? parents.first(1) : parents, task.frames, scratch.children);
+    chunk.work += scratch.escort.branch(model_, parents, task.guide_controls, task.variations,
+                                        Random(task.seed, first));
+    for (Child& child : scratch.escort.children()) {
+      if (child.outcome.status == Status::running && child.outcome.frames < task.frames)
+        child.outcome.status = Status::dead;
+    }
+    const std::size_t count = scratch.children.size() + scratch.escort.children().size();
+    chunk.work += kRankingWork * static_cast<double>(count);
 
-    scratch.bidders.resize(
-        std::max(scratch.bidders.size(), scratch.children.size() + scratch.followers.size()));
+    scratch.bidders.resize(std::max(scratch.bidders.size(), count));
     const auto bidders = admit_all(first, task, standing, chunk, scratch);
     auto serial = static_cast<std::uint32_t>(first * 128);
     for (const Bidder& bidder : bidders) place_bids(bidder, serial++, first, task, chunk);
-  }
-
-  // The guide's controls cost more than a held one, so only the guide and a sample of the others try them.
-  double follow_guide(std::span<const State> parents, const LayerTask<Control>& task,
-                      Scratch& scratch) const {
-    scratch.followers.clear();
-    if (task.guide_controls.empty()) return 0;
-    scratch.runners.clear();
-    for (std::size_t parent = 0; parent < parents.size(); parent += kFollowerStride)
-      scratch.runners.push_back({parents[parent], task.guide_controls});
-    const double work = follow_all(model_, std::span(scratch.runners));
-    for (const auto& runner : scratch.runners) {
-      Child& child =
-          scratch.followers.emplace_back(runner.state, Control{}, kFollowerStride * scratch.followers.size());
-      child.outcome = runner.outcome;
-      if (child.outcome.status == Status::running && child.outcome.frames < task.frames) {
-        child.outcome.status = Status::dead;
-      }
-    }
-    return work;
   }
 
   static float distance(const Place& a, const Place& b) {
@@ -233,8 +222,8 @@ class LayerStepper {
     return std::sqrt(sum);
   }
 
-  static Link<Control> link_of(const Child& child, bool guided, std::size_t first) {
-    return {child.control, static_cast<std::uint32_t>(first + child.parent), guided};
+  static Link<Control> link_of(const Child& child, bool guided, std::size_t first, std::uint32_t variation) {
+    return {child.control, static_cast<std::uint32_t>(first + child.parent), guided, variation};
   }
 
   // Takes children and followers in order of parent, and returns those that are still running.
@@ -244,21 +233,23 @@ class LayerStepper {
     // The compiler knows that nothing writes to a copy.
     const LayerTask<Control> task = given_task;
     Bidder* bidder = scratch.bidders.data();
-    const Child* follower = scratch.followers.data();
-    const Child* const last_follower = follower + scratch.followers.size();
+    const Child* follower = scratch.escort.children().data();
+    const Child* const last_follower = follower + scratch.escort.children().size();
     const Child* const end = scratch.children.data() + scratch.children.size();
-    for (const Child* next = scratch.children.data(); next != end;) {
-      const bool guided = follower != last_follower && follower->parent <= next->parent;
+    for (const Child* next = scratch.children.data(); next != end || follower != last_follower;) {
+      const bool guided = follower != last_follower && (next == end || follower->parent <= next->parent);
+      const std::uint32_t variation = guided ? scratch.escort.variation_of(*follower) : 0;
       const Child& child = guided ? *follower++ : *next++;
       const Outcome& outcome = child.outcome;
       chunk.frames += outcome.frames;
       if (outcome.status == Status::finished)
-        chunk.finisher.challenge({outcome.cost, link_of(child, guided, first), outcome.frames});
+        chunk.finisher.challenge({outcome.cost, link_of(child, guided, first, variation), outcome.frames});
       if (outcome.status != Status::running) continue;
       prepare(*bidder, child, task, standing);
       bidder->guided = guided;
+      bidder->variation = variation;
       if (bidder->cost < chunk.leader.cost)
-        chunk.leader = {bidder->cost, link_of(child, guided, first), outcome.frames};
+        chunk.leader = {bidder->cost, link_of(child, guided, first, variation), outcome.frames};
       ++bidder;
     }
     return {scratch.bidders.data(), bidder};
@@ -285,12 +276,12 @@ class LayerStepper {
   void place_bids(const Bidder& bidder, std::uint32_t serial, std::size_t first,
                   const LayerTask<Control>& task, Chunk& chunk) {
     const std::uint64_t bid = make_bid(bidder.cost, serial);
-    const bool protect = bidder.guided && first + bidder.child->parent == 0;
+    const bool protect = bidder.guided && bidder.variation == 0 && first + bidder.child->parent == 0;
     std::uint32_t slot = task.grid ? table_.bid(bidder.cell, bid) : CellTable::kLost;
     if (slot == CellTable::kLost && task.grid && !protect) return;
 
     Candidate& candidate = chunk.children.emplace_back(
-        Candidate{bid, link_of(*bidder.child, bidder.guided, first), bidder.cost});
+        Candidate{bid, link_of(*bidder.child, bidder.guided, first, bidder.variation), bidder.cost});
     chunk.states.push_back(bidder.child->state);
     int level = bidder.level;
     while (slot != CellTable::kLost) {
@@ -302,20 +293,28 @@ class LayerStepper {
     candidate.protect = protect;
   }
 
-  Ranking::Histogram rank_all(const LayerTask<Control>& task, float leading_cost) {
-    Ranking::Histogram histogram{};
-    std::uint32_t* counts = histogram.data();
-#pragma omp parallel for num_threads(threads_) schedule(static) reduction(+ : counts[:Ranking::kRanks])
-    for (Chunk& chunk : chunks_) {
-      for (Candidate& child : chunk.children) {
-        int level = child.first_level;
-        while (level < child.end_level && table_.won(child.slots[level], child.bid)) ++level;
-        if (level == child.first_level && task.grid) continue;
-        child.rank = task.ranking.rank(child.cost - leading_cost, std::max(0, level - 1));
-        ++counts[child.rank];
-      }
+  const Ranking::Histogram& rank_all(const LayerTask<Control>& task, float leading_cost) {
+    histograms_.resize(threads_);
+    in_parts(threads_, [&](int part) {
+      histograms_[part] = {};
+      const std::size_t end = start_of_part(chunks_.size(), part + 1, threads_);
+      for (std::size_t index = start_of_part(chunks_.size(), part, threads_); index < end; ++index)
+        rank_chunk(chunks_[index], task, leading_cost, histograms_[part]);
+    });
+    for (const auto& other : std::span(histograms_).subspan(1))
+      std::transform(other.begin(), other.end(), histograms_[0].begin(), histograms_[0].begin(), std::plus());
+    return histograms_[0];
+  }
+
+  void rank_chunk(Chunk& chunk, const LayerTask<Control>& task, float leading_cost,
+                  Ranking::Histogram& counts) const {
+    for (Candidate& child : chunk.children) {
+      int level = child.first_level;
+      while (level < child.end_level && table_.won(child.slots[level], child.bid)) ++level;
+      if (level == child.first_level && task.grid) continue;
+      child.rank = task.ranking.rank(child.cost - leading_cost, std::max(0, level - 1));
+      ++counts[child.rank];
     }
-    return histogram;
   }
 
   const M& model_;
@@ -324,6 +323,7 @@ class LayerStepper {
   std::size_t chunk_size_ = 1;
   CellTable table_;
   std::vector<Chunk> chunks_;
+  std::vector<Ranking::Histogram> histograms_;
   std::optional<Cut> cut_;
 };
 

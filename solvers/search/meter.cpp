@@ -2,18 +2,105 @@
 
 #include <omp.h>
 
+#include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <vector>
+
 namespace strafeopt::search {
 
+// What a search's meters have in common: the caller's callbacks, and what those are told.
+struct Meter::Watch {
+  Watch(const Options& given, double whole_budget) : options(given), budget(whole_budget) {}
+
+  void report(double work) {
+    if (!options.on_progress && !options.should_stop) return;
+    const std::lock_guard lock(mutex);
+    spent += work;
+    if (options.on_progress && std::this_thread::get_id() == caller)
+      options.on_progress(spent / budget, best_cost);
+    if (!stopped && options.should_stop && options.should_stop()) stopped = true;
+  }
+
+  const Options& options;
+  const double budget;
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<bool> stopped = false;
+  // While jobs run side by side: the threads that have one.
+  std::atomic<int> busy = 0;
+  alignas(64) std::mutex mutex;
+  double spent = 0;
+  std::optional<double> best_cost;
+};
+
 Meter::Meter(const Options& options, double budget)
-    : options_(options),
+    : watch_(std::make_shared<Watch>(options, budget)),
       budget_(budget),
-      threads_(options.threads > 0 ? options.threads : omp_get_max_threads()) {}
+      threads_(options.threads > 0 ? options.threads : omp_get_max_threads()),
+      memory_bytes_(options.memory_bytes) {}
 
 void Meter::spend(double work, std::uint64_t frames) {
   spent_ += work;
   frames_ += frames;
-  if (options_.on_progress) options_.on_progress(spent_ / budget_, best_cost_);
-  stopped_ = stopped_ || (options_.should_stop && options_.should_stop());
+  watch_->report(work);
+}
+
+void Meter::note_cost(double cost) {
+  const std::lock_guard lock(watch_->mutex);
+  watch_->best_cost = std::min(cost, watch_->best_cost.value_or(cost));
+}
+
+bool Meter::stopped() const { return watch_->stopped; }
+
+int Meter::threads() const {
+  const int busy = std::max(1, watch_->busy.load(std::memory_order_relaxed));
+  return (threads_ + busy - 1) / busy;
+}
+
+void Meter::side_by_side(std::size_t count, double bytes_each, const Job& job) {
+  if (count == 0) return;
+  // The memory is divided alike on any number of threads, so that the beams are as wide.
+  const auto at_once = static_cast<std::size_t>(std::clamp(
+      static_cast<double>(memory_bytes_) / std::max(bytes_each, 1.0), 1.0, static_cast<double>(count)));
+  Meter fresh = *this;
+  fresh.spent_ = 0;
+  fresh.frames_ = fresh.states_ = 0;
+  fresh.memory_bytes_ /= at_once;
+  std::vector<Meter> meters(count, fresh);
+  if (const int workers = static_cast<int>(std::min<std::size_t>(at_once, threads_)); workers > 1) {
+    run_on_threads(meters, workers, job);
+  } else {
+    for (std::size_t index = 0; index < count; ++index) job(index, meters[index]);
+  }
+  for (const Meter& meter : meters) {
+    spent_ += meter.spent_;
+    frames_ += meter.frames_;
+    states_ += meter.states_;
+  }
+}
+
+// A thread with no job waits at the region's end, where it takes parts of the others' loops.
+void Meter::run_on_threads(std::span<Meter> meters, int workers, const Job& job) {
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::exception_ptr> failures(meters.size());
+  watch_->busy = workers;
+#pragma omp parallel num_threads(threads_)
+  if (omp_get_thread_num() < workers) {
+    for (std::size_t index = next++; index < meters.size(); index = next++) {
+      try {
+        job(index, meters[index]);
+      } catch (...) {
+        failures[index] = std::current_exception();
+        watch_->stopped = true;
+      }
+    }
+    --watch_->busy;
+  }
+  watch_->busy = 0;
+  for (const auto& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
 }
 
 }  // namespace strafeopt::search

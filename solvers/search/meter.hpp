@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
+#include <functional>
+#include <memory>
+#include <span>
 
 #include "search/options.hpp"
 
@@ -10,33 +12,43 @@ namespace strafeopt::search {
 
 // Counts the work of one search against its budget. The unit is one frame of Pace::frame_work 1, and the
 // count never depends on the clock or the threads.
-class Meter {
+class alignas(64) Meter {
  public:
+  using Job = std::function<void(std::size_t index, Meter& meter)>;
+
   Meter(const Options& options, double budget);
 
   // Also reports progress and polls for a request to stop.
   void spend(double work, std::uint64_t frames);
   void count_states(std::size_t expanded) { states_ += expanded; }
-  void note_cost(double cost) { best_cost_ = std::min(cost, best_cost_.value_or(cost)); }
+  void note_cost(double cost);
+
+  // Runs jobs that do not depend on each other, as many at once as the threads and the memory allow. Each has
+  // a meter of its own that starts from nothing, and its work is added to this one's.
+  void side_by_side(std::size_t count, double bytes_each, const Job& job);
 
   double budget() const { return budget_; }
   double spent() const { return spent_; }
   double left() const { return budget_ - spent_; }
   std::uint64_t frames() const { return frames_; }
   std::uint64_t states() const { return states_; }
-  bool stopped() const { return stopped_; }
-  int threads() const { return threads_; }
-  std::size_t memory_bytes() const { return options_.memory_bytes; }
+  bool stopped() const;
+  // For a job's meter, its share of them at the moment.
+  int threads() const;
+  std::size_t memory_bytes() const { return memory_bytes_; }
 
  private:
-  const Options& options_;
+  struct Watch;
+
+  void run_on_threads(std::span<Meter> meters, int workers, const Job& job);
+
+  std::shared_ptr<Watch> watch_;
   double budget_;
   int threads_;
+  std::size_t memory_bytes_;
   double spent_ = 0;
   std::uint64_t frames_ = 0;
   std::uint64_t states_ = 0;
-  std::optional<double> best_cost_;
-  bool stopped_ = false;
 };
 
 // Measures the work that expanding one state takes, from its making on.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <mutex>
+
 #include "search/budget.hpp"
 #include "search/greedy.hpp"
+#include "search/instinct.hpp"
 #include "search/refine.hpp"
 
 namespace strafeopt::search {
@@ -11,6 +14,7 @@ template <class Control>
 struct Brief {
   // A run to start from, in place of a search from nothing.
   std::vector<Control> known;
+  // Called by one thread at a time.
   Approval<Control> approves;
 };
 
@@ -30,8 +34,8 @@ class Optimiser {
         meter_(options, budget_.work),
         random_(options.seed),
         outlooks_(outlooks_of(model)),
-        refiner_(outlooks_, meter_, Random(options.seed, 1)),
-        best_(brief_.approves) {}
+        tools_(toolkit_for(pace_)),
+        best_(one_at_a_time(brief_.approves)) {}
 
   Result<Control> run() {
     if (!brief_.known.empty()) offer(replayed(brief_.known));
@@ -40,14 +44,18 @@ class Optimiser {
       choose_outlook();
       race_wide_beams();
     }
-    if (refines_ && best_.run().finished)
-      refiner_.refine_with_detours(best_, outlook_, std::max(meter_.left(), budget_.work / 8), turn());
+    if (refines_ && best_.run().finished) {
+      Refiner<M>(outlooks_, meter_, Random(random_.bits()), tools_)
+          .refine_with_detours(best_, outlook_, std::max(meter_.left(), budget_.work / 8), turn());
+    }
     return {best_.run().controls, best_.run().finished, meter_.frames(), meter_.stopped()};
   }
 
  private:
   // Of the first scout, for each frame of the route.
   static constexpr double kScoutWork = 5;
+  // So many scouts keep to the first outlook.
+  static constexpr std::size_t kFaithfulScouts = 4;
   // Shares of the budget.
   static constexpr double kPilotShare = 0.02;
   static constexpr double kWideShare = 0.3;
@@ -56,10 +64,23 @@ class Optimiser {
   // One turn of refinement for each wide beam.
   static constexpr double kTurnShare = 0.04;
 
+  // A run with its own start, which is searched and refined apart from the others.
   struct Rival {
     Incumbent<Control> best;
     std::size_t outlook = 0;
+    Toolkit tools;
+    // The beam that it has yet to run, and that beam's work for one state in one layer.
+    std::optional<Pass> pass;
+    double state_work = 0;
   };
+
+  static Approval<Control> one_at_a_time(const Approval<Control>& approves) {
+    if (!approves) return {};
+    return [approves, mutex = std::make_shared<std::mutex>()](const std::vector<Control>& controls) {
+      const std::lock_guard lock(*mutex);
+      return approves(controls);
+    };
+  }
 
   static std::vector<M> outlooks_of(const M& model) {
     if constexpr (VersatileModel<M>) {
@@ -82,6 +103,8 @@ class Optimiser {
   bool offer(const Attempt<Control>& attempt) {
     if (!best_.offer(attempt)) return false;
     if (attempt.finished) meter_.note_cost(attempt.cost);
+    // The caller hears of it at once.
+    meter_.spend(0, 0);
     return true;
   }
 
@@ -93,56 +116,97 @@ class Optimiser {
     return {std::move(controls), true, outcome.cost};
   }
 
-  // A beam from the start, as wide as the work allows. `doubt` scales how far behind a state may be.
-  Attempt<Control> open_search(std::size_t outlook, double work, double doubt, int rescues = 3) {
-    Pass pass{.rescues = rescues, .work_limit = 1.6 * work};
-    const double holds = pace_.controls_steer ? random_.uniform(0.8, 1.7) : random_.uniform(0.6, 1.3);
+  // One with a beam from the start, as wide as the work allows. `doubt` scales how far behind a state may be,
+  // and `stretch` how long a control that steers is held.
+  Rival new_rival(std::size_t outlook, double work, double doubt = 1, double stretch = 1) {
+    Pass pass{.rescues = 3, .work_limit = 1.6 * work};
+    const double holds =
+        pace_.controls_steer ? stretch * random_.uniform(0.8, 1.7) : random_.uniform(0.6, 1.3);
     pass.hold = std::max(1, static_cast<int>(std::lround(pace_.hold * holds)));
     pass.tolerance = doubt * random_.uniform(0.1, 1.5);
     pass.diversity = random_.uniform(0.7, 1.6);
     pass.seed = random_.bits();
-    const double frames =
-        best_.run().finished ? best_.run().controls.size() : outlooks_[outlook].pace().expected_frames;
-    const double layers = frames / pass.hold + 1;
-    pass.width = static_cast<std::size_t>(std::clamp(work / (layers * state_work_), 4.0, 1e7));
-    const StateWork measure(meter_);
-    auto attempt = beam_search(outlooks_[outlook], pass, meter_);
-    state_work_ = measure.average();
+    pass.width = static_cast<std::size_t>(std::clamp(width_for(work, outlook, pass.hold), 4.0, 1e7));
     meter_.spend(work / 100, 0);
-    return attempt;
+    return {best_.blank(), outlook, tools_, pass, state_work_};
   }
 
-  // Ever wider scouts, each with a little refinement, give a good route at once, in case the search is cut
-  // short. And where greedy is best, no beam with a longer hold can match it.
+  double width_for(double work, std::size_t outlook, int hold) const {
+    const double frames =
+        best_.run().finished ? best_.run().controls.size() : outlooks_[outlook].pace().expected_frames;
+    return work / ((frames / hold + 1) * state_work_);
+  }
+
+  // Runs the rivals' beams and refines each for `work`, all side by side.
+  void race(std::span<Rival> rivals, double work) {
+    work = refines_ ? std::min(work, meter_.left() / static_cast<double>(rivals.size())) : 0;
+    double width = width_for(std::min(work, turn()), outlook_, pace_.hold);
+    for (const Rival& rival : rivals)
+      width = std::max(width, rival.pass ? static_cast<double>(rival.pass->width) : 0);
+    const std::uint64_t seed = random_.bits();
+    meter_.side_by_side(rivals.size(), beam_bytes<M>(width), [&](std::size_t index, Meter& meter) {
+      pursue(rivals[index], work, meter, Random(seed, index));
+    });
+    for (Rival& rival : rivals) {
+      if (rival.pass) state_work_ = rival.state_work;
+      rival.pass.reset();
+      if (offer(rival.best.run())) outlook_ = rival.outlook;
+    }
+    tools_ = rivals[0].tools;
+  }
+
+  void pursue(Rival& rival, double work, Meter& meter, Random random) const {
+    if (rival.pass && !meter.stopped()) {
+      const StateWork measure(meter);
+      rival.best.offer(beam_search(outlooks_[rival.outlook], *rival.pass, meter));
+      rival.state_work = measure.average();
+    }
+    if (work <= 0 || !rival.best.run().finished) return;
+    meter.note_cost(rival.best.run().cost);
+    Refiner<M> refiner(outlooks_, meter, random, rival.tools);
+    refiner.refine(rival.best, rival.outlook, work, std::min(work / 2, turn()));
+    rival.tools = refiner.tools();
+  }
+
+  // The instinct and then ever wider scouts, each with a little refinement, give a good route at once, in
+  // case the search is cut short. And where greedy is best, no beam with a longer hold can match it.
   void scout() {
+    if constexpr (InstinctiveModel<M>) offer(follow_instinct(outlooks_[0], meter_));
     Refiner<M> refiner(outlooks_, meter_, Random(random_.bits()));
     const double most = budget_.work * kPilotShare / 2;
     double work = std::min(most, kScoutWork * pace_.expected_frames);
     for (std::size_t count = 0; work <= most && has_time(); ++count, work *= 2) {
-      const std::size_t outlook = count % 2 == 0 ? outlook_ : (1 + count / 2) % outlooks_.size();
-      if (offer(open_search(outlook, work, 1, count == 0 ? 0 : 1))) outlook_ = outlook;
-      if (refines_ && best_.run().finished) refiner.refine(best_, outlook_, 2 * work, work);
+      const bool tries_another = count >= kFaithfulScouts && count % 2 == 1;
+      const std::size_t outlook = tries_another ? (count / 2 - 1) % outlooks_.size() : outlook_;
+      // With so few states, it pays to look further before choosing.
+      Rival scout = new_rival(outlook, work, 1, count == 0 ? 1 : 1.6);
+      scout.pass->rescues = count == 0 ? 0 : 1;
+      race({&scout, 1}, 0);
+      // The second scout nearly always beats the first.
+      if (refines_ && count > 0 && best_.run().finished) refiner.refine(best_, outlook_, 2 * work, work);
     }
+    for (std::size_t index = 0; index < tools_.size(); ++index)
+      tools_[index].state_work = refiner.tools()[index].state_work;
     offer(replayed(greedy(outlooks_[0], meter_, budget_.work * kPilotShare).controls));
   }
 
   void choose_outlook() {
-    Attempt<Control> best_pilot;
-    const auto try_outlook = [&](std::size_t outlook) {
-      auto attempt = open_search(outlook, budget_.work * kPilotShare, 1);
-      offer(attempt);
-      if (!attempt.beats(best_pilot)) return;
-      best_pilot = std::move(attempt);
-      outlook_ = outlook;
-    };
-    for (std::size_t outlook = 0; outlook < outlooks_.size() && has_time(); ++outlook) try_outlook(outlook);
+    if (!has_time()) return;
+    std::vector<Rival> pilots;
+    for (std::size_t outlook = 0; outlook < outlooks_.size(); ++outlook)
+      pilots.push_back(new_rival(outlook, budget_.work * kPilotShare));
+    race(pilots, 0);
     if constexpr (VersatileModel<M>) {
       const bool was_misled = !best_.run().finished || best_.run().cost > 1.3 * pace_.expected_frames;
-      if (!pace_.is_race || !was_misled || !has_time()) return;
-      outlooks_.push_back(outlooks_[0].wary());
-      try_outlook(outlooks_.size() - 1);
+      if (pace_.is_race && was_misled && has_time()) {
+        outlooks_.push_back(outlooks_[0].wary());
+        race({&pilots.emplace_back(new_rival(outlooks_.size() - 1, budget_.work * kPilotShare)), 1}, 0);
+      }
     }
+    outlook_ = std::min_element(pilots.begin(), pilots.end(), is_ahead)->outlook;
   }
+
+  static bool is_ahead(const Rival& a, const Rival& b) { return a.best.run().beats(b.best.run()); }
 
   // Mostly the best so far. While there is no route, every other start goes to the rest, from the last, which
   // may be the wary one.
@@ -151,29 +215,24 @@ class Optimiser {
     return tries_another ? outlooks_.size() - 1 - (start / 2) % outlooks_.size() : outlook_;
   }
 
+  // In two heats, so that the second can follow the first's best outlook. With no route yet, the estimate is
+  // misleading: then they go one by one, and trust it less each time.
   void race_wide_beams() {
     const double wide_work =
         std::max(meter_.left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
-    std::vector<Rival> rivals{{best_, outlook_}};
+    std::vector<Rival> rivals{{best_, outlook_, tools_}};
     double doubt = 1;
-    for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished); ++start) {
-      Rival& rival = rivals.emplace_back(Rival{best_.blank(), outlook_for(start)});
-      rival.best.offer(open_search(rival.outlook, wide_work, doubt));
-      refine(rival, budget_.work * kRivalsShare / budget_.starts);
-      // With no route yet, the estimate is misleading: trust it less each time.
+    for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished);) {
+      const int heat =
+          best_.run().finished ? std::min(budget_.starts - start, 2 * ((budget_.starts + 3) / 4)) : 1;
+      for (const int end = start + heat; start < end; ++start)
+        rivals.push_back(new_rival(outlook_for(start), wide_work, doubt));
+      race(std::span(rivals).last(heat), budget_.work * kRivalsShare / budget_.starts);
       if (!best_.run().finished) doubt = std::min(8 * doubt, 4096.0);
     }
-    std::stable_sort(rivals.begin(), rivals.end(),
-                     [](const Rival& a, const Rival& b) { return a.best.run().beats(b.best.run()); });
+    std::stable_sort(rivals.begin(), rivals.end(), is_ahead);
     const std::size_t finalists = std::min<std::size_t>(rivals.size(), 2 + budget_.starts / 6);
-    for (Rival& rival : std::span(rivals).first(finalists))
-      refine(rival, budget_.work * kFinalistsShare / finalists);
-  }
-
-  void refine(Rival& rival, double work) {
-    if (refines_ && rival.best.run().finished)
-      refiner_.refine(rival.best, rival.outlook, std::min(meter_.left(), work), std::min(work / 2, turn()));
-    if (offer(rival.best.run())) outlook_ = rival.outlook;
+    race(std::span(rivals).first(finalists), budget_.work * kFinalistsShare / finalists);
   }
 
   Pace pace_;
@@ -183,7 +242,7 @@ class Optimiser {
   Meter meter_;
   Random random_;
   std::vector<M> outlooks_;
-  Refiner<M> refiner_;
+  Toolkit tools_;
   Incumbent<Control> best_;
   // The outlook that found the best run.
   std::size_t outlook_ = 0;

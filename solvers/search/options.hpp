@@ -18,7 +18,7 @@ struct Options {
   int threads = 0;
   std::uint64_t seed = 0;
   std::size_t memory_bytes = std::size_t{2} << 30U;
-  // Polled often. Once it says yes, the search returns the best that it has.
+  // Polled often, by one thread at a time. Once it says yes, the search returns the best that it has.
   std::function<bool()> should_stop;
   // Called on the caller's thread with the share of the effort spent and the best finished cost.
   std::function<void(double share, std::optional<double> cost)> on_progress;

@@ -4,6 +4,7 @@
 
 #include "search/meter.hpp"
 #include "search/plans.hpp"
+#include "search/sharing.hpp"
 
 namespace strafeopt::search {
 
@@ -158,11 +159,10 @@ class Polisher {
   }
 
   void run_round() {
-#pragma omp parallel for num_threads(meter_.threads()) schedule(dynamic)
-    for (Heat& heat : heats_) {
+    share_as_needed(heats_.size(), meter_.threads(), [&](std::size_t index) {
       static thread_local Scratch scratch;
-      run_heat(heat, scratch);
-    }
+      run_heat(heats_[index], scratch);
+    });
     double work = 0;
     std::uint64_t frames = 0;
     for (const Heat& heat : heats_) {

@@ -6,6 +6,29 @@
 
 namespace strafeopt::search {
 
+// One way to refine, and what has been learnt of it.
+struct Tool {
+  // A tube's hold, in tenths of the usual one; 0 polishes instead.
+  int hold_tenths = 0;
+  // A tube's strongest pull; each turn draws a fraction of it.
+  double pull = 0;
+  // As in Pass.
+  int variations = 0;
+  // A tube's work for one state in one layer, as last seen.
+  double state_work = 10;
+  // Of its recent turns.
+  double gain = 0;
+  double work = 0;
+};
+
+// Polish, and then the tubes.
+using Toolkit = std::array<Tool, 6>;
+
+// A strong pull mostly pays best, since the guide knows the hard places better than the estimate does.
+inline Toolkit toolkit_for(const Pace& pace) {
+  return {{{0}, {8, 32}, {4, 32}, pace.controls_steer ? Tool{15, 32} : Tool{2, 0.5}, {6, 0.5}, {8, 16, 2}}};
+}
+
 // Improves finished runs by polishing and by searching in tubes, giving most work to whichever has lately
 // paid.
 template <Model M>
@@ -14,7 +37,11 @@ class Refiner {
   using Control = typename M::Control;
 
   Refiner(const std::vector<M>& outlooks, Meter& meter, Random random)
-      : outlooks_(outlooks), pace_(outlooks[0].pace()), meter_(meter), random_(random) {}
+      : Refiner(outlooks, meter, random, toolkit_for(outlooks[0].pace())) {}
+  Refiner(const std::vector<M>& outlooks, Meter& meter, Random random, const Toolkit& tools)
+      : outlooks_(outlooks), pace_(outlooks[0].pace()), meter_(meter), random_(random), tools_(tools) {}
+
+  const Toolkit& tools() const { return tools_; }
 
   // Spends about `work` in turns of about `turn`. `outlook` is the one that has served best.
   void refine(Incumbent<Control>& best, std::size_t outlook, double work, double turn) {
@@ -28,13 +55,7 @@ class Refiner {
     const double end = meter_.spent() + work;
     const Stint stint{outlook, end - work * kLastShare, turn};
     refine_while_it_pays(best, best, stint);
-    while (has_time(stint)) {
-      Incumbent<Control> detour = best.blank();
-      detour.offer(search_tube(best.run(), tools_[1 + random_.below(kTubes)], stint, true));
-      if (detour.run().finished) refine_while_it_pays(detour, best, stint);
-      best.offer(detour.run());
-      meter_.spend(kTurnWork, 0);
-    }
+    while (has_time(stint)) take_detours(best, stint);
     refine(best, outlook, end - meter_.spent(), turn);
   }
 
@@ -42,7 +63,10 @@ class Refiner {
   // Setting a turn up is work too, and counting it means that the budget ends even where nothing can be
   // stepped.
   static constexpr double kTurnWork = 1000;
-  static constexpr int kTubes = 4;
+  // The last tube has only variations of its guide, and so cannot leave it.
+  static constexpr int kDepartingTubes = std::tuple_size_v<Toolkit> - 2;
+  // More would feed more threads, but only one of them can be kept.
+  static constexpr std::size_t kDetoursAtOnce = 2;
   // The share of the work that is kept from detours, for the last digits of the best run.
   static constexpr double kLastShare = 0.2;
   // In cost units, for a round of as many turns as there are tools.
@@ -52,18 +76,6 @@ class Refiner {
     std::size_t outlook = 0;
     double end = 0;
     double turn = 0;
-  };
-
-  struct Tool {
-    // A tube's hold, in tenths of the usual one; 0 polishes instead.
-    int hold_tenths = 0;
-    // A tube's strongest pull; each turn draws a fraction of it.
-    double pull = 0;
-    // A tube's work for one state in one layer, as last seen.
-    double state_work = 10;
-    // Of its recent turns.
-    double gain = 0;
-    double work = 0;
   };
 
   bool has_time(const Stint& stint) const {
@@ -79,6 +91,29 @@ class Refiner {
       before = cost;
       for (std::size_t turn = 0; turn < tools_.size() && has_time(stint); ++turn) take_turn(run, stint);
     }
+  }
+
+  void take_detours(Incumbent<Control>& best, const Stint& stint) {
+    std::vector<Incumbent<Control>> detours(kDetoursAtOnce, best.blank());
+    std::vector<Toolkit> toolkits(kDetoursAtOnce, tools_);
+    const std::uint64_t seed = random_.bits();
+    const Stint each{stint.outlook, std::max(stint.turn, (stint.end - meter_.spent()) / kDetoursAtOnce),
+                     stint.turn};
+    const double bytes =
+        beam_bytes<M>(stint.turn * pace_.hold / (tools_[1].state_work * best.run().controls.size()));
+    meter_.side_by_side(kDetoursAtOnce, bytes, [&](std::size_t index, Meter& meter) {
+      Refiner own(outlooks_, meter, Random(seed, index), toolkits[index]);
+      own.take_detour(detours[index], best, each);
+      toolkits[index] = own.tools_;
+    });
+    tools_ = toolkits[0];
+    for (const auto& detour : detours) best.offer(detour.run());
+  }
+
+  void take_detour(Incumbent<Control>& detour, const Incumbent<Control>& best, const Stint& stint) {
+    detour.offer(search_tube(best.run(), tools_[1 + random_.below(kDepartingTubes)], stint, true));
+    if (detour.run().finished) refine_while_it_pays(detour, best, stint);
+    meter_.spend(kTurnWork, 0);
   }
 
   void take_turn(Incumbent<Control>& best, const Stint& stint) {
@@ -118,14 +153,16 @@ class Refiner {
     const double work = next_share(stint);
     const std::size_t outlook =
         random_.chance(0.7) ? stint.outlook : random_.below(static_cast<int>(outlooks_.size()));
-    Pass pass{
-        .hold = std::max(1, pace_.hold * tool.hold_tenths / 10), .cell_size = 1.0 / 48, .tolerance = 0.2};
+    Pass pass{.hold = std::max(1, pace_.hold * tool.hold_tenths / 10),
+              .cell_size = tool.variations > 0 ? 1.0 / 128 : 1.0 / 48,
+              .tolerance = 0.2};
     pass.diversity = random_.uniform(0.6, 1.5);
     pass.seed = random_.bits();
     pass.first_frame = random_.chance(0.6) ? 0 : random_.below(length) * 3 / 4;
-    pass.radius = random_.uniform(0.5, 4);
+    pass.radius = random_.uniform(0.5, 6);
     pass.pull = tool.pull / (1 << random_.below(7));
     pass.departs = departs;
+    pass.variations = tool.variations;
     pass.work_limit = 1.6 * work;
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 4.0, 1e7));
@@ -139,9 +176,7 @@ class Refiner {
   Pace pace_;
   Meter& meter_;
   Random random_;
-  // A strong pull mostly pays best, since the guide knows the hard places better than the estimate does.
-  std::array<Tool, 1 + kTubes> tools_{
-      {{0}, {8, 32}, {4, 32}, pace_.controls_steer ? Tool{15, 32} : Tool{2, 0.5}, {6, 0.5}}};
+  Toolkit tools_;
 };
 
 }  // namespace strafeopt::search

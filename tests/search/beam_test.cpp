@@ -102,6 +102,27 @@ TEST_CASE("a tube returns nothing worse than its guide") {
   }
 }
 
+TEST_CASE("a tube of variations improves on its guide, and writes out the changes that it made") {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    const TollRoad road{seed, 100};
+    const auto guide = one_pass(road, {.width = 1, .hold = 5});
+    const Pass pass{.width = 40, .hold = 3, .seed = seed, .first_frame = 7, .variations = 2};
+    const auto tube = one_pass(road, pass, guide.controls);
+    CHECK(tube.finished);
+    CHECK(tube.cost < guide.cost);
+  }
+}
+
+TEST_CASE("the instinct crosses open ground within 1% of the best, in one replay") {
+  const goldsrc::HalfLife model(goldsrc::load_scenario(test::project_path("scenarios/routes/flat.toml")));
+  const Options options;
+  Meter meter(options, kNoCost);
+  const auto run = follow_instinct(model, meter);
+  REQUIRE(run.finished);
+  CHECK(run.cost < 1.01 * 346.59);
+  CHECK(meter.frames() == run.controls.size());
+}
+
 TEST_CASE("a tube that departs keeps its guide's start, and then finds its own way near it") {
   const auto straying = [](double pull) {
     int total = 0;

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "search/plans.hpp"
+
+namespace strafeopt::search {
+
+// In a tube: the children that take the guide's controls for a layer, as they are or varied.
+template <Model M>
+class Escort {
+ public:
+  using State = typename M::State;
+  using Control = typename M::Control;
+  using Child = Branch<State, Control>;
+
+  // The guide's controls cost more than a held one, so beside the model's own only one parent in so many
+  // tries them.
+  static constexpr std::uint32_t kStride = 4;
+
+  // Replaces the children with those of these parents, in their order. The first parent's first child is
+  // never varied. Returns the work.
+  double branch(const M& model, std::span<const State> parents, std::span<const Control> guide,
+                int variations, Random random) {
+    children_.clear();
+    variations_.clear();
+    runners_.clear();
+    if (guide.empty()) return 0;
+    varied_.resize(parents.size() * variations * guide.size());
+    std::span<Control> unused = varied_;
+    for (std::uint32_t parent = 0; parent<parents.size(); parent += variations> 0 ? 1 : kStride) {
+      add(parents[parent], parent, guide, 0);
+      for (int count = 0; count < variations; ++count, unused = unused.subspan(guide.size())) {
+        const auto seed = static_cast<std::uint32_t>(random.bits()) | 1U;
+        vary(model, guide, Random(seed), unused);
+        add(parents[parent], parent, unused.first(guide.size()), seed);
+      }
+    }
+    const double work = follow_all(model, std::span(runners_));
+    for (std::size_t index = 0; index < runners_.size(); ++index) {
+      children_[index].state = runners_[index].state;
+      children_[index].outcome = runners_[index].outcome;
+    }
+    return work;
+  }
+
+  std::span<Child> children() { return children_; }
+  // As in Link.
+  std::uint32_t variation_of(const Child& child) const { return variations_[&child - children_.data()]; }
+
+ private:
+  void add(const State& state, std::uint32_t parent, std::span<const Control> controls,
+           std::uint32_t variation) {
+    runners_.push_back({state, controls});
+    children_.emplace_back(state, Control{}, parent);
+    variations_.push_back(variation);
+  }
+
+  static void vary(const M& model, std::span<const Control> guide, const Random& change,
+                   std::span<Control> out) {
+    for (std::size_t frame = 0; frame < guide.size(); ++frame) {
+      const bool repeats = frame > 0 && guide[frame] == guide[frame - 1];
+      out[frame] = repeats ? out[frame - 1] : model.vary(guide[frame], change);
+    }
+  }
+
+  std::vector<Child> children_;
+  std::vector<std::uint32_t> variations_;
+  std::vector<Follower<State, Control>> runners_;
+  std::vector<Control> varied_;
+};
+
+}  // namespace strafeopt::search

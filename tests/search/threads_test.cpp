@@ -1,0 +1,73 @@
+#include <catch2/catch.hpp>
+#include <stdexcept>
+#include <thread>
+
+#include "search/meter.hpp"
+#include "search/sharing.hpp"
+
+namespace strafeopt::search {
+namespace {
+
+TEST_CASE("shared loops visit every item once, inside jobs too") {
+  const Options options{.threads = GENERATE(1, 2, 5)};
+  Meter meter(options, 1);
+  const auto visits = [](std::size_t count, int threads) {
+    std::vector<int> counts(count);
+    share_evenly(count, threads, [&](std::size_t index) { ++counts[index]; });
+    share_as_needed(count, threads, [&](std::size_t index) { counts[index] += 10; });
+    return counts;
+  };
+  const std::vector<std::size_t> sizes{0, 3, 1000};
+  std::vector<std::vector<int>> in_jobs(sizes.size());
+  meter.side_by_side(sizes.size(), 0, [&](std::size_t job, Meter& /*own*/) {
+    in_jobs[job] = visits(sizes[job], options.threads);
+  });
+  for (std::size_t job = 0; job < sizes.size(); ++job) {
+    CHECK(in_jobs[job] == std::vector<int>(sizes[job], 11));
+    CHECK(visits(sizes[job], options.threads) == in_jobs[job]);
+  }
+}
+
+TEST_CASE("jobs side by side add up their work, and divide the memory alike on any threads") {
+  const Options options{.threads = GENERATE(1, 2, 5), .memory_bytes = 900};
+  const auto [bytes_each, share] = GENERATE(table<double, std::size_t>({{10, 225}, {300, 300}, {5000, 900}}));
+  Meter meter(options, 100);
+  meter.spend(1, 1);
+  std::vector<std::size_t> shares(4);
+  meter.side_by_side(4, bytes_each, [&](std::size_t job, Meter& own) {
+    own.spend(own.spent() + 2, job);
+    shares[job] = own.memory_bytes();
+  });
+  CHECK(meter.spent() == 9);
+  CHECK(meter.frames() == 7);
+  CHECK(shares == std::vector<std::size_t>(4, share));
+}
+
+TEST_CASE("a stop reaches every job, and progress only the caller's thread") {
+  Options options{.threads = 3};
+  int polls = 0;
+  bool strayed = false;
+  options.should_stop = [&] { return ++polls > 100; };
+  options.on_progress = [&, caller = std::this_thread::get_id()](double, std::optional<double>) {
+    strayed = strayed || std::this_thread::get_id() != caller;
+  };
+  Meter meter(options, 1);
+  meter.side_by_side(6, 0, [](std::size_t /*job*/, Meter& own) {
+    while (!own.stopped()) own.spend(1, 0);
+  });
+  CHECK(meter.stopped());
+  CHECK(polls == 101);
+  CHECK_FALSE(strayed);
+}
+
+TEST_CASE("what a job throws reaches the caller") {
+  const Options options{.threads = GENERATE(1, 3)};
+  Meter meter(options, 1);
+  const auto job = [](std::size_t index, Meter& /*own*/) {
+    if (index == 2) throw std::runtime_error("out of memory");
+  };
+  CHECK_THROWS_WITH(meter.side_by_side(4, 0, job), "out of memory");
+}
+
+}  // namespace
+}  // namespace strafeopt::search
