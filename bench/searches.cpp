@@ -23,17 +23,19 @@ double bytes_in_use() {
   return static_cast<double>(info.uordblks + info.hblkhd);
 }
 
+// Keeps the most memory that a search adds in `peak`.
+void watch_memory(search::Options& options, double& peak) {
+  options.on_progress = [&peak, before = bytes_in_use()](double, std::optional<double>) {
+    peak = std::max(peak, bytes_in_use() - before);
+  };
+}
+
 // One pass of the beam: controls, stepping, estimates, cells, ranking and history.
 Cost cost_of_beam(const goldsrc::HalfLife& model, std::size_t width, int threads,
                   bool watches_memory = false) {
   Cost cost;
-  const double bytes_before = bytes_in_use();
   search::Options options{.threads = threads};
-  if (watches_memory) {
-    options.on_progress = [&](double, std::optional<double>) {
-      cost.bytes = std::max(cost.bytes, bytes_in_use() - bytes_before);
-    };
-  }
+  if (watches_memory) watch_memory(options, cost.bytes);
   search::Meter meter(options, search::kNoCost);
   const Stopwatch watch;
   const auto attempt = search::beam_search(model, {.width = width, .hold = model.pace().hold}, meter);
@@ -43,12 +45,15 @@ Cost cost_of_beam(const goldsrc::HalfLife& model, std::size_t width, int threads
   return cost;
 }
 
-// A whole search at the quick effort, refinement too.
-Cost cost_of_solve(const goldsrc::HalfLife& model, int threads) {
+// A whole search, refinement too, at a share of the quick effort.
+Cost cost_of_solve(const goldsrc::HalfLife& model, int threads, double share, bool watches_memory) {
+  double bytes = 0;
+  search::Options options{.effort = search::Effort::quick, .effort_scale = share, .threads = threads};
+  if (watches_memory) watch_memory(options, bytes);
   const Stopwatch watch;
-  const auto result = search::optimise(model, {.effort = search::Effort::quick, .threads = threads});
+  const auto result = search::optimise(model, options);
   const double seconds = watch.seconds();
-  return {seconds, static_cast<double>(result.simulated_frames), 0, model.commands(result.controls)};
+  return {seconds, static_cast<double>(result.simulated_frames), bytes, model.commands(result.controls)};
 }
 
 // The machine's other tenants only ever slow a run down. Taking turns gives each measurement the same
@@ -91,24 +96,46 @@ Cost cost_of_wide_beam(const goldsrc::HalfLife& model, int threads) {
   return cost_of_beam(model, 4000, threads);
 }
 
-void compare_sizes(benchmark::State& state, const goldsrc::HalfLife& small, std::size_t small_width,
-                   const goldsrc::HalfLife& large, std::size_t large_width) {
+Cost cost_of_quick_solve(const goldsrc::HalfLife& model, int threads) {
+  return cost_of_solve(model, threads, 1, false);
+}
+
+// `small` and `large` are told whether to watch the memory, which takes time.
+void compare_sizes(benchmark::State& state, const std::function<Cost(bool)>& small,
+                   const std::function<Cost(bool)>& large) {
   // Ten in a row, since a short run is likelier than a long one to find the machine quiet.
   const auto small_on_average = [&] {
     Cost average;
     for (int repeat = 0; repeat < 10; ++repeat) {
-      const Cost cost = cost_of_beam(small, small_width, 1);
+      const Cost cost = small(false);
       average = {average.seconds + cost.seconds / 10, cost.frames};
     }
     return average;
   };
-  const auto costs = best_of_five({small_on_average, [&] { return cost_of_beam(large, large_width, 1); }});
-  const double bytes = cost_of_beam(small, small_width, 1, true).bytes;
-  const double large_bytes = cost_of_beam(large, large_width, 1, true).bytes;
+  const auto costs = best_of_five({small_on_average, [&] { return large(false); }});
+  const double bytes = small(true).bytes;
+  const double large_bytes = large(true).bytes;
   state.counters = {{"time_x", costs[1].seconds / costs[0].seconds},
                     {"stepped_x", costs[1].frames / costs[0].frames},
                     {"memory_x", large_bytes / bytes},
                     {"peak_bytes", large_bytes}};
+}
+
+auto beam_on(const goldsrc::HalfLife& model, std::size_t width) {
+  return [=](bool watches_memory) { return cost_of_beam(model, width, 1, watches_memory); };
+}
+
+// At a quarter of the quick effort, or the long one would take minutes.
+auto solve_on(const goldsrc::HalfLife& model) {
+  return [=](bool watches_memory) { return cost_of_solve(model, 1, 0.25, watches_memory); };
+}
+
+// With the cap the speed settles, so only the length differs. Without it, the longer run is also far faster.
+goldsrc::HalfLife running(const std::filesystem::path& flat, bool is_capped, int frames) {
+  return goldsrc::HalfLife(goldsrc::load_scenario(
+      flat, {"world={plane=[{normal=[0,0,1],point=[0,0,0]}]}", "start.velocity=[700,0,0]",
+             is_capped ? "game.bhop_cap=true" : "game.bhop_cap=false",
+             "goal={maximize='position',direction=[1,0,0],frames=" + std::to_string(frames) + "}"}));
 }
 
 }  // namespace
@@ -122,7 +149,7 @@ void register_searches() {
         measure_rate(state, load_scenario(route->file), cost_of_wide_beam);
       });
       register_once("rate/solve/" + route->name, [=](benchmark::State& state) {
-        measure_rate(state, load_scenario(route->file), cost_of_solve);
+        measure_rate(state, load_scenario(route->file), cost_of_quick_solve);
       });
     }
   }
@@ -132,19 +159,17 @@ void register_searches() {
   });
   register_once("tenfold/width", [=](benchmark::State& state) {
     const HalfLife model(load_scenario(flat));
-    compare_sizes(state, model, 2000, model, 20000);
+    compare_sizes(state, beam_on(model, 2000), beam_on(model, 20000));
   });
-  // With the cap the speed settles, so only the length differs. Without it, the longer run is also far
-  // faster.
-  for (const std::string cap : {"true", "false"}) {
-    register_once(cap == "true" ? "tenfold/frames" : "tenfold/frames-uncapped", [=](benchmark::State& state) {
-      const auto running = [&](const std::string& frames) {
-        return HalfLife(load_scenario(
-            flat,
-            {"world={plane=[{normal=[0,0,1],point=[0,0,0]}]}", "start.velocity=[700,0,0]",
-             "game.bhop_cap=" + cap, "goal={maximize='position',direction=[1,0,0],frames=" + frames + "}"}));
-      };
-      compare_sizes(state, running("400"), 1000, running("4000"), 1000);
+  for (const bool is_capped : {true, false}) {
+    const std::string name = is_capped ? "frames" : "frames-uncapped";
+    register_once("tenfold/" + name, [=](benchmark::State& state) {
+      compare_sizes(state, beam_on(running(flat, is_capped, 400), 1000),
+                    beam_on(running(flat, is_capped, 4000), 1000));
+    });
+    // Below 800 frames the budget is not in proportion to the length, which would flatter the long run.
+    register_once("tenfold/solve/" + name, [=](benchmark::State& state) {
+      compare_sizes(state, solve_on(running(flat, is_capped, 800)), solve_on(running(flat, is_capped, 8000)));
     });
   }
   auto files = community_scenarios();
