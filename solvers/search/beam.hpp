@@ -138,6 +138,8 @@ class Beam {
       best_ = {controls_to(finisher, front_.layer), true, finisher.cost};
     }
     note_leader(task.frames);
+    // Now the nearest run, if it has not been traced yet, hangs from the last layer, which pruning keeps.
+    if (front_.layer % kLayersPerCheckpoint == kLayersPerCheckpoint - 1) front_.history.prune();
     stepper_.select(front_.states, front_.history, task.frames);
     front_.frame += task.frames;
     ++front_.layer;
@@ -173,8 +175,6 @@ class Beam {
   }
 
   void checkpoint() {
-    if (!best_.finished) offer_leader();
-    front_.history.prune();
     if (rescues_ >= pass_.rescues) return;
     if (!checkpoints_.empty() && checkpoints_.back().layer == front_.layer) return;
     if (checkpoints_.size() == kCheckpoints) checkpoints_.pop_front();

@@ -26,7 +26,8 @@ class Escort {
     if (guide.empty()) return 0;
     varied_.resize(parents.size() * variations * guide.size());
     std::span<Control> unused = varied_;
-    for (std::uint32_t parent = 0; parent<parents.size(); parent += variations> 0 ? 1 : kStride) {
+    const std::uint32_t stride = variations > 0 ? 1 : kStride;
+    for (std::uint32_t parent = 0; parent < parents.size(); parent += stride) {
       add(parents[parent], parent, guide, 0);
       for (int count = 0; count < variations; ++count, unused = unused.subspan(guide.size())) {
         const auto seed = static_cast<std::uint32_t>(random.bits()) | 1U;

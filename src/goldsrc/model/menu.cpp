@@ -160,7 +160,8 @@ class HalfLife::Menu {
 
     add_steering(stays_ducked ? ducked_hop() : hop);
     if (lands && !stays_ducked) add_take_offs(hop);
-    if (lands && (speed_ < tables_.sprint.take_off_speed * 1.1 || is_over_cap() || goal.arrival.on_ground)) {
+    const bool may_slow_down = is_over_cap() && !stays_ducked;
+    if (lands && (speed_ < tables_.sprint.take_off_speed * 1.1 || may_slow_down || goal.arrival.on_ground)) {
       add_three_ways(Legs::stand);
     }
     // A slow player who rises past a ledge is put on it with no warning, and should then run, not hop.
