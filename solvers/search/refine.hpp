@@ -69,6 +69,9 @@ class Refiner {
   static constexpr std::size_t kDetoursAtOnce = 2;
   // The share of the work that is kept from detours, for the last digits of the best run.
   static constexpr double kLastShare = 0.2;
+  // The share of tubes kept for the outlook that found the run; the rest draw lots. What leads a beam from
+  // the start is often not what improves its run.
+  static constexpr double kLoyalty = 0.3;
   // In cost units, for a round of as many turns as there are tools.
   static constexpr double kLeastGain = 0.02;
 
@@ -152,7 +155,7 @@ class Refiner {
     const int length = static_cast<int>(guide.controls.size());
     const double work = next_share(stint);
     const std::size_t outlook =
-        random_.chance(0.7) ? stint.outlook : random_.below(static_cast<int>(outlooks_.size()));
+        random_.chance(kLoyalty) ? stint.outlook : random_.below(static_cast<int>(outlooks_.size()));
     Pass pass{.hold = std::max(1, pace_.hold * tool.hold_tenths / 10),
               .cell_size = tool.variations > 0 ? 1.0 / 128 : 1.0 / 48,
               .tolerance = 0.2};
