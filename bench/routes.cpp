@@ -1,5 +1,9 @@
 // The quality of routes: the score at each effort, and how soon a good one comes.
 
+#include <fmt/format.h>
+
+#include <numeric>
+
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"
 #include "goldsrc/model/model.hpp"
@@ -11,6 +15,7 @@ namespace strafeopt::bench {
 namespace {
 
 constexpr int kSeeds = 5;
+constexpr int kSpreadSeeds = 12;
 // A climb is cut off once it has taken this many times as long as the search.
 constexpr double kClimbPatience = 200;
 
@@ -24,6 +29,21 @@ void measure_route(benchmark::State& state, const std::filesystem::path& file, s
   if (best_known)
     state.counters["ahead_percent"] =
         (problem->higher_is_better() ? 100 : -100) * (*run.score / *best_known - 1);
+}
+
+// One seed says little of a change to the search, which draws all its lots anew.
+void measure_spread(benchmark::State& state, const std::filesystem::path& file) {
+  const auto problem = load_problem(file);
+  std::vector<double> scores;
+  for (std::uint64_t seed = 0; seed < kSpreadSeeds; ++seed) {
+    const Solution solution = problem->solve({.search = {.effort = search::Effort::quick, .seed = seed}});
+    if (const auto score = problem->replay(solution.script, file.string()).score) scores.push_back(*score);
+  }
+  if (scores.empty()) return state.SkipWithError("the goal was not reached");
+  const auto [least, most] = std::minmax_element(scores.begin(), scores.end());
+  const double mean = std::accumulate(scores.begin(), scores.end(), 0.0) / static_cast<double>(scores.size());
+  state.SetLabel(fmt::format("mean {:.2f}, from {:.2f} to {:.2f}; {} of {} arrive", mean, *least, *most,
+                             scores.size(), kSpreadSeeds));
 }
 
 double median(std::vector<double> values) {
@@ -81,6 +101,12 @@ void register_routes() {
     if (!goldsrc::load_scenario(route.file).goal.reach) continue;
     register_once("within-1%/" + route.name,
                   [=](benchmark::State& state) { measure_sprint_to_good(state, route); });
+  }
+  auto files = community_scenarios();
+  for (const KnownRoute& route : known_routes()) files.push_back(route.file);
+  for (const auto& file : files) {
+    register_once("seeds/" + file.stem().string(),
+                  [=](benchmark::State& state) { measure_spread(state, file); });
   }
   const std::pair<std::string, search::Effort> efforts[] = {{"quick", search::Effort::quick},
                                                             {"normal", search::Effort::normal},
