@@ -16,8 +16,10 @@ void in_parts(int parts, const Body& body) {
   if (parts == 1) {
     body(0);
   } else if (omp_in_parallel() != 0) {
+    // Clang counts a task loop without a sign, and warns of a signed bound.
+    const auto count = static_cast<std::size_t>(parts);
 #pragma omp taskloop grainsize(1) default(shared)
-    for (int part = 0; part < parts; ++part) body(part);
+    for (std::size_t part = 0; part < count; ++part) body(static_cast<int>(part));
   } else {
 #pragma omp parallel for num_threads(parts) schedule(static)
     for (int part = 0; part < parts; ++part) body(part);
