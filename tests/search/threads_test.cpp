@@ -8,8 +8,9 @@
 namespace strafeopt::search {
 namespace {
 
+// The most threads come first: Clang 14's OpenMP runtime leaks a block when a team grows.
 TEST_CASE("shared loops visit every item once, inside jobs too") {
-  const Options options{.threads = GENERATE(1, 2, 5)};
+  const Options options{.threads = GENERATE(5, 2, 1)};
   Meter meter(options, 1);
   const auto visits = [](std::size_t count, int threads) {
     std::vector<int> counts(count);
@@ -29,7 +30,7 @@ TEST_CASE("shared loops visit every item once, inside jobs too") {
 }
 
 TEST_CASE("jobs side by side add up their work, and divide the memory alike on any threads") {
-  const Options options{.threads = GENERATE(1, 2, 5), .memory_bytes = 900};
+  const Options options{.threads = GENERATE(5, 2, 1), .memory_bytes = 900};
   const auto [bytes_each, share] = GENERATE(table<double, std::size_t>({{10, 225}, {300, 300}, {5000, 900}}));
   Meter meter(options, 100);
   meter.spend(1, 1);
