@@ -16,4 +16,9 @@ void CellTable::reset(std::size_t slots, int threads) {
                [&](std::size_t block) { std::memset(&slots_[block * kBlock], 0, kBlock * sizeof(Slot)); });
 }
 
+void CellTable::extend() {
+  slots_.resize(2 * slots_.size() + mask_ + 1);
+  overflowed_ = false;
+}
+
 }  // namespace strafeopt::search

@@ -77,17 +77,19 @@ class CellTable {
   // Empties the table and gives it at least this many slots.
   void reset(std::size_t slots, int threads);
   std::size_t size() const { return slots_.size(); }
-  // After this, the bids must be made again in a larger table.
+  // Whether a bid found no room. It must be made again, after `extend` or in a larger table.
   bool overflowed() const { return overflowed_.load(std::memory_order_relaxed); }
+  // Adds a tier of slots, twice as large as the last. Every bid stays where it is.
+  void extend();
 
   void prefetch(std::uint64_t cell) const { __builtin_prefetch(&slots_[cell >> shift_]); }
 
-  // The cell's slot if the bid is the lowest so far, else kLost.
+  // The cell's slot if no bid so far is lower, else kLost.
   std::uint32_t bid(std::uint64_t cell, std::uint64_t bid) {
     const std::uint32_t index = claim(cell);
     if (index == kLost) return kLost;
     const std::atomic_ref lowest(slots_[index].inverted_lowest);
-    for (auto seen = lowest.load(std::memory_order_relaxed); ~bid > seen;) {
+    for (auto seen = lowest.load(std::memory_order_relaxed); ~bid >= seen;) {
       if (lowest.compare_exchange_weak(seen, ~bid, std::memory_order_relaxed)) return index;
     }
     return kLost;
@@ -103,20 +105,26 @@ class CellTable {
     std::uint64_t inverted_lowest;
   };
 
+  // A cell has the first free slot on its path through the tiers. No slot is freed, so it is found again.
   std::uint32_t claim(std::uint64_t cell) {
-    constexpr int kMaxProbes = 64;
-    std::size_t index = cell >> shift_;
-    for (int probe = 0; probe < kMaxProbes; ++probe, index = (index + 1) & mask_) {
-      const std::atomic_ref owner(slots_[index].cell);
-      auto seen = owner.load(std::memory_order_relaxed);
-      if (seen == 0 && owner.compare_exchange_strong(seen, cell, std::memory_order_relaxed)) seen = cell;
-      if (seen == cell) return static_cast<std::uint32_t>(index);
+    constexpr std::size_t kProbes = 16;
+    std::size_t first = 0;
+    std::size_t mask = mask_;
+    for (int shift = shift_; first < slots_.size(); first += mask + 1, mask = 2 * mask + 1, --shift) {
+      for (std::size_t probe = 0; probe < kProbes; ++probe) {
+        const std::size_t index = first + (((cell >> shift) + probe) & mask);
+        const std::atomic_ref owner(slots_[index].cell);
+        auto seen = owner.load(std::memory_order_relaxed);
+        if (seen == 0 && owner.compare_exchange_strong(seen, cell, std::memory_order_relaxed)) seen = cell;
+        if (seen == cell) return static_cast<std::uint32_t>(index);
+      }
     }
     overflowed_.store(true, std::memory_order_relaxed);
     return kLost;
   }
 
   std::vector<Slot> slots_;
+  // Of the first tier.
   std::size_t mask_ = 0;
   int shift_ = 0;
   std::atomic<bool> overflowed_ = false;

@@ -142,6 +142,7 @@ class LayerStepper {
     double work = 0;
     std::uint64_t frames = 0;
     std::size_t offset = 0;
+    bool has_bid = false;
   };
 
   // A child about to bid. Making all of a chunk's first lets the table's cache misses overlap.
@@ -163,13 +164,15 @@ class LayerStepper {
 
   void bid_all(std::span<const State> parents, const LayerTask<Control>& task, const Standing& standing) {
     chunks_.resize((parents.size() + chunk_size_ - 1) / chunk_size_);
-    // A table that overflows is no loss of exactness: the outcome does not depend on its size.
+    for (Chunk& chunk : chunks_) chunk.has_bid = false;
     const bool filtered = standing.rank_limit < Ranking::kRanks;
-    for (std::size_t slots = parents.size() * (filtered ? 8 : 48);; slots = table_.size() * 2) {
-      table_.reset(slots, threads_);
+    // The outcome does not depend on the table's size. Only chunks that an overflow may have hit bid again.
+    for (table_.reset(parents.size() * (filtered ? 16 : 32), threads_);; table_.extend()) {
       share_as_needed(chunks_.size(), threads_, [&](std::size_t index) {
         static thread_local Scratch scratch;
-        if (!table_.overflowed()) bid_chunk(index, parents, task, standing, scratch);
+        if (chunks_[index].has_bid || table_.overflowed()) return;
+        bid_chunk(index, parents, task, standing, scratch);
+        chunks_[index].has_bid = !table_.overflowed();
       });
       if (!table_.overflowed()) break;
     }
