@@ -2,6 +2,7 @@
 
 #include "formats/scenario.hpp"
 #include "goldsrc/guide/heights.hpp"
+#include "goldsrc/guide/prospect.hpp"
 #include "goldsrc/model/model.hpp"
 #include "support/files.hpp"
 
@@ -60,6 +61,20 @@ TEST_CASE("an outlook that times the fall prefers the player who is already fall
   };
   CHECK(lead({0.8F, false}) == Approx(0).margin(0.01));
   CHECK(lead({0.8F, true}) > 0.1);
+}
+
+TEST_CASE("under the bunnyhop cap, a lead in speed is worth a few seconds of it, however long the run") {
+  const auto worth_of_speed = [](const std::string& cap, double seconds) {
+    const Scenario scenario = load_scenario(test::project_path("scenarios/goals/distance.toml"), {cap});
+    const Sprint sprint(scenario);
+    const auto distance = [&](double speed) {
+      return prospect(scenario, sprint, starting_player({0, 0, 50}, {0, speed, 0}), {}, seconds, 0);
+    };
+    return (distance(710) - distance(690)) / 20;
+  };
+  CHECK(worth_of_speed("game.bhop_cap=true", 0.1) == Approx(0.1).epsilon(0.05));
+  CHECK(worth_of_speed("game.bhop_cap=true", 80) == Approx(2.5).epsilon(0.2));
+  CHECK(worth_of_speed("game.bhop_cap=false", 80) > 20);
 }
 
 TEST_CASE("a mantle leaves a ladder at its top, where a climb flies on") {

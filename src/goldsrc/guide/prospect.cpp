@@ -34,6 +34,14 @@ double speed_from_strafing(const Sprint& sprint, const Player& player, double se
   return std::sqrt(square + sprint.air_gain * seconds);
 }
 
+// Where the speed settles, the present one counts only for the first seconds, however many are left.
+double distance_from_strafing(const Sprint& sprint, const Player& player, double seconds) {
+  const double unsettled = seconds / (1 + seconds * sprint.settling_rate);
+  return (horizontal_length(player.velocity) + speed_from_strafing(sprint, player, unsettled)) / 2 *
+             unsettled +
+         sprint.settled_speed * (seconds - unsettled);
+}
+
 // How far the player can still rise. A fall is trusted for half a second, since there may be a floor.
 double lift(const Sprint& sprint, const Player& player, double gravity, bool can_climb, double seconds) {
   const Vec3 v = player.velocity;
@@ -72,8 +80,9 @@ double prospect(const Scenario& scenario, const Sprint& sprint, const Player& pl
     return sign * (top_speed * flat - astray * std::max(0.1, 1 - seconds / std::max(turning, 1e-9)) +
                    v.z * wanted.z);
   }
-  return sign * (dot(player.position, wanted) + (speed + top_speed) / 2 * seconds * flat -
-                 astray * std::min(seconds, turning / 3) +
+  const double distance =
+      ramp.z > 0 ? (speed + top_speed) / 2 * seconds : distance_from_strafing(sprint, player, seconds);
+  return sign * (dot(player.position, wanted) + distance * flat - astray * std::min(seconds, turning / 3) +
                  lift(sprint, player, gravity, ramp.z > 0 && wanted.z > 0, seconds) * wanted.z);
 }
 

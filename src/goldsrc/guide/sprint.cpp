@@ -45,7 +45,12 @@ Sprint::Sprint(const Scenario& scenario) {
     if (on_foot > in_air) take_off_speed = static_cast<float>(speed);
     // Over the cap the player ducktaps, and pays one frame of friction for each.
     if (settings.bhop_cap && !scenario.zero_ms && speed > 1.7 * settings.max_speed) {
-      best = std::max(in_air / 4, in_air + (on_foot - in_air) * tau / (kDucktapSeconds + tau));
+      const double ducktapping = in_air + (on_foot - in_air) * tau / (kDucktapSeconds + tau);
+      best = std::max(in_air / 4, ducktapping);
+      if (ducktapping <= 0 && settled_speed == 0) {
+        settled_speed = static_cast<float>(speed);
+        settling_rate = static_cast<float>(2 * settings.friction * tau / (kDucktapSeconds + tau));
+      }
     }
     const double seconds = 2 * speed * kSpeedStep / best;
     time += seconds;

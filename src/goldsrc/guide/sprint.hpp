@@ -40,6 +40,10 @@ class Sprint {
   float brake_rate = 0;
   // Above this, the air is faster than the ground.
   float take_off_speed = 0;
+  // Under the bunnyhop cap, the speed at which ducktaps lose all that strafes gain, and the share of any
+  // difference from it that goes each second. Both are 0 if the speed never settles.
+  float settled_speed = 0;
+  float settling_rate = 0;
 
   static constexpr int kEntries = 2048;
   static constexpr float kSpeedStep = 2;
