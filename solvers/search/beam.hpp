@@ -30,6 +30,8 @@ struct Pass {
   bool departs = false;
   // Unless 0, each state tries this many variations of the guide's controls in place of the model's own.
   int variations = 0;
+  // Unless 0, the tube has a Tilt of this softness, in units of Pace::cost_unit.
+  double tilt_softness = 0;
 };
 
 // One beam search from start to finish. Given the controls of a finished run as a guide, it searches a tube
@@ -124,12 +126,14 @@ class Beam {
     task.variations = pass_.departs ? 0 : pass_.variations;
     task.seed = pass_.seed + front_.layer;
     task.guide_place = model_.place(front_.guide);
+    task.tilt = tilt_;
     task.radius = static_cast<float>(pass_.radius);
     task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);
   }
 
   void step() {
     auto task = next_task();
+    const Place guide_before = model_.place(front_.guide);
     advance_guide(task);
     const StateWork measure(meter_);
     stepper_.expand(front_.states, task, front_.standing);
@@ -141,12 +145,23 @@ class Beam {
     // Now the nearest run, if it has not been traced yet, hangs from the last layer, which pruning keeps.
     if (front_.layer % kLayersPerCheckpoint == kLayersPerCheckpoint - 1) front_.history.prune();
     stepper_.select(front_.states, front_.history, task.frames);
+    if (pass_.tilt_softness > 0 && task.guide_place) level_tilt(guide_before, *task.guide_place);
     front_.frame += task.frames;
     ++front_.layer;
     const std::size_t stride = 1 + front_.states.size() / 1000;
     for (std::size_t index = 0; haunts_ && index < front_.states.size(); index += stride) {
       haunts_->visit(model_.place(front_.states[index]), front_.frame);
     }
+  }
+
+  void level_tilt(const Place& guide_before, const Place& guide) {
+    std::vector<Tilt::Sample> samples;
+    samples.reserve(Tilt::kMostSamples);
+    const std::size_t stride = 1 + front_.states.size() / Tilt::kMostSamples;
+    for (std::size_t index = 0; index < front_.states.size(); index += stride)
+      samples.push_back({model_.place(front_.states[index]), stepper_.costs[index]});
+    const auto softness = static_cast<float>(pass_.tilt_softness * pace_.cost_unit);
+    front_.standing.leader += tilt_.level(samples, guide_before, guide, softness);
   }
 
   // Remembers the run that came nearest, in case none finishes. Tracing it back takes time in proportion to
@@ -213,6 +228,7 @@ class Beam {
   // The work for one state in one layer, lately.
   double state_work_ = 1;
   std::optional<Haunts> haunts_;
+  Tilt tilt_;
   int rescues_ = 0;
   int rescue_until_ = -1;
   Attempt<Control> best_;

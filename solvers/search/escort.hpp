@@ -12,21 +12,20 @@ class Escort {
   using Control = typename M::Control;
   using Child = Branch<State, Control>;
 
-  // The guide's controls cost more than a held one, so beside the model's own only one parent in so many
-  // tries them.
+  // Unless told otherwise, one parent in so many tries the guide's controls, which cost more than a held one.
   static constexpr std::uint32_t kStride = 4;
 
   // Replaces the children with those of these parents, in their order. The first parent's first child is
   // never varied. Returns the work.
   double branch(const M& model, std::span<const State> parents, std::span<const Control> guide,
-                int variations, Random random) {
+                int variations, Random random, std::uint32_t stride = kStride) {
     children_.clear();
     variations_.clear();
     runners_.clear();
     if (guide.empty()) return 0;
     varied_.resize(parents.size() * variations * guide.size());
     std::span<Control> unused = varied_;
-    const std::uint32_t stride = variations > 0 ? 1 : kStride;
+    if (variations > 0) stride = 1;
     for (std::uint32_t parent = 0; parent < parents.size(); parent += stride) {
       add(parents[parent], parent, guide, 0);
       for (int count = 0; count < variations; ++count, unused = unused.subspan(guide.size())) {

@@ -11,6 +11,7 @@
 #include "search/meter.hpp"
 #include "search/ranking.hpp"
 #include "search/sharing.hpp"
+#include "search/tilt.hpp"
 
 namespace strafeopt::search {
 
@@ -37,6 +38,9 @@ struct LayerTask {
   // As in Pass, and the seed that they are drawn from.
   int variations = 0;
   std::uint64_t seed = 0;
+
+  // In a tube: a further cost for the offset from the guide.
+  Tilt tilt;
 };
 
 // What a layer tells the next about the field, so that it can turn hopeless states away at the first look.
@@ -101,12 +105,14 @@ class LayerStepper {
     std::size_t total = 0;
     for (Chunk& chunk : chunks_) total += std::exchange(chunk.offset, total);
     states.resize(total);
+    costs.resize(total);
     auto& links = history.add_layer(frames, total);
     share_evenly(chunks_.size(), threads_, [&](std::size_t index) {
       Chunk& chunk = chunks_[index];
       for (const Candidate& child : chunk.children) {
         if (!kept(child)) continue;
         states[chunk.offset] = chunk.states[&child - chunk.children.data()];
+        costs[chunk.offset] = child.cost;
         links[chunk.offset++] = child.link;
       }
     });
@@ -114,6 +120,8 @@ class LayerStepper {
 
   Notable<Control> finisher;
   Notable<Control> leader;
+  // By which the selected states were ranked.
+  std::vector<float> costs;
 
  private:
   using Child = Branch<State, Control>;
@@ -201,8 +209,9 @@ class LayerStepper {
     // Among variations, a few of the model's own controls bring in what the guide lacks.
     chunk.work =
         branch_all(model_, task.variations > 0 ? parents.first(1) : parents, task.frames, scratch.children);
+    // Every parent tries the guide's controls: a gain reaches the goal mostly by following them all the way.
     chunk.work += scratch.escort.branch(model_, parents, task.guide_controls, task.variations,
-                                        Random(task.seed, first));
+                                        Random(task.seed, first), 1);
     for (Child& child : scratch.escort.children()) {
       if (child.outcome.status == Status::running && child.outcome.frames < task.frames)
         child.outcome.status = Status::dead;
@@ -261,8 +270,10 @@ class LayerStepper {
   void prepare(Bidder& bidder, const Child& child, const LayerTask<Control>& task, Standing standing) const {
     const Place place = model_.place(child.state);
     auto cost = static_cast<float>(child.outcome.cost);
-    if (task.guide_place)
-      cost += task.pull * std::max(0.0F, distance(place, *task.guide_place) - task.radius);
+    if (task.guide_place) {
+      cost += task.pull * std::max(0.0F, distance(place, *task.guide_place) - task.radius) +
+              task.tilt.cost(place, *task.guide_place);
+    }
     if (task.haunts != nullptr) cost += task.haunts->penalty(place, task.frame);
     bidder.child = &child;
     bidder.cost = cost;

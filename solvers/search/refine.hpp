@@ -22,11 +22,18 @@ struct Tool {
 };
 
 // Polish, and then the tubes.
-using Toolkit = std::array<Tool, 6>;
+using Toolkit = std::array<Tool, 7>;
 
-// A strong pull mostly pays best, since the guide knows the hard places better than the estimate does.
+// A strong pull mostly pays best, since the guide knows the hard places better than the estimate does. The
+// loose tubes find what lies further off.
 inline Toolkit toolkit_for(const Pace& pace) {
-  return {{{0}, {8, 32}, {4, 32}, pace.controls_steer ? Tool{15, 32} : Tool{2, 0.5}, {6, 0.5}, {8, 16, 2}}};
+  return {{{0},
+           {8, 32},
+           {4, 32},
+           {6, 0.5},
+           pace.controls_steer ? Tool{12, 32} : Tool{2, 0.5},
+           {2, 32},
+           {6, 16, 2}}};
 }
 
 // Improves finished runs by polishing and by searching in tubes, giving most work to whichever has lately
@@ -151,21 +158,30 @@ class Refiner {
         });
   }
 
+  // No one setting suits every route, or every stretch of one.
+  Pass draw_tube(const Tool& tool, int length) {
+    const bool is_loose = tool.pull < 1;
+    const double hold = pace_.hold * tool.hold_tenths * random_.uniform(0.08, 0.14);
+    Pass pass{.hold = std::max(1, static_cast<int>(std::lround(hold))),
+              .cell_size = tool.variations > 0 ? 1.0 / 128 : 1.0 / 48,
+              .tolerance = 0.2,
+              .variations = tool.variations};
+    pass.diversity = is_loose ? random_.uniform(0.7, 1.5) : random_.uniform(0.5, 1.1);
+    pass.seed = random_.bits();
+    pass.first_frame = random_.chance(0.9) ? 0 : random_.below(length) * 3 / 4;
+    pass.radius = random_.uniform(1, 3.5) * (is_loose ? 2 : 1);
+    pass.pull = tool.pull / (1 << random_.below(5));
+    pass.tilt_softness = random_.chance(0.7) ? 0.4 / (1 << random_.below(3)) : 0;
+    return pass;
+  }
+
   Attempt<Control> search_tube(const Attempt<Control>& guide, Tool& tool, const Stint& stint, bool departs) {
     const int length = static_cast<int>(guide.controls.size());
     const double work = next_share(stint);
     const std::size_t outlook =
         random_.chance(kLoyalty) ? stint.outlook : random_.below(static_cast<int>(outlooks_.size()));
-    Pass pass{.hold = std::max(1, pace_.hold * tool.hold_tenths / 10),
-              .cell_size = tool.variations > 0 ? 1.0 / 128 : 1.0 / 48,
-              .tolerance = 0.2};
-    pass.diversity = random_.uniform(0.6, 1.5);
-    pass.seed = random_.bits();
-    pass.first_frame = random_.chance(0.6) ? 0 : random_.below(length) * 3 / 4;
-    pass.radius = random_.uniform(0.5, 6);
-    pass.pull = tool.pull / (1 << random_.below(7));
+    Pass pass = draw_tube(tool, length);
     pass.departs = departs;
-    pass.variations = tool.variations;
     pass.work_limit = 1.6 * work;
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(std::clamp(work / (layers * tool.state_work), 4.0, 1e7));
