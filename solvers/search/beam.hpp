@@ -32,10 +32,13 @@ struct Pass {
   int variations = 0;
   // Unless 0, the tube has a Tilt of this softness, in units of Pace::cost_unit.
   double tilt_softness = 0;
+  // The guide leaps so many frames ahead at `first_frame`. A run that gains whole frames, as by an earlier
+  // jump, needs the later controls that much sooner. The result may be worse than the guide.
+  int head_start = 0;
 };
 
 // One beam search from start to finish. Given the controls of a finished run as a guide, it searches a tube
-// around that run and, unless it departs, returns nothing worse.
+// around that run and, unless it departs or gives it a head start, returns nothing worse.
 template <Model M>
 class Beam {
  public:
@@ -55,6 +58,7 @@ class Beam {
     const int frames = follow(model_, root, stretch(guide_, 0, pass_.first_frame)).frames;
     meter_.spend(frames * pace_.frame_work, frames);
     front_ = {.states = {root}, .guide = root, .frame = pass_.first_frame};
+    give_head_start();
     work_end_ = meter_.spent() + pass_.work_limit;
     while (!front_.states.empty() && front_.frame < last_frame()) {
       if (front_.layer % kLayersPerCheckpoint == 0) checkpoint();
@@ -83,9 +87,17 @@ class Beam {
     int layer = 0;
   };
 
+  void give_head_start() {
+    const auto skipped = stretch(guide_, pass_.first_frame, pass_.head_start);
+    if (skipped.empty()) return;
+    follow(model_, front_.guide, skipped);
+    guide_.erase(guide_.begin() + pass_.first_frame,
+                 guide_.begin() + pass_.first_frame + std::ssize(skipped));
+  }
+
   int last_frame() const {
     const bool is_decided = pace_.is_race && best_.finished;
-    const bool is_open = guide_.empty() || pass_.departs;
+    const bool is_open = guide_.empty() || pass_.departs || pass_.head_start > 0;
     return is_decided ? 0 : is_open ? pace_.max_frames : static_cast<int>(guide_.size());
   }
 
@@ -220,7 +232,7 @@ class Beam {
   Pace pace_;
   Pass pass_;
   Meter& meter_;
-  const std::vector<Control>& guide_;
+  std::vector<Control> guide_;
   LayerStepper<M> stepper_;
   Front front_;
   std::deque<Front> checkpoints_;

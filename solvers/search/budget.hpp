@@ -10,8 +10,6 @@ struct Budget {
   double work = 0;
   // How many wide beams, each with other settings, compete to be refined to the end.
   int starts = 1;
-  // Scales their share of the work. A small budget gains more by refining one run.
-  double breadth = 1;
 };
 
 Budget budget_for(const Options& options, const Pace& pace);

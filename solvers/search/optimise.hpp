@@ -56,7 +56,7 @@ class Optimiser {
   static constexpr double kScoutWork = 5;
   // So many scouts keep to the first outlook.
   static constexpr std::size_t kFaithfulScouts = 4;
-  // Shares of the budget; all but the first are scaled by its breadth.
+  // Shares of the budget.
   static constexpr double kPilotShare = 0.02;
   static constexpr double kWideShare = 0.3;
   static constexpr double kRivalsShare = 0.2;
@@ -218,8 +218,8 @@ class Optimiser {
   // In two heats, so that the second can follow the first's best outlook. With no route yet, the estimate is
   // misleading: then they go one by one, and trust it less each time.
   void race_wide_beams() {
-    const double wide_work = std::max(meter_.left(), budget_.work / 2) *
-                             (refines_ ? kWideShare * budget_.breadth : 0.95) / budget_.starts;
+    const double wide_work =
+        std::max(meter_.left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
     std::vector<Rival> rivals{{best_, outlook_, tools_}};
     double doubt = 1;
     for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished);) {
@@ -227,12 +227,12 @@ class Optimiser {
           best_.run().finished ? std::min(budget_.starts - start, 2 * ((budget_.starts + 3) / 4)) : 1;
       for (const int end = start + heat; start < end; ++start)
         rivals.push_back(new_rival(outlook_for(start), wide_work, doubt));
-      race(std::span(rivals).last(heat), budget_.work * budget_.breadth * kRivalsShare / budget_.starts);
+      race(std::span(rivals).last(heat), budget_.work * kRivalsShare / budget_.starts);
       if (!best_.run().finished) doubt = std::min(8 * doubt, 4096.0);
     }
     std::stable_sort(rivals.begin(), rivals.end(), is_ahead);
     const std::size_t finalists = std::min<std::size_t>(rivals.size(), 2 + budget_.starts / 6);
-    race(std::span(rivals).first(finalists), budget_.work * budget_.breadth * kFinalistsShare / finalists);
+    race(std::span(rivals).first(finalists), budget_.work * kFinalistsShare / finalists);
   }
 
   Pace pace_;

@@ -168,7 +168,9 @@ class Refiner {
               .variations = tool.variations};
     pass.diversity = is_loose ? random_.uniform(0.7, 1.5) : random_.uniform(0.5, 1.1);
     pass.seed = random_.bits();
-    pass.first_frame = random_.chance(0.9) ? 0 : random_.below(length) * 3 / 4;
+    if (pace_.is_race && random_.chance(0.35))
+      pass.head_start = 1 + random_.below(std::max(1, pace_.hold / 5));
+    pass.first_frame = random_.chance(pass.head_start > 0 ? 0.75 : 0.9) ? 0 : random_.below(length) * 3 / 4;
     pass.radius = random_.uniform(1, 3.5) * (is_loose ? 2 : 1);
     pass.pull = tool.pull / (1 << random_.below(5));
     pass.tilt_softness = random_.chance(0.7) ? 0.4 / (1 << random_.below(3)) : 0;

@@ -142,6 +142,22 @@ TEST_CASE("a tube that departs keeps its guide's start, and then finds its own w
   CHECK(2 * straying(100) < straying(0));
 }
 
+TEST_CASE("a tube whose guide has a head start drops the frames that the guide wastes") {
+  using goldsrc::Control;
+  const goldsrc::HalfLife model(goldsrc::load_scenario(test::project_path("scenarios/routes/flat.toml")));
+  const auto good = one_pass(model, {.width = 300, .hold = 5});
+  // Standing still for a frame changes nothing but the clock.
+  std::vector<Control> late(6, {.steer = Control::Steer::coast});
+  late.insert(late.end(), good.controls.begin(), good.controls.end());
+  Pass pass{.width = 2, .hold = 20, .first_frame = 2, .pull = 100};
+  const auto plain = one_pass(model, pass, late);
+  pass.head_start = 4;
+  const auto hurried = one_pass(model, pass, late);
+  CHECK(hurried.finished);
+  CHECK(plain.cost > good.cost + 4);
+  CHECK(hurried.cost < plain.cost - 3);
+}
+
 TEST_CASE("a search that is stopped returns its best so far") {
   const TollRoad road{1, 100};
   Options options;
