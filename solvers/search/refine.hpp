@@ -161,10 +161,13 @@ class Refiner {
   // No one setting suits every route, or every stretch of one.
   Pass draw_tube(const Tool& tool, int length) {
     const bool is_loose = tool.pull < 1;
-    const double hold = pace_.hold * tool.hold_tenths * random_.uniform(0.08, 0.14);
+    // The shortest holds find the last digits, so they must tell smaller differences apart.
+    const bool is_fine = !is_loose && tool.hold_tenths <= 2;
+    const double scale = is_fine ? 0.1 : 1;
+    const double hold = pace_.hold * tool.hold_tenths * random_.uniform(is_fine ? 0.04 : 0.08, 0.14);
     Pass pass{.hold = std::max(1, static_cast<int>(std::lround(hold))),
               .cell_size = tool.variations > 0 ? 1.0 / 128 : 1.0 / 48,
-              .tolerance = 0.2,
+              .tolerance = 0.2 * scale,
               .variations = tool.variations};
     pass.diversity = is_loose ? random_.uniform(0.7, 1.5) : random_.uniform(0.5, 1.1);
     pass.seed = random_.bits();
@@ -173,7 +176,7 @@ class Refiner {
     pass.first_frame = random_.chance(pass.head_start > 0 ? 0.75 : 0.9) ? 0 : random_.below(length) * 3 / 4;
     pass.radius = random_.uniform(1, 3.5) * (is_loose ? 2 : 1);
     pass.pull = tool.pull / (1 << random_.below(5));
-    pass.tilt_softness = random_.chance(0.7) ? 0.4 / (1 << random_.below(3)) : 0;
+    pass.tilt_softness = random_.chance(0.7) ? 0.4 * scale / (1 << random_.below(3)) : 0;
     return pass;
   }
 

@@ -139,7 +139,7 @@ TEST_CASE("the script does not depend on the threads") {
 // Pins the search's behaviour across compilers and machines, so that any change to it is deliberate.
 TEST_CASE("the search has its signature") {
   const Solution solution = load_problem(project_path("scenarios/routes/surf.toml"))->solve(brief_search());
-  CHECK(solution.simulated_frames == 3725544);
+  CHECK(solution.simulated_frames == 3729490);
   CHECK(sha256(solution.script).substr(0, 8) == "d4b1572f");
 }
 
