@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bit>
@@ -44,13 +45,19 @@ class Grid {
   }
 
   GridPoint point(const Place& place) const {
+    GridPoint result;
+    locate(place, result);
+    return result;
+  }
+
+  // The same in place: to copy a point that has just been written stalls the processor.
+  void locate(const Place& place, GridPoint& result) const {
     const auto& at = place.coordinates;
     const Four first = Four{at[0], at[1], at[2], at[3]} * scale_ + shifts_[0];
     const Four rest = Four{at[4], at[5]} * scale_ + shifts_[1];
-    GridPoint result{.tag = place.tag};
+    result.tag = place.tag;
     std::memcpy(result.steps.data(), &first, sizeof first);
     std::memcpy(&result.steps[4], &rest, sizeof rest / 2);
-    return result;
   }
 
  private:
@@ -74,7 +81,7 @@ class CellTable {
   static constexpr std::uint32_t kLost = UINT32_MAX;
   static constexpr std::size_t kSlotBytes = 16;
 
-  // Empties the table and gives it at least this many slots.
+  // Empties the table and gives it at least this many slots, using up to so many threads.
   void reset(std::size_t slots, int threads);
   std::size_t size() const { return slots_.size(); }
   // Whether a bid found no room. It must be made again, after `extend` or in a larger table.
@@ -84,15 +91,33 @@ class CellTable {
 
   void prefetch(std::uint64_t cell) const { __builtin_prefetch(&slots_[cell >> shift_]); }
 
+  // Makes a bid, and returns the cell's slot, or kLost if there was no room. A thread that has the table to
+  // itself may say so, which saves the locked instructions.
+  template <bool kIsShared = true>
+  std::uint32_t enter(std::uint64_t cell, std::uint64_t bid) {
+    const std::uint32_t index = claim<kIsShared>(cell);
+    if (index == kLost) return kLost;
+    if constexpr (kIsShared) {
+      const std::atomic_ref lowest(slots_[index].inverted_lowest);
+      auto seen = lowest.load(std::memory_order_relaxed);
+      while (~bid > seen && !lowest.compare_exchange_weak(seen, ~bid, std::memory_order_relaxed)) {
+      }
+    } else {
+      slots_[index].inverted_lowest = std::max(slots_[index].inverted_lowest, ~bid);
+    }
+    return index;
+  }
+
+  // Whether a bid that was entered is the lowest so far.
+  bool leads(std::uint32_t slot, std::uint64_t bid) {
+    return slot != kLost &&
+           std::atomic_ref(slots_[slot].inverted_lowest).load(std::memory_order_relaxed) == ~bid;
+  }
+
   // The cell's slot if no bid so far is lower, else kLost.
   std::uint32_t bid(std::uint64_t cell, std::uint64_t bid) {
-    const std::uint32_t index = claim(cell);
-    if (index == kLost) return kLost;
-    const std::atomic_ref lowest(slots_[index].inverted_lowest);
-    for (auto seen = lowest.load(std::memory_order_relaxed); ~bid >= seen;) {
-      if (lowest.compare_exchange_weak(seen, ~bid, std::memory_order_relaxed)) return index;
-    }
-    return kLost;
+    const std::uint32_t slot = enter(cell, bid);
+    return leads(slot, bid) ? slot : kLost;
   }
 
   // Only once all bids are in.
@@ -105,7 +130,24 @@ class CellTable {
     std::uint64_t inverted_lowest;
   };
 
+  // Whether the slot is the cell's, or was free and is now.
+  template <bool kIsShared>
+  static bool take(Slot& slot, std::uint64_t cell) {
+    if constexpr (kIsShared) {
+      const std::atomic_ref owner(slot.cell);
+      auto seen = owner.load(std::memory_order_relaxed);
+      if (seen == 0 && owner.compare_exchange_strong(seen, cell, std::memory_order_relaxed)) return true;
+      return seen == cell;
+    } else {
+      // Free or the cell's own is a toss-up, so one branch asks for both.
+      if (std::min(slot.cell, slot.cell ^ cell) != 0) return false;
+      slot.cell = cell;
+      return true;
+    }
+  }
+
   // A cell has the first free slot on its path through the tiers. No slot is freed, so it is found again.
+  template <bool kIsShared>
   std::uint32_t claim(std::uint64_t cell) {
     constexpr std::size_t kProbes = 16;
     std::size_t first = 0;
@@ -113,10 +155,7 @@ class CellTable {
     for (int shift = shift_; first < slots_.size(); first += mask + 1, mask = 2 * mask + 1, --shift) {
       for (std::size_t probe = 0; probe < kProbes; ++probe) {
         const std::size_t index = first + (((cell >> shift) + probe) & mask);
-        const std::atomic_ref owner(slots_[index].cell);
-        auto seen = owner.load(std::memory_order_relaxed);
-        if (seen == 0 && owner.compare_exchange_strong(seen, cell, std::memory_order_relaxed)) seen = cell;
-        if (seen == cell) return static_cast<std::uint32_t>(index);
+        if (take<kIsShared>(slots_[index], cell)) return static_cast<std::uint32_t>(index);
       }
     }
     overflowed_.store(true, std::memory_order_relaxed);

@@ -21,23 +21,23 @@ class Escort {
                 int variations, Random random, std::uint32_t stride = kStride) {
     children_.clear();
     variations_.clear();
-    runners_.clear();
     if (guide.empty()) return 0;
     varied_.resize(parents.size() * variations * guide.size());
     std::span<Control> unused = varied_;
     if (variations > 0) stride = 1;
+    runners_.resize((parents.size() + stride - 1) / stride * (1 + variations));
     for (std::uint32_t parent = 0; parent < parents.size(); parent += stride) {
-      add(parents[parent], parent, guide, 0);
+      add(parents[parent], guide, 0);
       for (int count = 0; count < variations; ++count, unused = unused.subspan(guide.size())) {
         const auto seed = static_cast<std::uint32_t>(random.bits()) | 1U;
         vary(model, guide, Random(seed), unused);
-        add(parents[parent], parent, unused.first(guide.size()), seed);
+        add(parents[parent], unused.first(guide.size()), seed);
       }
     }
     const double work = follow_all(model, std::span(runners_));
-    for (std::size_t index = 0; index < runners_.size(); ++index) {
-      children_[index].state = runners_[index].state;
-      children_[index].outcome = runners_[index].outcome;
+    for (std::uint32_t index = 0; index < runners_.size(); ++index) {
+      const std::uint32_t parent = index / (1 + variations) * stride;
+      children_.emplace_back(runners_[index].state, Control{}, parent).outcome = runners_[index].outcome;
     }
     return work;
   }
@@ -47,10 +47,11 @@ class Escort {
   std::uint32_t variation_of(const Child& child) const { return variations_[&child - children_.data()]; }
 
  private:
-  void add(const State& state, std::uint32_t parent, std::span<const Control> controls,
-           std::uint32_t variation) {
-    runners_.push_back({state, controls});
-    children_.emplace_back(state, Control{}, parent);
+  void add(const State& state, std::span<const Control> controls, std::uint32_t variation) {
+    auto& runner = runners_[variations_.size()];
+    runner.state = state;
+    runner.controls = controls;
+    runner.outcome = {};
     variations_.push_back(variation);
   }
 

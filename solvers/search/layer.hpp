@@ -5,49 +5,14 @@
 #include <utility>
 #include <vector>
 
+#include "search/auction.hpp"
 #include "search/escort.hpp"
-#include "search/haunts.hpp"
 #include "search/history.hpp"
+#include "search/layer_task.hpp"
 #include "search/meter.hpp"
-#include "search/ranking.hpp"
 #include "search/sharing.hpp"
-#include "search/tilt.hpp"
 
 namespace strafeopt::search {
-
-// What one layer of a beam is asked to do.
-template <class Control>
-struct LayerTask {
-  int frames = 1;
-  std::size_t width = 0;
-  // Without a grid, no state is merged with another.
-  std::optional<Grid> grid;
-  Ranking ranking{1, 1};
-
-  // In a tube: the guide's controls for these frames, which are tried too, and where they lead it. A state
-  // pays `pull` for each unit by which it lies more than `radius` from there.
-  std::span<const Control> guide_controls;
-  std::optional<Place> guide_place;
-  float radius = 0;
-  float pull = 0;
-
-  // After a stall: where the beam has been, and the present frame.
-  const Haunts* haunts = nullptr;
-  int frame = 0;
-
-  // As in Pass, and the seed that they are drawn from.
-  int variations = 0;
-  std::uint64_t seed = 0;
-
-  // In a tube: a further cost for the offset from the guide.
-  Tilt tilt;
-};
-
-// What a layer tells the next about the field, so that it can turn hopeless states away at the first look.
-struct Standing {
-  float leader = 0;
-  int rank_limit = Ranking::kRanks;
-};
 
 // A notable child of a layer: its best finisher, or its leader.
 template <class Control>
@@ -79,7 +44,7 @@ class LayerStepper {
   // first child.
   void expand(std::span<const State> parents, const LayerTask<Control>& task, Standing& standing) {
     // Large chunks step faster, but a narrow layer must still be shared out evenly.
-    chunk_size_ = Escort<M>::kStride * std::clamp<std::size_t>(parents.size() / 128, 2, 8);
+    chunk_size_ = kChunkUnit * std::clamp<std::size_t>(parents.size() / 128, 2, 8);
     threads_ = parents.size() > 2 * chunk_size_ ? meter_.threads() : 1;
     for (int attempt = 0; attempt < 3; ++attempt) {
       bid_all(parents, task, standing);
@@ -126,24 +91,38 @@ class LayerStepper {
  private:
   using Child = Branch<State, Control>;
 
+  // A chunk has a multiple of this many parents.
+  static constexpr std::size_t kChunkUnit = 4;
   static constexpr int kSlack = Ranking::kStepsPerDoubling / 4;
   // The work of ranking one child.
   static constexpr double kRankingWork = 0.3;
 
+  // Where a bidder comes from.
+  struct Origin {
+    const Child* child;
+    bool guided;
+    std::uint32_t variation;
+
+    Link<Control> link(std::size_t first) const {
+      return {child->control, static_cast<std::uint32_t>(first + child->parent), guided, variation};
+    }
+  };
+
   struct Candidate {
-    std::uint64_t bid = 0;
+    Candidate(const Bidder& bidder, const Origin& origin, std::size_t first)
+        : bid(bidder.bid), link(origin.link(first)), cost(bidder.cost), protect(bidder.is_protected) {}
+
+    std::uint64_t bid;
     Link<Control> link;
-    float cost = 0;
+    float cost;
     int rank = Ranking::kRanks + 1;
-    // It led the cells from `first_level` up to `end_level` when it bid.
-    std::uint8_t first_level = 0;
-    std::uint8_t end_level = 0;
-    bool protect = false;
-    std::array<std::uint32_t, kLevels> slots{};
+    bool protect;
   };
 
   struct alignas(64) Chunk {
     std::vector<Candidate> children;
+    // One for each child.
+    std::vector<Holding> holdings;
     std::vector<State> states;
     Notable<Control> finisher;
     Notable<Control> leader;
@@ -153,21 +132,11 @@ class LayerStepper {
     bool has_bid = false;
   };
 
-  // A child about to bid. Making all of a chunk's first lets the table's cache misses overlap.
-  struct Bidder {
-    const Child* child;
-    GridPoint point;
-    std::uint64_t cell;
-    float cost;
-    int level;
-    bool guided;
-    std::uint32_t variation;
-  };
-
   struct Scratch {
     std::vector<Child> children;
     Escort<M> escort;
     std::vector<Bidder> bidders;
+    std::vector<Origin> origins;
   };
 
   void bid_all(std::span<const State> parents, const LayerTask<Control>& task, const Standing& standing) {
@@ -202,10 +171,7 @@ class LayerStepper {
     const std::size_t first = index * chunk_size_;
     const auto parents = all_parents.subspan(first, std::min(chunk_size_, all_parents.size() - first));
     Chunk& chunk = chunks_[index];
-    chunk.children.clear();
-    chunk.states.clear();
-    chunk.finisher = chunk.leader = {};
-    chunk.frames = 0;
+    chunk.finisher = {};
     // Among variations, a few of the model's own controls bring in what the guide lacks.
     chunk.work =
         branch_all(model_, task.variations > 0 ? parents.first(1) : parents, task.frames, scratch.children);
@@ -220,9 +186,26 @@ class LayerStepper {
     chunk.work += kRankingWork * static_cast<double>(count);
 
     scratch.bidders.resize(std::max(scratch.bidders.size(), count));
-    const auto bidders = admit_all(first, task, standing, chunk, scratch);
-    auto serial = static_cast<std::uint32_t>(first * 128);
-    for (const Bidder& bidder : bidders) place_bids(bidder, serial++, first, task, chunk);
+    scratch.origins.resize(scratch.bidders.size());
+    const auto bidders = admit_all(first, task, chunk, scratch);
+    chunk.leader = leader_among(bidders, scratch.origins, first);
+    if (task.grid) {
+      place_bids(bidders, task.ranking, standing, table_, threads_ > 1, chunk.holdings);
+    } else {
+      chunk.holdings.clear();
+      for (std::uint32_t bidder = 0; bidder < bidders.size(); ++bidder) chunk.holdings.push_back({bidder});
+    }
+    keep_holders(chunk, scratch, first);
+  }
+
+  [[gnu::flatten]] static void keep_holders(Chunk& chunk, const Scratch& scratch, std::size_t first) {
+    chunk.children.clear();
+    chunk.states.clear();
+    for (const Holding& holding : chunk.holdings) {
+      const Origin& origin = scratch.origins[holding.bidder];
+      chunk.children.emplace_back(scratch.bidders[holding.bidder], origin, first);
+      chunk.states.push_back(origin.child->state);
+    }
   }
 
   static float distance(const Place& a, const Place& b) {
@@ -234,17 +217,15 @@ class LayerStepper {
     return std::sqrt(sum);
   }
 
-  static Link<Control> link_of(const Child& child, bool guided, std::size_t first, std::uint32_t variation) {
-    return {child.control, static_cast<std::uint32_t>(first + child.parent), guided, variation};
-  }
-
   // Takes children and followers in order of parent, and returns those that are still running.
-  [[gnu::flatten]] std::span<const Bidder> admit_all(std::size_t first, const LayerTask<Control>& given_task,
-                                                     Standing standing, Chunk& chunk,
-                                                     Scratch& scratch) const {
+  [[gnu::flatten]] std::span<Bidder> admit_all(std::size_t first, const LayerTask<Control>& given_task,
+                                               Chunk& chunk, Scratch& scratch) const {
     // The compiler knows that nothing writes to a copy.
     const LayerTask<Control> task = given_task;
     Bidder* bidder = scratch.bidders.data();
+    Origin* origin = scratch.origins.data();
+    std::uint64_t frames = 0;
+    auto serial = static_cast<std::uint32_t>(first * 128);
     const Child* follower = scratch.escort.children().data();
     const Child* const last_follower = follower + scratch.escort.children().size();
     const Child* const end = scratch.children.data() + scratch.children.size();
@@ -253,21 +234,22 @@ class LayerStepper {
       const std::uint32_t variation = guided ? scratch.escort.variation_of(*follower) : 0;
       const Child& child = guided ? *follower++ : *next++;
       const Outcome& outcome = child.outcome;
-      chunk.frames += outcome.frames;
+      frames += outcome.frames;
+      *origin = {&child, guided, variation};
       if (outcome.status == Status::finished)
-        chunk.finisher.challenge({outcome.cost, link_of(child, guided, first, variation), outcome.frames});
+        chunk.finisher.challenge({outcome.cost, origin->link(first), outcome.frames});
       if (outcome.status != Status::running) continue;
-      prepare(*bidder, child, task, standing);
-      bidder->guided = guided;
-      bidder->variation = variation;
-      if (bidder->cost < chunk.leader.cost)
-        chunk.leader = {bidder->cost, link_of(child, guided, first, variation), outcome.frames};
+      prepare(*bidder, child, task);
+      bidder->bid = make_bid(bidder->cost, serial++);
+      bidder->is_protected = first + child.parent == 0 && guided && variation == 0;
       ++bidder;
+      ++origin;
     }
+    chunk.frames = frames;
     return {scratch.bidders.data(), bidder};
   }
 
-  void prepare(Bidder& bidder, const Child& child, const LayerTask<Control>& task, Standing standing) const {
+  void prepare(Bidder& bidder, const Child& child, const LayerTask<Control>& task) const {
     const Place place = model_.place(child.state);
     auto cost = static_cast<float>(child.outcome.cost);
     if (task.guide_place) {
@@ -275,36 +257,20 @@ class LayerStepper {
               task.tilt.cost(place, *task.guide_place);
     }
     if (task.haunts != nullptr) cost += task.haunts->penalty(place, task.frame);
-    bidder.child = &child;
     bidder.cost = cost;
-    bidder.level = 0;
-    if (!task.grid) return;
-    const GridPoint point = task.grid->point(place);
-    bidder.point = point;
-    bidder.level = task.ranking.level_needed(cost - standing.leader, standing.rank_limit);
-    bidder.cell = point.cell(bidder.level);
-    table_.prefetch(bidder.cell);
+    if (task.grid) task.grid->locate(place, bidder.point);
   }
 
-  // A state that is not the best in a cell cannot be the best in the larger cell around it.
-  void place_bids(const Bidder& bidder, std::uint32_t serial, std::size_t first,
-                  const LayerTask<Control>& task, Chunk& chunk) {
-    const std::uint64_t bid = make_bid(bidder.cost, serial);
-    const bool protect = bidder.guided && bidder.variation == 0 && first + bidder.child->parent == 0;
-    std::uint32_t slot = task.grid ? table_.bid(bidder.cell, bid) : CellTable::kLost;
-    if (slot == CellTable::kLost && task.grid && !protect) return;
-
-    Candidate& candidate = chunk.children.emplace_back(
-        Candidate{bid, link_of(*bidder.child, bidder.guided, first, bidder.variation), bidder.cost});
-    chunk.states.push_back(bidder.child->state);
-    int level = bidder.level;
-    while (slot != CellTable::kLost) {
-      candidate.slots[level++] = slot;
-      slot = level < kLevels ? table_.bid(bidder.point.cell(level), bid) : CellTable::kLost;
+  static Notable<Control> leader_among(std::span<const Bidder> bidders, std::span<const Origin> origins,
+                                       std::size_t first) {
+    std::size_t best = 0;
+    float least = INFINITY;
+    for (std::size_t index = 0; index < bidders.size(); ++index) {
+      best = bidders[index].cost < least ? index : best;
+      least = std::min(least, bidders[index].cost);
     }
-    candidate.first_level = static_cast<std::uint8_t>(bidder.level);
-    candidate.end_level = static_cast<std::uint8_t>(level);
-    candidate.protect = protect;
+    if (least == INFINITY) return {};
+    return {least, origins[best].link(first), origins[best].child->outcome.frames};
   }
 
   const Ranking::Histogram& rank_all(const LayerTask<Control>& task, float leading_cost) {
@@ -322,10 +288,10 @@ class LayerStepper {
 
   void rank_chunk(Chunk& chunk, const LayerTask<Control>& task, float leading_cost,
                   Ranking::Histogram& counts) const {
+    const Holding* holding = chunk.holdings.data();
     for (Candidate& child : chunk.children) {
-      int level = child.first_level;
-      while (level < child.end_level && table_.won(child.slots[level], child.bid)) ++level;
-      if (level == child.first_level && task.grid) continue;
+      const int level = holding->end_won(table_, child.bid);
+      if (level == holding++->first_level && task.grid) continue;
       child.rank = task.ranking.rank(child.cost - leading_cost, std::max(0, level - 1));
       ++counts[child.rank];
     }

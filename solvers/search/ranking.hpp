@@ -44,6 +44,12 @@ class Ranking {
   float per_bonus_;
 };
 
+// What a layer tells the next about the field, so that it can turn hopeless states away at the first look.
+struct Standing {
+  float leader = 0;
+  int rank_limit = Ranking::kRanks;
+};
+
 // Keeps about `width` of the ranked states, with no sorting: all below a rank, and a share of those at it.
 class Cut {
  public:
