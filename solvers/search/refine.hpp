@@ -19,6 +19,10 @@ struct Tool {
   // Of its recent turns.
   double gain = 0;
   double work = 0;
+
+  bool is_loose() const { return pull < 1; }
+  // The shortest holds find the last digits, so they must tell smaller differences apart.
+  bool is_fine() const { return !is_loose() && hold_tenths <= 2; }
 };
 
 // Polish, and then the tubes.
@@ -160,21 +164,18 @@ class Refiner {
 
   // No one setting suits every route, or every stretch of one.
   Pass draw_tube(const Tool& tool, int length) {
-    const bool is_loose = tool.pull < 1;
-    // The shortest holds find the last digits, so they must tell smaller differences apart.
-    const bool is_fine = !is_loose && tool.hold_tenths <= 2;
-    const double scale = is_fine ? 0.1 : 1;
-    const double hold = pace_.hold * tool.hold_tenths * random_.uniform(is_fine ? 0.04 : 0.08, 0.14);
+    const double scale = tool.is_fine() ? 0.1 : 1;
+    const double hold = pace_.hold * tool.hold_tenths * random_.uniform(tool.is_fine() ? 0.04 : 0.08, 0.14);
     Pass pass{.hold = std::max(1, static_cast<int>(std::lround(hold))),
               .cell_size = tool.variations > 0 ? 1.0 / 128 : 1.0 / 48,
               .tolerance = 0.2 * scale,
               .variations = tool.variations};
-    pass.diversity = is_loose ? random_.uniform(0.7, 1.5) : random_.uniform(0.5, 1.1);
+    pass.diversity = tool.is_loose() ? random_.uniform(0.7, 1.5) : random_.uniform(0.5, 1.1);
     pass.seed = random_.bits();
     if (pace_.is_race && random_.chance(0.35))
       pass.head_start = 1 + random_.below(std::max(1, pace_.hold / 5));
     pass.first_frame = random_.chance(pass.head_start > 0 ? 0.75 : 0.9) ? 0 : random_.below(length) * 3 / 4;
-    pass.radius = random_.uniform(1, 3.5) * (is_loose ? 2 : 1);
+    pass.radius = random_.uniform(1, 3.5) * (tool.is_loose() ? 2 : 1);
     pass.pull = tool.pull / (1 << random_.below(5));
     pass.tilt_softness = random_.chance(0.7) ? 0.4 * scale / (1 << random_.below(3)) : 0;
     return pass;

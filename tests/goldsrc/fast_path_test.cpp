@@ -49,22 +49,23 @@ class FastPathCheck {
     return children[random_.below(static_cast<int>(children.size()))];
   }
 
-  // Each state twice, through controls that change every few frames.
+  // Each state twice, through controls that change every few frames. Now and then all share the same ones.
   void check_runners(std::span<const HalfLife::State> crowd, const std::vector<HalfLife::Child>& children,
                      int frames) {
     std::vector<std::vector<Control>> scripts(2 * crowd.size());
     std::vector<HalfLife::Runner> runners;
+    const bool shares = random_.chance(0.3);
     for (auto& script : scripts) {
       while (std::ssize(script) < frames) {
         Control control = any_of(children).control;
         if (random_.chance(0.1)) control.steer = Control::Steer::coast;
         script.insert(script.end(), 1 + random_.below(4), control);
       }
-      runners.push_back({crowd[runners.size() / 2], script});
+      runners.push_back({crowd[runners.size() / 2], shares ? scripts[0] : script});
     }
     model_.follow(runners, true);
     for (std::size_t index = 0; index < runners.size(); ++index)
-      check(crowd[index / 2], scripts[index], runners[index].state, runners[index].outcome);
+      check(crowd[index / 2], scripts[shares ? 0 : index], runners[index].state, runners[index].outcome);
   }
 
   void check(const HalfLife::State& start, const std::vector<Control>& controls, const HalfLife::State& end,

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <utility>
 
 HWY_BEFORE_NAMESPACE();
@@ -49,6 +50,49 @@ template <class Read>
 HWY_INLINE Floats gather(Read read) {
   return gather(Narrow(), read, std::make_index_sequence<kWidth>());
 }
+
+using Quartet = std::array<Floats, 4>;
+
+#if HWY_TARGET == HWY_SCALAR
+
+template <class Locate>
+HWY_INLINE Quartet gather_four(Locate locate) {
+  std::array<float, 4> values;
+  std::memcpy(values.data(), locate(0), sizeof values);
+  return {all(values[0]), all(values[1]), all(values[2]), all(values[3])};
+}
+
+#else
+
+// A vector of 16-byte blocks, from `locate(first)`, `locate(first + stride)` and so on.
+template <class Tag, class Locate>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Locate locate, std::size_t first, std::size_t stride) {
+  constexpr std::size_t kBlocks = sizeof(hn::Vec<Tag>) / 16;
+  if constexpr (kBlocks == 1) {
+    return hn::LoadU(tag, reinterpret_cast<const hn::TFromD<Tag>*>(locate(first)));
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_blocks(half, locate, first + kBlocks / 2 * stride, stride),
+                       load_blocks(half, locate, first, stride));
+  }
+}
+
+// The four floats that lie in a row at `locate(lane)`, in a third of the shuffles that four gathers take.
+template <class Locate>
+HWY_INLINE Quartet gather_four(Locate locate) {
+  const Floats a = load_blocks(Narrow(), locate, 0, 4);
+  const Floats b = load_blocks(Narrow(), locate, 1, 4);
+  const Floats c = load_blocks(Narrow(), locate, 2, 4);
+  const Floats d = load_blocks(Narrow(), locate, 3, 4);
+  const Floats low_ac = hn::InterleaveLower(Narrow(), a, c);
+  const Floats low_bd = hn::InterleaveLower(Narrow(), b, d);
+  const Floats high_ac = hn::InterleaveUpper(Narrow(), a, c);
+  const Floats high_bd = hn::InterleaveUpper(Narrow(), b, d);
+  return {hn::InterleaveLower(Narrow(), low_ac, low_bd), hn::InterleaveUpper(Narrow(), low_ac, low_bd),
+          hn::InterleaveLower(Narrow(), high_ac, high_bd), hn::InterleaveUpper(Narrow(), high_ac, high_bd)};
+}
+
+#endif
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
 

@@ -33,6 +33,16 @@ struct Room {
   // Whether anything lay within the box that was asked for.
   bool cramped = false;
 
+  // Starts afresh as a box. The spare walls stay as they are, since to clear them all is slow.
+  void reset(const Box& to) {
+    box = to;
+    wall_count = 0;
+    face = Face::none;
+    face_plane = {};
+    face_entity = 0;
+    is_firm = cramped = false;
+  }
+
   // Whether the point, and the ground probe from it, lie in the room and in front of the face.
   bool holds(const Vec3& p) const {
     const auto is_inside = [&](const Wall& wall) {

@@ -104,6 +104,16 @@ void Squad::begin(const SquadRules& rules, const Player& player, const Room& giv
   seat(rules, player, given_room, frame_count, kLanes);
 }
 
+void Squad::reorder_all(const Order& order) {
+  for (std::size_t lane = 0; lane < size; lane += 4) {
+    fill_four(heading_x, lane, order.heading_x);
+    fill_four(heading_y, lane, order.heading_y);
+    fill_four(bite, lane, order.bite);
+    fill_four(pushes, lane, order.pushes ? 1 : 0);
+    fill_four(legs, lane, static_cast<float>(order.on_ground));
+  }
+}
+
 void march(const SquadRules& rules, std::span<Squad> squads) {
   for (Squad& squad : squads) {
     while (march_one_frame(rules, squad)) {

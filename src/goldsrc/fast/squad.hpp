@@ -95,6 +95,7 @@ struct alignas(64) Squad {
     pushes[lane] = order.pushes ? 1 : 0;
     legs[lane] = static_cast<float>(order.on_ground);
   }
+  void reorder_all(const Order& order);
 
   int frames_done(std::size_t lane) const {
     return static_cast<int>(frames[lane] - std::abs(frames_left[lane]));
@@ -130,7 +131,8 @@ struct alignas(64) Squad {
   bool was_ducked = false;
 };
 
-inline Squad::Report Squad::finish(std::size_t lane, Player& player) const {
+// Returned from a call, the report would be stored in parts and loaded whole, which stalls the processor.
+[[gnu::always_inline]] inline Squad::Report Squad::finish(std::size_t lane, Player& player) const {
   Report report{frames_done(lane)};
   report.contact_age = face == Room::Face::steep
                            ? static_cast<int>(contact_at[lane] - std::abs(frames_left[lane]))

@@ -1,6 +1,8 @@
 // The arithmetic of the estimate, on vectors of players. Highway compiles this file once for each instruction
 // set, and picks one at run time.
 
+#include <cstddef>
+
 #include "goldsrc/guide/appraisal.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -34,10 +36,7 @@ struct Between {
       : whole(lanes_of<std::int32_t>(hn::ConvertTo(Whole(), index))),
         part(index - hn::ConvertTo(Narrow(), hn::ConvertTo(Whole(), index))) {}
 
-  template <class Read>
-  HWY_INLINE Floats interpolate(Read read) const {
-    const Floats before = gather([&](std::size_t lane) { return read(std::ptrdiff_t{whole[lane]}); });
-    const Floats after = gather([&](std::size_t lane) { return read(std::ptrdiff_t{whole[lane]} + 1); });
+  HWY_INLINE Floats interpolate(Floats before, Floats after) const {
     return before + (after - before) * part;
   }
 
@@ -48,12 +47,14 @@ struct Between {
 // The twin of Sprint::time.
 HWY_NOINLINE Floats sprint_time(const Sprint::Tables& tables, Floats speed, Floats distance) {
   const Between from(hn::Min(speed, all(tables.top_speed)) * all(1 / Sprint::kSpeedStep));
-  const Floats end =
-      from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].distance; }) + distance;
+  const auto [time_before, distance_before, time_after, distance_after] =
+      gather_four([&](std::size_t lane) { return &tables.points[from.whole[lane]]; });
+  const Floats end = from.interpolate(distance_before, distance_after) + distance;
   const Between to(hn::Min(hn::Sqrt(end) * all(tables.per_root), all(Sprint::kEntries - 1.001F)));
-  const Floats reached = to.interpolate([&](std::ptrdiff_t at) { return tables.times[at]; });
-  return positive_part(reached -
-                       from.interpolate([&](std::ptrdiff_t at) { return tables.points[at].time; })) +
+  const auto time_at = [&](std::ptrdiff_t ahead) HWY_ATTR {
+    return gather([&](std::size_t lane) { return tables.times[to.whole[lane] + ahead]; });
+  };
+  return positive_part(to.interpolate(time_at(0), time_at(1)) - from.interpolate(time_before, time_after)) +
          positive_part(end - all(Sprint::kRange)) / all(tables.top_speed);
 }
 
@@ -90,12 +91,12 @@ class Appraiser {
       players_[lane] = appraisals[std::min(lane, appraisals.size() - 1)].player;
       ways_[lane] = appraisals[std::min(lane, appraisals.size() - 1)].way;
     }
-    p_ = {of_players([](const Player& player) { return player.position.x; }),
-          of_players([](const Player& player) { return player.position.y; }),
-          of_players([](const Player& player) { return player.position.z; })};
-    v_ = {of_players([](const Player& player) { return player.velocity.x + player.base_velocity.x; }),
-          of_players([](const Player& player) { return player.velocity.y + player.base_velocity.y; }),
-          of_players([](const Player& player) { return player.velocity.z; })};
+    static_assert(offsetof(Player, velocity) == 12 && offsetof(Player, base_velocity) == 24);
+    const auto [x, y, z, vx] = gather_four([&](std::size_t lane) { return &players_[lane]->position; });
+    const auto [vy, vz, base_x, base_y] =
+        gather_four([&](std::size_t lane) { return &players_[lane]->velocity.y; });
+    p_ = {x, y, z};
+    v_ = {vx + base_x, vy + base_y, vz};
     speed_ = flat_length(v_.x, v_.y);
   }
 

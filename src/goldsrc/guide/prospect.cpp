@@ -63,10 +63,12 @@ double prospect(const Scenario& scenario, const Sprint& sprint, const Player& pl
   const double gravity = std::max(1.0, scenario.settings.gravity * player.gravity_scale);
   const Vec3 v = player.velocity;
   const double speed = horizontal_length(v);
-  const double top_speed = ramp.z > 0 ? speed_from_dive(sprint, gravity, v, ramp, seconds, carve)
-                                      : speed_from_strafing(sprint, player, seconds);
+  const auto top_speed = [&] {
+    return ramp.z > 0 ? speed_from_dive(sprint, gravity, v, ramp, seconds, carve)
+                      : speed_from_strafing(sprint, player, seconds);
+  };
   if (objective.kind == Objective::Kind::speed) {
-    return objective.minimize ? std::max(speed / 10, speed - sprint.brake_rate * seconds) : top_speed;
+    return objective.minimize ? std::max(speed / 10, speed - sprint.brake_rate * seconds) : top_speed();
   }
 
   const double sign = objective.minimize ? -1 : 1;
@@ -77,11 +79,11 @@ double prospect(const Scenario& scenario, const Sprint& sprint, const Player& pl
   const double astray = std::max(0.0, speed * flat - dot(horizontal(v), wanted));
   const double turning = std::sqrt(2 * astray * speed) / sprint.turn_rate;
   if (objective.kind == Objective::Kind::velocity) {
-    return sign * (top_speed * flat - astray * std::max(0.1, 1 - seconds / std::max(turning, 1e-9)) +
+    return sign * (top_speed() * flat - astray * std::max(0.1, 1 - seconds / std::max(turning, 1e-9)) +
                    v.z * wanted.z);
   }
   const double distance =
-      ramp.z > 0 ? (speed + top_speed) / 2 * seconds : distance_from_strafing(sprint, player, seconds);
+      ramp.z > 0 ? (speed + top_speed()) / 2 * seconds : distance_from_strafing(sprint, player, seconds);
   return sign * (dot(player.position, wanted) + distance * flat - astray * std::min(seconds, turning / 3) +
                  lift(sprint, player, gravity, ramp.z > 0 && wanted.z > 0, seconds) * wanted.z);
 }

@@ -33,7 +33,7 @@ bool HalfLife::find_room(Room& room, const State& state, bool ducked, const Box&
   // A fast player's room is longer when the scene is taken from some way ahead.
   const auto& near = tables_->stepper.surroundings(Box{p, p}.grown({100, 100, 80}).nearest(within.centre()));
   const Box known = near.box.grown({-17, -17, -40});
-  room = {{known.nearest(within.min), known.nearest(within.max)}};
+  room.reset({known.nearest(within.min), known.nearest(within.max)});
   const Hull hull = ducked ? Hull::ducked : Hull::standing;
   if (!carve_room(room, near.scene, hull, p, state.slides() ? Room::Face::steep : Room::Face::floor))
     return false;
@@ -61,10 +61,9 @@ class HalfLife::Brancher {
   void bear(const State& state, std::uint32_t parent) {
     const Player& player = state.player;
     const Box path = model_->path_of(state, frames_);
-    Room room;
-    const bool has_room = crowd_.find_room(room, state, player.ducked, path);
+    const bool has_room = crowd_.find_room(room_, state, player.ducked, path);
     controls_.clear();
-    model_->controls(state, frames_, has_room && !room.cramped, controls_);
+    model_->controls(state, frames_, has_room && !room_.cramped, controls_);
     keeping_stance_.clear();
     changing_stance_.clear();
     for (const Control& control : controls_) {
@@ -77,16 +76,16 @@ class HalfLife::Brancher {
       }
     }
 
-    const bool is_free = has_room && Squad::can_take(player, room, player.ducked);
-    send_off(keeping_stance_, state, is_free ? &room : nullptr, player.ducked);
+    const bool is_free = has_room && Squad::can_take(player, room_, player.ducked);
+    send_off(keeping_stance_, state, is_free ? &room_ : nullptr, player.ducked);
     if (changing_stance_.empty()) return;
     // Until the stance changes, the old hull must find no ground either.
     const bool is_aloft =
         is_free && !player.on_ground() &&
-        (room.face != Room::Face::floor || player.position.z > room.face_plane.distance + 2.01);
-    const bool stays_free = is_aloft && crowd_.find_room(room, state, !player.ducked, path) &&
-                            Squad::can_take(player, room, !player.ducked);
-    send_off(changing_stance_, state, stays_free ? &room : nullptr, !player.ducked);
+        (room_.face != Room::Face::floor || player.position.z > room_.face_plane.distance + 2.01);
+    const bool stays_free = is_aloft && crowd_.find_room(room_, state, !player.ducked, path) &&
+                            Squad::can_take(player, room_, !player.ducked);
+    send_off(changing_stance_, state, stays_free ? &room_ : nullptr, !player.ducked);
   }
 
   void send_off(std::span<const std::uint32_t> family, const State& state, const Room* room, bool ducked) {
@@ -99,6 +98,7 @@ class HalfLife::Brancher {
   std::vector<Child>* children_ = nullptr;
   int frames_ = 0;
   Crowd<Child> crowd_;
+  Room room_;
   std::vector<Control> controls_;
   std::vector<std::uint32_t> keeping_stance_;
   std::vector<std::uint32_t> changing_stance_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <climits>
 #include <deque>
 
@@ -20,6 +21,7 @@ class HalfLife::Crowd {
     work_ = 0;
     open_squads_.fill(nullptr);
     shared_count_ = 0;
+    last_plain_ = {};
   }
 
   double work() const { return work_; }
@@ -51,8 +53,13 @@ class HalfLife::Crowd {
       const Driver& driver = *driver_;
       std::size_t lane = company.squad.size;
       for (const std::uint32_t index : indices.first(count)) {
+        const Control& control = next_control(members[index]);
+        if constexpr (!kHoldsOneControl) {
+          company.controls[lane] = &control;
+          company.is_in_step = lane == 0 || (company.is_in_step && &control == company.controls[0]);
+        }
         company.members[lane++] = index;
-        company.squad.add(driver.order(next_control(members[index])));
+        company.squad.add(driver.order(control));
       }
       indices = indices.subspan(count);
     }
@@ -111,6 +118,9 @@ class HalfLife::Crowd {
   struct Company {
     Squad squad;
     std::array<std::uint32_t, Squad::kLanes> members;
+    // Runners' controls from the first frame on, and whether those are the same ones for all.
+    std::array<const Control*, kHoldsOneControl ? 0 : Squad::kLanes> controls;
+    bool is_in_step = true;
   };
 
   struct Straggler {
@@ -124,6 +134,13 @@ class HalfLife::Crowd {
     int waypoint = 0;
     bool ducked = false;
     bool slides = false;
+  };
+
+  // Runners often share their controls, so the last answer of `plain_frames` is kept.
+  struct PlainStretch {
+    const Control* first = nullptr;
+    int most = 0;
+    int frames = 0;
   };
 
   int frames_left(const Member& member) const {
@@ -143,14 +160,16 @@ class HalfLife::Crowd {
   }
 
   // For how many frames the member asks only for what a squad does, and for one stance.
-  int plain_frames(const Member& member) const {
+  int plain_frames(const Member& member) {
     const int most = squad_frames(member.state, frames_left(member));
     if (kHoldsOneControl) return Driver::suits_squad(next_control(member)) ? most : 0;
+    if (last_plain_.first == &next_control(member) && last_plain_.most == most) return last_plain_.frames;
     const bool ducked = next_control(member).ducks_in_air();
     int frames = 0;
     while (frames < most && Driver::suits_squad(next_control(member, frames)) &&
            next_control(member, frames).ducks_in_air() == ducked)
       ++frames;
+    last_plain_ = {&next_control(member), most, frames};
     return frames;
   }
 
@@ -202,28 +221,47 @@ class HalfLife::Crowd {
   }
 
   void march_company(std::span<Member> members, Company& company) {
-    Squad& squad = company.squad;
-    const auto reorder = [&](std::size_t lane, int frame) {
-      squad.reorder(lane, driver_->order(next_control(members[company.members[lane]], frame)));
-    };
     int frames = 1;
-    for (; march_one_frame(driver_->rules(), squad); ++frames) {
-      for (std::size_t lane = 0; !kHoldsOneControl && lane < squad.size; ++lane) {
-        if (squad.frames_left[lane] > 0) reorder(lane, frames);
-      }
+    for (; march_one_frame(driver_->rules(), company.squad); ++frames) {
+      if constexpr (!kHoldsOneControl) give_orders(company, frames);
     }
+    disband(members, company, frames);
+  }
+
+  void give_orders(Company& company, int frame) const {
+    Squad& squad = company.squad;
+    const Driver& driver = *driver_;
+    if (company.is_in_step) {
+      const Control* controls = company.controls[0];
+      if (!is_same(controls[frame], controls[frame - 1])) squad.reorder_all(driver.order(controls[frame]));
+      return;
+    }
+    for (std::size_t lane = 0; lane < squad.size; ++lane) {
+      const Control* controls = company.controls[lane];
+      if (squad.frames_left[lane] > 0 && !is_same(controls[frame], controls[frame - 1]))
+        squad.reorder(lane, driver.order(controls[frame]));
+    }
+  }
+
+  static bool is_same(const Control& a, const Control& b) {
+    return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+  }
+
+  void disband(std::span<Member> members, Company& company, int frames) {
+    Squad& squad = company.squad;
     work_ += frames * (kSquadFrameWork + kLaneWork * squad.size) * (squad.face == Room::Face::none ? 1 : 1.7);
     for (std::size_t lane = 0; lane < squad.size; ++lane) {
+      const int done = squad.frames_done(lane);
       // The keys that stay held are those of the last frame that was stepped.
-      if (!kHoldsOneControl && squad.frames_left[lane] < 0)
-        reorder(lane, std::max(0, squad.frames_done(lane) - 1));
+      if (!kHoldsOneControl && done > 0 && done < frames)
+        squad.reorder(lane, driver_->order(company.controls[lane][done - 1]));
       Member& member = members[company.members[lane]];
-      const int done = take_report(member, squad, lane);
+      take_report(member, squad, lane);
       if (frames_left(member) > 0) set_aside(company.members[lane], done == 0 ? 2 : 1);
     }
   }
 
-  int take_report(Member& member, const Squad& squad, std::size_t lane) const {
+  void take_report(Member& member, const Squad& squad, std::size_t lane) const {
     State& state = member.state;
     const Squad::Report report = squad.finish(lane, state.player);
     const int msec = driver_->rules().msec;
@@ -232,7 +270,6 @@ class HalfLife::Crowd {
     state.pass_time(report.frames * msec);
     if (report.contact_age < report.frames) state.touch(squad.face_normal(lane), report.contact_age * msec);
     if (report.touched_ground) state.forget_ramp();
-    return report.frames;
   }
 
   const HalfLife* model_ = nullptr;
@@ -247,6 +284,7 @@ class HalfLife::Crowd {
   std::vector<Straggler> stragglers_;
   std::array<SharedRoom, 4> shared_;
   std::size_t shared_count_ = 0;
+  PlainStretch last_plain_;
 
   std::vector<const Player*> players_;
   std::vector<Bearing> bearings_;
