@@ -31,7 +31,7 @@ class Optimiser {
         budget_(budget_for(options, pace_)),
         refines_(options.refine),
         brief_(std::move(brief)),
-        meter_(options, budget_.work),
+        meter_(options, budget_.work * (1 + (refines_ ? kFinishShare : 0))),
         random_(options.seed),
         outlooks_(outlooks_of(model)),
         tools_(toolkit_for(pace_)),
@@ -44,10 +44,7 @@ class Optimiser {
       choose_outlook();
       race_wide_beams();
     }
-    if (refines_ && best_.run().finished) {
-      Refiner<M>(outlooks_, meter_, Random(random_.bits()), tools_)
-          .refine_with_detours(best_, outlook_, std::max(meter_.left(), budget_.work / 8), turn());
-    }
+    if (refines_ && best_.run().finished) refine_winner();
     return {best_.run().controls, best_.run().finished, meter_.frames(), meter_.stopped()};
   }
 
@@ -63,6 +60,9 @@ class Optimiser {
   static constexpr double kFinalistsShare = 0.12;
   // One turn of refinement for each wide beam.
   static constexpr double kTurnShare = 0.06;
+  // On top of the budget, for a winner whose refinement has gained more than so many cost units.
+  static constexpr double kFinishShare = 0.1;
+  static constexpr double kUnsettledGain = 0.02;
 
   // A run with its own start, which is searched and refined apart from the others.
   struct Rival {
@@ -94,10 +94,9 @@ class Optimiser {
     }
   }
 
+  double left() const { return budget_.work - meter_.spent(); }
   // To find no route is worse than to take twice as long.
-  bool has_time() const {
-    return !meter_.stopped() && meter_.left() > (best_.run().finished ? 0 : -budget_.work);
-  }
+  bool has_time() const { return !meter_.stopped() && left() > (best_.run().finished ? 0 : -budget_.work); }
   double turn() const { return budget_.work * kTurnShare / budget_.starts; }
 
   bool offer(const Attempt<Control>& attempt) {
@@ -139,7 +138,7 @@ class Optimiser {
 
   // Runs the rivals' beams and refines each for `work`, all side by side.
   void race(std::span<Rival> rivals, double work) {
-    work = refines_ ? std::min(work, meter_.left() / static_cast<double>(rivals.size())) : 0;
+    work = refines_ ? std::min(work, left() / static_cast<double>(rivals.size())) : 0;
     double width = width_for(std::min(work, turn()), outlook_, pace_.hold);
     for (const Rival& rival : rivals)
       width = std::max(width, rival.pass ? static_cast<double>(rival.pass->width) : 0);
@@ -219,7 +218,7 @@ class Optimiser {
   // misleading: then they go one by one, and trust it less each time.
   void race_wide_beams() {
     const double wide_work =
-        std::max(meter_.left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
+        std::max(left(), budget_.work / 2) * (refines_ ? kWideShare : 0.95) / budget_.starts;
     std::vector<Rival> rivals{{best_, outlook_, tools_}};
     double doubt = 1;
     for (int start = 0; has_time() && (start < budget_.starts || !best_.run().finished);) {
@@ -233,6 +232,14 @@ class Optimiser {
     std::stable_sort(rivals.begin(), rivals.end(), is_ahead);
     const std::size_t finalists = std::min<std::size_t>(rivals.size(), 2 + budget_.starts / 6);
     race(std::span(rivals).first(finalists), budget_.work * kFinalistsShare / finalists);
+  }
+
+  void refine_winner() {
+    Refiner<M> refiner(outlooks_, meter_, Random(random_.bits()), tools_);
+    const double cost_before = best_.run().cost;
+    refiner.refine_with_detours(best_, outlook_, std::max(left(), budget_.work / 8), turn());
+    if (cost_before - best_.run().cost > kUnsettledGain * pace_.cost_unit)
+      refiner.finish(best_, outlook_, budget_.work * kFinishShare, turn());
   }
 
   Pace pace_;

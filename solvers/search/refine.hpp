@@ -23,6 +23,10 @@ struct Tool {
   bool is_loose() const { return pull < 1; }
   // The shortest holds find the last digits, so they must tell smaller differences apart.
   bool is_fine() const { return !is_loose() && hold_tenths <= 2; }
+  // Whether it makes only small changes.
+  bool is_delicate() const {
+    return hold_tenths == 0 || (!is_loose() && (hold_tenths <= 4 || variations > 0));
+  }
 };
 
 // Polish, and then the tubes.
@@ -70,6 +74,14 @@ class Refiner {
     refine(best, outlook, end - meter_.spent(), turn);
   }
 
+  // Like `refine`, with the delicate tools alone. They start level, since the coarse ones' rare large gains
+  // have crowded them out.
+  void finish(Incumbent<Control>& best, std::size_t outlook, double work, double turn) {
+    for (Tool& tool : tools_) tool.gain = tool.work = 0;
+    const Stint stint{outlook, meter_.spent() + work, turn, true};
+    while (has_time(stint)) take_turn(best, stint);
+  }
+
  private:
   // Setting a turn up is work too, and counting it means that the budget ends even where nothing can be
   // stepped.
@@ -90,6 +102,7 @@ class Refiner {
     std::size_t outlook = 0;
     double end = 0;
     double turn = 0;
+    bool is_delicate = false;
   };
 
   bool has_time(const Stint& stint) const {
@@ -133,6 +146,7 @@ class Refiner {
   void take_turn(Incumbent<Control>& best, const Stint& stint) {
     // A tool that gains nothing still gets turns, fewer the more it has had.
     const auto promise = [&](const Tool& tool) {
+      if (stint.is_delicate && !tool.is_delicate()) return -1.0;
       return (tool.gain + 0.05 * pace_.cost_unit) / (tool.work + 1);
     };
     Tool& tool = *std::max_element(tools_.begin(), tools_.end(),

@@ -139,8 +139,8 @@ TEST_CASE("the script does not depend on the threads") {
 // Pins the search's behaviour across compilers and machines, so that any change to it is deliberate.
 TEST_CASE("the search has its signature") {
   const Solution solution = load_problem(project_path("scenarios/routes/surf.toml"))->solve(brief_search());
-  CHECK(solution.simulated_frames == 3729490);
-  CHECK(sha256(solution.script).substr(0, 8) == "d4b1572f");
+  CHECK(solution.simulated_frames == 4013614);
+  CHECK(sha256(solution.script).substr(0, 8) == "a2911e76");
 }
 
 TEST_CASE("a goal that is out of reach exits 1, says how near it came, and writes that run", "[slow]") {
