@@ -158,6 +158,20 @@ TEST_CASE("a tube whose guide has a head start drops the frames that the guide w
   CHECK(hurried.cost < plain.cost - 3);
 }
 
+TEST_CASE("a finish improves a rough run, and leaves the coarse tools alone") {
+  const std::vector<TollRoad> roads{{3, 100}};
+  const auto rough = one_pass(roads[0], {.width = 1, .hold = 5});
+  Incumbent<int> best({});
+  best.offer(rough);
+  const Options options;
+  Meter meter(options, kNoCost);
+  Refiner<TollRoad> refiner(roads, meter, Random(1));
+  refiner.finish(best, 0, 1e5, 5e3);
+  CHECK(best.run().cost < rough.cost);
+  for (const Tool& tool : refiner.tools()) CHECK((tool.work > 0) == tool.is_delicate());
+  CHECK_FALSE(std::ranges::all_of(refiner.tools(), &Tool::is_delicate));
+}
+
 TEST_CASE("a search that is stopped returns its best so far") {
   const TollRoad road{1, 100};
   Options options;

@@ -77,7 +77,7 @@ HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Locate locate, std::size_t first, s
   }
 }
 
-// The four floats that lie in a row at `locate(lane)`, in a third of the shuffles that four gathers take.
+// The four floats that lie in a row at `locate(lane)`, in under half the shuffles that four gathers take.
 template <class Locate>
 HWY_INLINE Quartet gather_four(Locate locate) {
   const Floats a = load_blocks(Narrow(), locate, 0, 4);
