@@ -60,9 +60,8 @@ class Optimiser {
   static constexpr double kFinalistsShare = 0.12;
   // One turn of refinement for each wide beam.
   static constexpr double kTurnShare = 0.06;
-  // On top of the budget, for a winner whose refinement has gained more than so many cost units.
+  // On top of the budget, for a winner whose refinement has not run dry.
   static constexpr double kFinishShare = 0.1;
-  static constexpr double kUnsettledGain = 0.02;
 
   // A run with its own start, which is searched and refined apart from the others.
   struct Rival {
@@ -238,7 +237,7 @@ class Optimiser {
     Refiner<M> refiner(outlooks_, meter_, Random(random_.bits()), tools_);
     const double cost_before = best_.run().cost;
     refiner.refine_with_detours(best_, outlook_, std::max(left(), budget_.work / 8), turn());
-    if (cost_before - best_.run().cost > kUnsettledGain * pace_.cost_unit)
+    if (cost_before - best_.run().cost > Refiner<M>::kLeastGain * pace_.cost_unit)
       refiner.finish(best_, outlook_, budget_.work * kFinishShare, turn());
   }
 

@@ -51,6 +51,9 @@ class Refiner {
  public:
   using Control = typename M::Control;
 
+  // In cost units: a spell of refinement that gains no more than this has run dry.
+  static constexpr double kLeastGain = 0.02;
+
   Refiner(const std::vector<M>& outlooks, Meter& meter, Random random)
       : Refiner(outlooks, meter, random, toolkit_for(outlooks[0].pace())) {}
   Refiner(const std::vector<M>& outlooks, Meter& meter, Random random, const Toolkit& tools)
@@ -95,8 +98,6 @@ class Refiner {
   // The share of tubes kept for the outlook that found the run; the rest draw lots. What leads a beam from
   // the start is often not what improves its run.
   static constexpr double kLoyalty = 0.3;
-  // In cost units, for a round of as many turns as there are tools.
-  static constexpr double kLeastGain = 0.02;
 
   struct Stint {
     std::size_t outlook = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "goldsrc/fast/squad.hpp"
@@ -58,7 +59,10 @@ struct Control {
   std::size_t script_index() const { return static_cast<std::size_t>(bite) << 16U | heading; }
   bool seeks_ladder() const { return steer == Steer::climb || steer == Steer::mantle; }
   bool ducks_in_air() const { return legs == Legs::duck || legs == Legs::duck_jump || legs == Legs::jumpbug; }
-  bool operator==(const Control&) const = default;
+  // As one word, since runners ask on every frame.
+  constexpr bool operator==(const Control& other) const {
+    return std::bit_cast<std::uint64_t>(*this) == std::bit_cast<std::uint64_t>(other);
+  }
 };
 
 // Turns controls into commands.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <climits>
 #include <deque>
 
@@ -233,18 +232,14 @@ class HalfLife::Crowd {
     const Driver& driver = *driver_;
     if (company.is_in_step) {
       const Control* controls = company.controls[0];
-      if (!is_same(controls[frame], controls[frame - 1])) squad.reorder_all(driver.order(controls[frame]));
+      if (controls[frame] != controls[frame - 1]) squad.reorder_all(driver.order(controls[frame]));
       return;
     }
     for (std::size_t lane = 0; lane < squad.size; ++lane) {
       const Control* controls = company.controls[lane];
-      if (squad.frames_left[lane] > 0 && !is_same(controls[frame], controls[frame - 1]))
+      if (squad.frames_left[lane] > 0 && controls[frame] != controls[frame - 1])
         squad.reorder(lane, driver.order(controls[frame]));
     }
-  }
-
-  static bool is_same(const Control& a, const Control& b) {
-    return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
   }
 
   void disband(std::span<Member> members, Company& company, int frames) {
