@@ -127,37 +127,44 @@ class Beam {
     if (pass_.cell_size > 0) task.grid.emplace(pass_.cell_size, Random(pass_.seed, front_.layer + 1));
     task.haunts = haunts_ ? &*haunts_ : nullptr;
     task.frame = front_.frame;
+    if (has_guide()) add_tube(task);
     return task;
   }
 
-  void advance_guide(LayerTask<Control>& task) {
-    if (front_.frame >= std::ssize(guide_)) return;
-    const auto controls = stretch(guide_, front_.frame, task.frames);
-    follow(model_, front_.guide, controls);
-    if (!pass_.departs) task.guide_controls = controls;
+  bool has_guide() const { return front_.frame < std::ssize(guide_); }
+
+  void add_tube(LayerTask<Control>& task) const {
+    if (!pass_.departs) task.guide_controls = stretch(guide_, front_.frame, task.frames);
     task.variations = pass_.departs ? 0 : pass_.variations;
     task.seed = pass_.seed + front_.layer;
-    task.guide_place = model_.place(front_.guide);
-    task.tilt = tilt_;
     task.radius = static_cast<float>(pass_.radius);
     task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);
   }
 
+  // The serial part of a layer, which no state needs until it has been stepped. The tilt is levelled for the
+  // layer before.
+  void do_chores(LayerTask<Control>& task) {
+    if (guide_before_) level_tilt(*std::exchange(guide_before_, {}), model_.place(front_.guide));
+    if (has_guide()) {
+      if (pass_.tilt_softness > 0) guide_before_ = model_.place(front_.guide);
+      follow(model_, front_.guide, stretch(guide_, front_.frame, task.frames));
+      task.guide_place = model_.place(front_.guide);
+      task.tilt = tilt_;
+    }
+    // The nearest run, if it has not been traced yet, may hang from the last layer but one.
+    if (front_.layer % kLayersPerCheckpoint == kLayersPerCheckpoint - 1) front_.history.prune(2);
+  }
+
   void step() {
     auto task = next_task();
-    const Place guide_before = model_.place(front_.guide);
-    advance_guide(task);
     const StateWork measure(meter_);
-    stepper_.expand(front_.states, task, front_.standing);
+    stepper_.expand(front_.states, task, front_.standing, [this, &task] { do_chores(task); });
     state_work_ += (measure.average() - state_work_) / std::min(front_.layer + 1, 8);
     if (const auto& finisher = stepper_.finisher; finisher.cost < (best_.finished ? best_.cost : kNoCost)) {
       best_ = {controls_to(finisher, front_.layer), true, finisher.cost};
     }
     note_leader(task.frames);
-    // Now the nearest run, if it has not been traced yet, hangs from the last layer, which pruning keeps.
-    if (front_.layer % kLayersPerCheckpoint == kLayersPerCheckpoint - 1) front_.history.prune();
     stepper_.select(front_.states, front_.history, task.frames);
-    if (pass_.tilt_softness > 0 && task.guide_place) level_tilt(guide_before, *task.guide_place);
     front_.frame += task.frames;
     ++front_.layer;
     const std::size_t stride = 1 + front_.states.size() / 1000;
@@ -224,6 +231,7 @@ class Beam {
     rescue_until_ = std::max(rescue_until_, front_.frame + kLayersPerCheckpoint * pass_.hold);
     for (int back = 0; back < rescues_ && checkpoints_.size() > 1; ++back) checkpoints_.pop_back();
     front_ = checkpoints_.back();
+    guide_before_.reset();
     if (pace_.is_race) haunts_.emplace(kLayersPerCheckpoint * pace_.hold);
     front_.standing.rank_limit = Ranking::kRanks;
   }
@@ -241,6 +249,8 @@ class Beam {
   double state_work_ = 1;
   std::optional<Haunts> haunts_;
   Tilt tilt_;
+  // Where the guide was before the last layer, if the tilt has yet to be levelled for that layer.
+  std::optional<Place> guide_before_;
   int rescues_ = 0;
   int rescue_until_ = -1;
   Attempt<Control> best_;

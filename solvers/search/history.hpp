@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -30,9 +31,11 @@ class History {
     return layers_.back().links;
   }
 
-  // Drops every state that has no descendant in the last layer. Nearly all have none.
-  void prune() {
-    for (std::size_t layer = layers_.size(); layer-- > 1;) {
+  // Drops every state that has no descendant in the last `spared` layers, which stay whole. Nearly all have
+  // none.
+  void prune(std::size_t spared = 1) {
+    const std::size_t end = layers_.size() - std::min(layers_.size(), spared - 1);
+    for (std::size_t layer = end; layer-- > 1;) {
       const auto& parents = layers_[layer - 1].links;
       std::vector<Link<Control>> kept;
       std::uint32_t last_parent = UINT32_MAX;
@@ -44,7 +47,7 @@ class History {
       if (kept.size() == parents.size() && layer < pruned_layers_) break;
       layers_[layer - 1].links = std::move(kept);
     }
-    pruned_layers_ = layers_.size();
+    pruned_layers_ = end;
   }
 
   // The controls of a child of the first `depth` layers. The tree's root lies `first_frame` frames into the

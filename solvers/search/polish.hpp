@@ -159,7 +159,7 @@ class Polisher {
   }
 
   void run_round() {
-    share_as_needed(heats_.size(), meter_.threads(), [&](std::size_t index) {
+    share_in_order(heats_.size(), meter_.threads(), [&](std::size_t index) {
       static thread_local Scratch scratch;
       run_heat(heats_[index], scratch);
     });

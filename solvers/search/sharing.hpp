@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <cstddef>
+#include <thread>
+#include <utility>
 #include <vector>
 
 // Ways to share a loop among threads. Within jobs that run side by side (see Meter), the parts go to
@@ -60,5 +62,41 @@ void share_as_needed(std::size_t count, int threads, const Body& body) {
     }
   });
 }
+
+// The same for items that come longest first: each goes to the next thread that is free.
+template <class Body>
+void share_in_order(std::size_t count, int threads, const Body& body) {
+  alignas(64) std::atomic<std::size_t> next = 0;
+  in_parts(threads, [&](int /*part*/) {
+    for (std::size_t index = next++; index < count; index = next++) body(index);
+  });
+}
+
+// Serial work that the items of a shared loop need only part of the way through. The first thread to come
+// does it, while the others get going.
+template <class Work>
+class alignas(64) Errand {
+ public:
+  explicit Errand(Work work) : work_(std::move(work)) {}
+
+  // Does the work, unless another thread has taken it on.
+  void volunteer() {
+    if (is_taken_.load(std::memory_order_relaxed) || is_taken_.exchange(true)) return;
+    work_();
+    is_done_.store(true, std::memory_order_release);
+  }
+
+  // The same, and returns only once it is done.
+  void await() {
+    volunteer();
+    // The wait is a few microseconds, far less than it takes to sleep and wake.
+    while (!is_done_.load(std::memory_order_acquire)) std::this_thread::yield();
+  }
+
+ private:
+  Work work_;
+  std::atomic<bool> is_taken_ = false;
+  std::atomic<bool> is_done_ = false;
+};
 
 }  // namespace strafeopt::search

@@ -19,7 +19,7 @@ class Tilt {
     float cost = 0;
   };
 
-  // So many states say enough of a layer, and keep this serial step short.
+  // So many states say enough of a layer, and one thread levels them while the others step.
   static constexpr std::size_t kMostSamples = 128;
 
   float cost(const Place& place, const Place& guide) const {

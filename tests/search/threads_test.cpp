@@ -1,4 +1,5 @@
 #include <catch2/catch.hpp>
+#include <chrono>
 #include <stdexcept>
 #include <thread>
 
@@ -16,6 +17,7 @@ TEST_CASE("shared loops visit every item once, inside jobs too") {
     std::vector<int> counts(count);
     share_evenly(count, threads, [&](std::size_t index) { ++counts[index]; });
     share_as_needed(count, threads, [&](std::size_t index) { counts[index] += 10; });
+    share_in_order(count, threads, [&](std::size_t index) { counts[index] += 100; });
     return counts;
   };
   const std::vector<std::size_t> sizes{0, 3, 1000};
@@ -24,9 +26,26 @@ TEST_CASE("shared loops visit every item once, inside jobs too") {
     in_jobs[job] = visits(sizes[job], options.threads);
   });
   for (std::size_t job = 0; job < sizes.size(); ++job) {
-    CHECK(in_jobs[job] == std::vector<int>(sizes[job], 11));
+    CHECK(in_jobs[job] == std::vector<int>(sizes[job], 111));
     CHECK(visits(sizes[job], options.threads) == in_jobs[job]);
   }
+}
+
+TEST_CASE("an errand is run once, and is done for every thread that awaits it") {
+  const int threads = GENERATE(5, 2, 1);
+  int runs = 0;
+  Errand errand([&] {
+    // Long enough for the others to come.
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    ++runs;
+  });
+  std::vector<int> seen(20);
+  share_as_needed(seen.size(), threads, [&](std::size_t index) {
+    if (index % 2 == 0) errand.volunteer();
+    errand.await();
+    seen[index] = runs;
+  });
+  CHECK(seen == std::vector<int>(seen.size(), 1));
 }
 
 TEST_CASE("jobs side by side add up their work, and divide the memory alike on any threads") {
