@@ -43,6 +43,7 @@ class FieldBuilder {
       queue_.pop();
       consider(offer);
     }
+    for (std::size_t way = 0; way < notes_.size(); ++way) field_.ways[way].next = notes_[way].next;
     auto& firsts = field_.first_ways;
     const auto used = std::find_if(firsts.begin(), firsts.end(), [](int way) { return way != Way::kNone; });
     field_.first_span = static_cast<int>(used - firsts.begin());
@@ -56,6 +57,8 @@ class FieldBuilder {
     float key = 0;
     float requirement = 0;
     std::int32_t span = 0;
+    // As in Way. Most of the time goes on walking these lists, and notes are a quarter the size.
+    std::int32_t next = Way::kNone;
   };
 
   struct Tally {
@@ -183,7 +186,7 @@ class FieldBuilder {
     // The offer had kept out those of other neighbours. They are made again, each as its own anchor.
     tally(offer.span).offered_key = kFar;
     terrain_.for_each_neighbour(offer.span, [&](int other) {
-      for (int ahead = field_.first_way(other); ahead != Way::kNone; ahead = field_.ways[ahead].next) {
+      for (int ahead = field_.first_way(other); ahead != Way::kNone; ahead = notes_[ahead].next) {
         make_offer(ahead, offer.span, false);
       }
     });
@@ -195,7 +198,7 @@ class FieldBuilder {
     notes_.push_back({offer.key, requirement, offer.span});
     field_.first_ways.resize(terrain_.span_count(), Way::kNone);
     Tally& own = tally(offer.span);
-    (own.last_way == Way::kNone ? field_.first_ways[offer.span] : field_.ways[own.last_way].next) = index;
+    (own.last_way == Way::kNone ? field_.first_ways[offer.span] : notes_[own.last_way].next) = index;
     own.last_way = index;
     own.bar = heights_.bar_after(way, terrain_.span(offer.span)).value_or(-kFar);
     field_.is_connected = field_.is_connected || own.is_source;
@@ -298,7 +301,7 @@ class FieldBuilder {
       const Span& span = terrain_.span(index);
       if (span.medium != Span::Medium::air || span.low > last.high || span.high < last.low) continue;
       for (int way = field_.first_way(index); way != Way::kNone && notes_[way].key <= key_limit;
-           way = field_.ways[way].next) {
+           way = notes_[way].next) {
         if (notes_[way].requirement <= requirement_limit) return way;
       }
     }
