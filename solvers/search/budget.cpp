@@ -5,7 +5,7 @@
 namespace strafeopt::search {
 
 Budget budget_for(const Options& options, const Pace& pace) {
-  constexpr Budget kBudgets[] = {{7e6, 4}, {7.5e7, 10}, {3.5e8, 16}};
+  constexpr Budget kBudgets[] = {{7e6, 4}, {7.5e7, 10}, {3.5e8, 16, 3}};
   // The budgets are for a route of up to this many holds. Longer ones get as much for each hold, so that time
   // grows in proportion to length; very short ones need less.
   constexpr double kUsualHolds = 80;

@@ -10,6 +10,8 @@ struct Budget {
   double work = 0;
   // How many wide beams, each with other settings, compete to be refined to the end.
   int starts = 1;
+  // How many finishes the winner may get on top of the work, while each spell before still gained.
+  int finishes = 1;
 };
 
 Budget budget_for(const Options& options, const Pace& pace);

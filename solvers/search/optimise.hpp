@@ -31,7 +31,7 @@ class Optimiser {
         budget_(budget_for(options, pace_)),
         refines_(options.refine),
         brief_(std::move(brief)),
-        meter_(options, budget_.work * (1 + (refines_ ? kFinishShare : 0))),
+        meter_(options, budget_.work * (1 + (refines_ ? kFinishShare * budget_.finishes : 0))),
         random_(options.seed),
         outlooks_(outlooks_of(model)),
         tools_(toolkit_for(pace_)),
@@ -60,7 +60,7 @@ class Optimiser {
   static constexpr double kFinalistsShare = 0.12;
   // One turn of refinement for each wide beam.
   static constexpr double kTurnShare = 0.06;
-  // On top of the budget, for a winner whose refinement has not run dry.
+  // Of each finish. It is on top of the budget, for a winner whose refinement has not run dry.
   static constexpr double kFinishShare = 0.1;
 
   // A run with its own start, which is searched and refined apart from the others.
@@ -235,10 +235,13 @@ class Optimiser {
 
   void refine_winner() {
     Refiner<M> refiner(outlooks_, meter_, Random(random_.bits()), tools_);
-    const double cost_before = best_.run().cost;
+    double cost_before = best_.run().cost;
     refiner.refine_with_detours(best_, outlook_, std::max(left(), budget_.work / 8), turn());
-    if (cost_before - best_.run().cost > Refiner<M>::kLeastGain * pace_.cost_unit)
+    for (int count = 0; count < budget_.finishes; ++count) {
+      if (cost_before - best_.run().cost <= Refiner<M>::kLeastGain * pace_.cost_unit) return;
+      cost_before = best_.run().cost;
       refiner.finish(best_, outlook_, budget_.work * kFinishShare, turn());
+    }
   }
 
   Pace pace_;

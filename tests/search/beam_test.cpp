@@ -172,6 +172,21 @@ TEST_CASE("a finish improves a rough run, and leaves the coarse tools alone") {
   CHECK_FALSE(std::ranges::all_of(refiner.tools(), &Tool::is_delicate));
 }
 
+TEST_CASE("a thorough search goes on finishing only while that gains") {
+  const auto work_in_budgets = [](const TollRoad& road) {
+    Options options{.effort = Effort::thorough, .effort_scale = 0.0002, .threads = 1};
+    double share = 0;
+    options.on_progress = [&](double done, std::optional<double> /*cost*/) { share = done; };
+    optimise(road, options);
+    // The share counts on three finishes, each a tenth of the budget.
+    return 1.3 * share;
+  };
+  CHECK(work_in_budgets({1, 8}) < 1.05);
+  const double on_a_long_road = work_in_budgets({1, 2000});
+  CHECK(on_a_long_road > 1.15);
+  CHECK(on_a_long_road < 1.4);
+}
+
 TEST_CASE("a search that is stopped returns its best so far") {
   const TollRoad road{1, 100};
   Options options;
