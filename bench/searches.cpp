@@ -45,10 +45,9 @@ Cost cost_of_beam(const goldsrc::HalfLife& model, std::size_t width, int threads
   return cost;
 }
 
-// A whole search, refinement too, at a share of the quick effort.
-Cost cost_of_solve(const goldsrc::HalfLife& model, int threads, double share, bool watches_memory) {
+// A whole search, refinement too.
+Cost cost_of_solve(const goldsrc::HalfLife& model, search::Options options, bool watches_memory = false) {
   double bytes = 0;
-  search::Options options{.effort = search::Effort::quick, .effort_scale = share, .threads = threads};
   if (watches_memory) watch_memory(options, bytes);
   const Stopwatch watch;
   const auto result = search::optimise(model, options);
@@ -97,7 +96,11 @@ Cost cost_of_wide_beam(const goldsrc::HalfLife& model, int threads) {
 }
 
 Cost cost_of_quick_solve(const goldsrc::HalfLife& model, int threads) {
-  return cost_of_solve(model, threads, 1, false);
+  return cost_of_solve(model, {.effort = search::Effort::quick, .threads = threads});
+}
+
+Cost cost_of_normal_solve(const goldsrc::HalfLife& model, int threads) {
+  return cost_of_solve(model, {.effort = search::Effort::normal, .threads = threads});
 }
 
 // `small` and `large` are told whether to watch the memory, which takes time.
@@ -127,7 +130,10 @@ auto beam_on(const goldsrc::HalfLife& model, std::size_t width) {
 
 // At a quarter of the quick effort, or the long one would take minutes.
 auto solve_on(const goldsrc::HalfLife& model) {
-  return [=](bool watches_memory) { return cost_of_solve(model, 1, 0.25, watches_memory); };
+  return [=](bool watches_memory) {
+    return cost_of_solve(model, {.effort = search::Effort::quick, .effort_scale = 0.25, .threads = 1},
+                         watches_memory);
+  };
 }
 
 // With the cap the speed settles, so only the length differs. Without it, the longer run is also far faster.
@@ -150,6 +156,9 @@ void register_searches() {
       });
       register_once("rate/solve/" + route->name, [=](benchmark::State& state) {
         measure_rate(state, load_scenario(route->file), cost_of_quick_solve);
+      });
+      register_once("rate/normal-solve/" + route->name, [=](benchmark::State& state) {
+        measure_rate(state, load_scenario(route->file), cost_of_normal_solve);
       });
     }
   }
