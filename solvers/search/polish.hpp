@@ -197,8 +197,14 @@ class Polisher {
 
   void run_hold(Heat& heat, int hold, Scratch& scratch) const {
     auto& [controls, runners, running] = scratch;
-    for (std::size_t index = 0; index < runners.size(); ++index)
-      runners[index].controls = stretch(controls[running[index]], hold * pace_.hold, pace_.hold);
+    // A long run's trials outgrow the core's cache, so their next controls are fetched a hold ahead.
+    const int ahead = std::min((hold + 2) * pace_.hold, size()) - 1;
+    for (std::size_t index = 0; index < runners.size(); ++index) {
+      const auto& own = controls[running[index]];
+      runners[index].controls = stretch(own, hold * pace_.hold, pace_.hold);
+      __builtin_prefetch(&own[std::max(0, ahead - pace_.hold / 2)]);
+      __builtin_prefetch(&own[ahead]);
+    }
     const bool weeds = pace_.is_race && hold % 2 == 1 && hold + 1 < std::ssize(milestones_);
     heat.work += follow_all(model_, std::span(runners), weeds);
     const double bar = weeds ? milestones_[hold + 1].estimate + kHopeless * pace_.cost_unit : 0;

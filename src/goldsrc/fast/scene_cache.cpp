@@ -155,6 +155,12 @@ LocalStepper::LocalStepper(const Scene& whole, const Settings& settings)
       cache_(whole, 32, {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size},
              &wide_cache_) {}
 
+const SceneCache::Entry& LocalStepper::surroundings(const Vec3& position) const {
+  // A long run in the open crosses more of the wide cache's cells than a core's cache holds, and needs none.
+  const auto& district = district_cache_.around(position);
+  return district.scene.nodes.size() <= kSmallScene ? district : wide_cache_.around(position);
+}
+
 bool LocalStepper::stays_near(const Player& player, int msec) const {
   const auto size = [](const Vec3& v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
   double speed = length(player.velocity) + 2 * size(player.base_velocity) + push_per_ms_ * msec;

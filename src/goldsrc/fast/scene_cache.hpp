@@ -64,7 +64,7 @@ class LocalStepper {
   const Scene& scene_at(const Vec3& position) const { return cache_.around(position).scene; }
 
   // One for more than a hundred.
-  const SceneCache::Entry& surroundings(const Vec3& position) const { return wide_cache_.around(position); }
+  const SceneCache::Entry& surroundings(const Vec3& position) const;
 
  private:
   bool stays_near(const Player& player, int msec) const;
