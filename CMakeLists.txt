@@ -74,7 +74,6 @@ add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)
 include(cmake/embed.cmake)
 # Restyling and splicing a script run the search, so they are built with it.
 add_layer(engine src/engine SOURCES src/engine src/hltas/restyle src/hltas/splice USES formats report search)
-include(compat/targets.cmake)
 
 # The public API.
 add_library(strafeopt_api INTERFACE)

@@ -39,9 +39,6 @@ set_target_properties(strafeopt_api PROPERTIES EXPORT_NAME strafeopt)
 install(TARGETS strafeopt_api EXPORT strafeopt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/strafeopt TYPE INCLUDE)
 
-install(TARGETS ${STRAFEOPT_COMPAT_TARGETS} EXPORT strafeopt)
-install(DIRECTORY compat/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/strafeopt FILES_MATCHING PATTERN *.hpp)
-
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/strafeopt)
 install(EXPORT strafeopt NAMESPACE strafeopt:: FILE strafeopt-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/strafeopt-config.cmake.in strafeopt-config.cmake @ONLY)

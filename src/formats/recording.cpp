@@ -50,9 +50,9 @@ void Shadow::prepare(const RecordedFrame& frame) {
   const bool first = !std::exchange(started_, true);
   if (!frame.before) return;
   if (first) {
-    const float health = player.health;
-    player = starting_player({}, {}, frame.before->ducked);
-    player.health = health;
+    const Player given = std::exchange(player, starting_player({}, {}, frame.before->ducked));
+    player.health = given.health;
+    player.gear = given.gear;
     if (!player.ducked) player.eye = settings.rules().standing_eye;
   }
   if (first && frame.before->ducking) player.buttons = kDuck;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "formats/free_position.hpp"
 #include "formats/game_log.hpp"
 #include "goldsrc/entities/level.hpp"
@@ -14,51 +16,12 @@ namespace {
 // Loading steps the entities through all of it.
 constexpr double kLatestStart = 3600;
 
-Build read_build(const Value& game) {
-  std::vector<std::string> names;
-  names.reserve(kBuilds.size());
-  for (const Build build : kBuilds) names.emplace_back(name_of(build));
-  const Build build = game["build"] ? kBuilds[game["build"].choice(names)] : Build::steam_windows;
-  if (!game["rules"] || game["rules"].choice({"half-life", "cs"}) == 0) {
-    if (game["weapon_speed"])
-      game["weapon_speed"].fail("only Counter-Strike has 'weapon_speed'",
-                                "add rules = \"cs\", or remove this line");
-    return build;
-  }
-  if (build != Build::steam_windows)
-    game["build"].fail("Counter-Strike has only the steam-windows build", "remove this line");
-  if (game["long_jump"].boolean_or(false))
-    game["long_jump"].fail("Counter-Strike has no long jump module", "remove this line");
-  return Build::counter_strike;
-}
-
 double read_start_time(const Value& time, const Ruleset& rules) {
   const double seconds = time.number_or(rules.start_time, 1, kLatestStart);
   if (std::abs(seconds * 1000 - std::round(seconds * 1000)) > 1e-6)
     time.fail("'start.time' must be a whole number of milliseconds",
               fmt::format("write time = {:.3f}", seconds));
   return seconds;
-}
-
-void read_game(const Value& game, Scenario& scenario) {
-  std::vector<std::string> keys{"rules",   "build",    "weapon_speed", "frame_ms",
-                                "zero_ms", "bhop_cap", "long_jump",    "sv_rollangle"};
-  for (const auto& variable : kConsoleVariables) keys.emplace_back(variable.name);
-  game.allow_keys(keys);
-
-  Settings& settings = scenario.settings;
-  settings = Settings::defaults_for(read_build(game));
-  settings.weapon_speed = r(game["weapon_speed"].number_or(settings.weapon_speed, 0.001));
-  for (const auto& [name, member] : kConsoleVariables) {
-    const bool is_size =
-        member == &Settings::max_speed || member == &Settings::max_velocity || member == &Settings::step_size;
-    settings.*member = r(game[std::string(name)].number_or(settings.*member, is_size ? 0 : -Value::kLargest));
-  }
-  if (game["sv_rollangle"]) settings.roll_angle = r(game["sv_rollangle"].number_or(0, -90, 90));
-  settings.bhop_cap = game["bhop_cap"].boolean_or(settings.bhop_cap);
-  settings.long_jump = game["long_jump"].boolean_or(settings.long_jump);
-  scenario.frame_ms = game["frame_ms"].integer_or(scenario.frame_ms, 1, 255);
-  scenario.zero_ms = game["zero_ms"].boolean_or(false);
 }
 
 // The state after a frame of the log. What a log does not hold, such as the duck timer, comes from simulating
@@ -135,12 +98,13 @@ void settle_start(const Value& key, Scenario& scenario) {
   }
 }
 
-void read_start(const Value& start, Scenario& scenario) {
-  start.allow_keys(
-      {"position", "velocity", "yaw", "ducked", "spawn", "log", "frame", "health", "time", "settle"});
+void read_start(const Value& start, const Gear& gear, Scenario& scenario) {
+  start.allow_keys({"position", "velocity", "yaw", "ducked", "spawn", "log", "frame", "health", "time",
+                    "settle", "weapons", "items"});
   const Value source = start_source(start);
   const Vec3 velocity = start["velocity"] ? start["velocity"].vector() : Vec3{};
   scenario.start = starting_player({}, velocity, start["ducked"].boolean_or(false));
+  scenario.start.gear = gear;
   if (!scenario.start.ducked) scenario.start.eye = scenario.settings.rules().standing_eye;
   if (start["log"]) {
     start_from_log(start, scenario);
@@ -181,13 +145,15 @@ Scenario read_scenario(const Value& root) {
   root.allow_keys({"format", "model", "game", "world", "start", "goal"});
   Scenario scenario;
   read_game(root["game"], scenario);
+  const Gear gear = read_gear(root, scenario.settings);
+  const Hosting hosting{scenario.settings.server, std::popcount(gear.carried)};
   const double start_time = read_start_time(root["start"]["time"], scenario.settings.rules());
   const bool moves = root["world"]["moving"].boolean_or(true);
-  scenario.world = std::make_shared<World>(
-      read_world(root["world"], scenario.settings.build, moves ? std::optional(start_time) : std::nullopt));
+  scenario.world = std::make_shared<World>(read_world(
+      root["world"], scenario.settings.build, moves ? std::optional(start_time) : std::nullopt, hosting));
   if (moves) scenario.start_world = scenario.world->level->start;
   if (root["world"]["map"]) scenario.map = root["world"]["map"].path();
-  read_start(root["start"], scenario);
+  read_start(root["start"], gear, scenario);
   scenario.goal = read_goal(root["goal"], *scenario.world, scenario.settings, scenario.frame_ms);
   if (scenario.zero_ms && (root["goal"]["seconds"] || scenario.goal.measures_jump()))
     root["game"]["zero_ms"].fail("this goal needs frames of one length", "remove this line");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/value.hpp"
+#include "goldsrc/entities/level.hpp"
 #include "goldsrc/scenario.hpp"
 
 namespace strafeopt::goldsrc {
@@ -13,9 +14,13 @@ inline Scenario load_scenario(const std::filesystem::path& path,
   return read_scenario(Value::load_scenario(path, overrides));
 }
 
-// The parts of a scenario: the tables [world] and [goal], and any { min, max }.
+// The parts of a scenario: the tables [game], [world] and [goal], and any { min, max }.
 // Without a `start_time` the world is frozen, and a goal in a bare scene can name no entity.
-World read_world(const Value& table, Build build, std::optional<double> start_time = std::nullopt);
+World read_world(const Value& table, Build build, std::optional<double> start_time = std::nullopt,
+                 const Hosting& hosting = {});
+void read_game(const Value& game, Scenario& scenario);
+// What the player starts with. It sets the speed in the settings.
+Gear read_gear(const Value& root, Settings& settings);
 Goal read_goal(const Value& table, const Scene& scene);
 Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms = 10);
 Box read_box(const Value& table);

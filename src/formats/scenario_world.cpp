@@ -78,21 +78,21 @@ Shape read_hull_shape(const Value& table) {
   return *shape;
 }
 
-World read_map(const Value& key, Build build, std::optional<double> start_time) {
+World read_map(const Value& key, Build build, std::optional<double> start_time, const Hosting& hosting) {
   const auto path = key.path();
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
     key.fail(fmt::format("there is no map at '{}'", one_line(path.string())),
              "give the path of a .bsp, relative to the scenario file");
   }
-  return start_time ? parse_moving_map(read_bytes(path), path.string(), build, *start_time)
+  return start_time ? parse_moving_map(read_bytes(path), path.string(), build, *start_time, hosting)
                     : load_map(path, build);
 }
 
 }  // namespace
 
-World read_world(const Value& table, Build build, std::optional<double> start_time) {
+World read_world(const Value& table, Build build, std::optional<double> start_time, const Hosting& hosting) {
   table.allow_keys({"map", "moving", "plane", "box", "hull"});
-  World world = table["map"] ? read_map(table["map"], build, start_time)
+  World world = table["map"] ? read_map(table["map"], build, start_time, hosting)
                 : start_time ? empty_moving_world(build, *start_time)
                              : World{};
 

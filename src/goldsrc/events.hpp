@@ -35,6 +35,7 @@ enum Event : std::uint32_t {
   kCarried = 1U << 18U,
   kViewTurned = 1U << 19U,
   kLeftLevel = 1U << 20U,
+  kBroke = 1U << 21U,
 };
 
 // What happened during a command. Nothing here affects the next one.

@@ -63,12 +63,16 @@ struct EntityGoal {
   Targets finish;
   // A timer's: only the frames since the last press of one of these count.
   Targets start;
-  // That press must end on the ground, and no faster than this.
+  // A search keeps to what every league allows: that press must end on the ground, and no faster than
+  // `max_start_speed`. The plugins themselves take any press.
   double max_start_speed = 0;
+  bool is_strict = true;
+  // Whether a strict run may press or break anything before the start.
+  bool may_prepare = true;
 
   bool is_started_by(const Player& player, const Events& events) const {
-    return start.has(events.pressed) && player.on_ground() &&
-           horizontal_length(player.velocity) <= max_start_speed;
+    return start.has(events.pressed) &&
+           (!is_strict || (player.on_ground() && horizontal_length(player.velocity) <= max_start_speed));
   }
 };
 

@@ -62,9 +62,7 @@ std::string reason_for(Verdict verdict, const Goal& goal, const Progress& progre
   if (verdict == Verdict::kept_out) return on_frame("the player enters a keep-out box");
   if (verdict == Verdict::fell)
     return on_frame(fmt::format("fall damage comes to {:.1f}", progress.fall_damage));
-  if (goal.is_timed() && progress.timer_start == 0)
-    return "the timer is never started: that takes a press on the ground, at no more than 1.2 times the "
-           "running speed";
+  if (goal.is_timed() && progress.timer_start == 0) return "the start button is never pressed";
   if (progress.waypoint < std::ssize(goal.waypoints)) {
     return fmt::format("waypoint {} is not reached", progress.waypoint + 1);
   }
@@ -101,6 +99,7 @@ Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
   // The search keeps out of a trigger_hurt, but a given run may well survive one.
   Goal goal = scenario.goal;
   bool warn_of_hurt = std::exchange(goal.avoid_hurt, false);
+  if (goal.entity) goal.entity->is_strict = false;
   Run run;
   run.samples.push_back(sample_of({{}, scenario.start, {}}, 0));
   run.samples[0].yaw = scenario.start_yaw;

@@ -4,6 +4,7 @@
 
 #include "core/vec3.hpp"
 #include "goldsrc/command.hpp"
+#include "goldsrc/rules/weapons.hpp"
 #include "goldsrc/world/hull.hpp"
 
 namespace strafeopt::goldsrc {
@@ -44,6 +45,7 @@ struct Player {
   // In Counter-Strike, the milliseconds for which the last jump still tires the player.
   float stamina = 0;
   float health = 100;
+  Gear gear;
 
   bool on_ground() const { return ground != kNoEntity; }
   Hull hull() const { return ducked ? Hull::ducked : Hull::standing; }

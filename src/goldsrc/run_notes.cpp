@@ -18,8 +18,10 @@ constexpr std::size_t kMostSplits = 100;
 
 // Those of a point class that do something only when they are fired have no place to come near.
 bool has_a_body(const EntityInfo& entity) {
-  return !entity.model.empty() || entity.classname.starts_with("monster_") ||
-         entity.classname.starts_with("hostage");
+  constexpr std::array kBodies{"monster_", "hostage", "item_", "weapon_", "cycler_"};
+  return !entity.model.empty() || std::any_of(kBodies.begin(), kBodies.end(), [&](const char* start) {
+    return entity.classname.starts_with(start);
+  });
 }
 
 std::optional<std::string> unmodelled_warning(const Level& level, const EntityInfo& entity,

@@ -7,10 +7,6 @@
 
 namespace strafeopt::goldsrc {
 
-// Rounded in the Windows builds alone, and in the other two alone.
-constexpr double round_on_windows(Build build, double x) { return ruleset_of(build).air_room(x); }
-constexpr double round_on_linux(Build build, double x) { return ruleset_of(build).view_angle(x); }
-
 struct SinCos {
   float sin = 0;
   float cos = 1;
@@ -21,7 +17,7 @@ SinCos game_sincos(Build build, double degrees);
 
 // The same for an entity's angle.
 SinCos entity_sincos(Build build, double degrees);
-// The cosine of a command's yaw, not rounded.
+// The cosine of a command's yaw on Windows, not rounded.
 double wide_cosine(std::uint16_t yaw);
 
 // The view's for each of the 65,536 yaws that a command can hold.

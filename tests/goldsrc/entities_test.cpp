@@ -118,7 +118,7 @@ TEST_CASE("maneuvers equal the scalar simulator among things that move") {
 }
 
 TEST_CASE("maneuvers equal the scalar simulator on the reference maps", "[slow]") {
-  for (const char* name : {"reference/entities", "reference/cs", "reference/courses"}) {
+  for (const char* name : {"reference/valve", "reference/courses"}) {
     const auto folder = test::shared_path(name);
     if (!folder) return;
     for (const auto& file : test::files_in(*folder, ".toml")) {

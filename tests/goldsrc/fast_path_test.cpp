@@ -111,6 +111,7 @@ TEST_CASE("batches equal the scalar simulator on every instruction set") {
       {"game.build=anniversary", "game.zero_ms=true", "game.sv_maxspeed=251.5", "game.sv_gravity=333.3",
        "game.sv_maxvelocity=450"},
       {"game.rules=cs"},
+      {"game.rules=cs", "game.stamina=false", "game.autojump=true"},
       {"game.rules=cs", "game.weapon_speed=221", "game.frame_ms=7"},
       {"game.sv_airaccelerate=-3", "game.sv_friction=1.7", "game.frame_ms=25"}};
   test::on_every_instruction_set([&](std::uint64_t seed) {

@@ -6,11 +6,10 @@
 namespace strafeopt::test {
 namespace {
 
-// Installing writes to the build folder, so the two tests that do it take turns.
 TEST_CASE("installed, the program and an outside project solve the surf example alike", "[slow]") {
   const Scratch scratch;
   const auto result = run_shell(R"sh(set -e; cd "$1"
-    flock "$(dirname "$strafeopt")" cmake --install "$(dirname "$strafeopt")" --prefix prefix
+    cmake --install "$(dirname "$strafeopt")" --prefix prefix
     cmake -G Ninja -S "$2" -B outside -DCMAKE_PREFIX_PATH="$PWD/prefix"
     cmake --build outside
     examples=prefix/share/strafeopt/scenarios
@@ -25,21 +24,6 @@ TEST_CASE("installed, the program and an outside project solve the surf example 
   CHECK(read_text(scratch.path("program.hltas")) == read_text(scratch.path("library.hltas")));
   // A frame of gravity; and sqrt(400^2 + 30^2).
   CHECK(read_text(scratch.path("figures")) == "reached 1\nfalls at -8, from 0\nstrafes to 401.12\n");
-}
-
-TEST_CASE("installed, the library builds a program for release 0.1, which prints what it did then",
-          "[slow]") {
-  const Scratch scratch;
-  const auto old = project_path("tests/release_0_1");
-  const auto result = run_shell(R"sh(set -e; cd "$1"
-    flock "$(dirname "$strafeopt")" cmake --install "$(dirname "$strafeopt")" --prefix prefix
-    cmake -G Ninja -S "$2/program" -B old -DCMAKE_PREFIX_PATH="$PWD/prefix"
-    cmake --build old
-    old/old_program prefix/share/strafeopt/scenarios "$2/files/strafe.toml" >printed)sh",
-                                {scratch.path(""), old.string()});
-  INFO(result.out << result.err);
-  REQUIRE(result.status == 0);
-  CHECK(read_text(scratch.path("printed")) == read_text(old / "program/expected.txt"));
 }
 
 TEST_CASE("the completion offers commands, options and choices") {

@@ -69,6 +69,17 @@ void use_button(WorldFrame& frame, EntityState& button, const Message& message) 
     travel(frame, button, Phase::leaving, keys.away);
 }
 
+void strike_button(WorldFrame& frame, int slot) {
+  const Blueprint& keys = frame.level.blueprints[slot];
+  const bool is_home = frame.get(slot).phase == Phase::home;
+  if (keys.health <= 0 || (!is_home && !can_be_released(keys, frame.get(slot)))) return;
+  EntityState& button = frame.edit(slot);
+  button.listens = false;
+  button.activator = kThePlayer;
+  if (!is_home) return travel(frame, button, Phase::returning, keys.home);
+  if (!is_locked(frame, button)) travel(frame, button, Phase::leaving, keys.away);
+}
+
 void button_arrives(WorldFrame& frame, EntityState& button) {
   const Blueprint& keys = frame.keys(button);
   if (button.phase == Phase::leaving) {

@@ -91,7 +91,9 @@ class CauseGraph {
 };
 
 bool meets_the_player(const Blueprint& keys, const EntityState& entity) {
-  if (keys.kind == EntityKind::change_level) return true;
+  if (keys.kind == EntityKind::change_level || keys.kind == EntityKind::equip ||
+      keys.kind == EntityKind::strip)
+    return true;
   const bool switches =
       keys.kind == EntityKind::wall_toggle || keys.kind == EntityKind::push || keys.kind == EntityKind::hurt;
   return keys.is_brush() &&

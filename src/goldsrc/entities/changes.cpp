@@ -1,5 +1,7 @@
 #include "goldsrc/entities/changes.hpp"
 
+#include <bit>
+
 #include "core/random.hpp"
 
 namespace strafeopt::goldsrc {
@@ -111,7 +113,8 @@ std::uint64_t memory_key(const Level& level, const EntityState& entity) {
                          (state.listens ? 16 : 0) | (state.is_halted ? 32 : 0) | (state.has_acted ? 64 : 0) |
                          (state.speed < 0 ? 128 : 0) | (state.spin != Vec3f{} ? 256 : 0);
     const std::uint64_t names =
-        scramble(static_cast<std::uint64_t>(state.target) << 32U | (state.name ^ state.message << 12));
+        scramble(static_cast<std::uint64_t>(state.target) << 32U | (state.name ^ state.message << 12)) +
+        scramble(std::bit_cast<std::uint32_t>(state.health));
     return scramble(names + (static_cast<std::uint64_t>(counts ? state.count : 0) << 26U) +
                     (state.slot << 10) + switches);
   };

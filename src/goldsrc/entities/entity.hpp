@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "goldsrc/rules/weapons.hpp"
 #include "goldsrc/world/scene.hpp"
 
 namespace strafeopt::goldsrc {
@@ -28,7 +29,10 @@ enum class EntityKind : std::uint8_t {
   wall,
   wall_toggle,
   button_target,
+  cycler,
   plat_trigger,
+  armoury,
+  item,
   trigger_multiple,
   trigger_counter,
   gravity,
@@ -46,6 +50,8 @@ enum class EntityKind : std::uint8_t {
   counter_set,
   manager,
   multisource,
+  equip,
+  strip,
   delay,
   unmodelled,
   inert,
@@ -102,11 +108,14 @@ struct Blueprint {
   // A plat trigger's plat.
   Slot owner = kNobody;
   std::vector<Cue> plan;
+  // What an armoury_entity or a game_player_equip gives.
+  std::vector<Weapon> weapons;
   // A multisource's.
   std::vector<Slot> inputs;
 
   bool has_flag(int flag) const { return (flags & flag) != 0; }
-  bool is_brush() const { return model >= 0 || kind == EntityKind::plat_trigger; }
+  // Whether it has a place in the scene; a few have a box and no model.
+  bool is_brush() const { return model >= 0 || (kind >= EntityKind::cycler && kind <= EntityKind::item); }
   Vec3 size() const { return r(maxs - mins); }
 };
 
@@ -142,10 +151,11 @@ struct EntityState {
   bool is_halted = false;
   // A train has departed; a plat, or an entity that is not modelled, has been used.
   bool has_acted = false;
-  float speed = 0, wait = 0, delay = 0, damage = 0;
+  float speed = 0, wait = 0, delay = 0, damage = 0, health = 0;
   // Times of the clock: from when it may act again, and when it last did.
   float ready = 0, last = 0;
-  // A counter's count, a manager's next cue, or a bit for each of a multisource's inputs that is on.
+  // A counter's or an armoury's count, a manager's next cue, or a bit for each of a multisource's inputs that
+  // is on.
   std::int64_t count = 0;
 
   bool is_pusher() const { return kind <= EntityKind::wall_toggle; }

@@ -69,6 +69,9 @@ void use(WorldFrame& frame, int slot, const Message& message) {
     case EntityKind::conveyor:
       entity.speed = -entity.speed;
       return;
+    case EntityKind::equip:
+    case EntityKind::strip:
+      return use_outfitter(frame, entity, message);
     case EntityKind::unmodelled:
       entity.has_acted = true;
       return;

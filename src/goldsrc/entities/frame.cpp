@@ -63,9 +63,11 @@ void run_piece(WorldFrame& frame, const Settings& settings, const Command& comma
   touch_triggers(frame);
   touch_impacts(frame, impacts);
   frame.now = time;
-  if (presses_use) press_use_key(frame);
-  if ((command.buttons & (kSlash.button | kStab.button)) != 0 && holds_knife(settings))
-    swing_knife(frame, command.buttons, split.tau);
+  Gear& gear = player.gear;
+  if (presses_use && gear.drawing <= 0) press_use_key(frame);
+  if (holds_knife(settings, player) && gear.drawing <= 0) wield_knife(frame, command.buttons);
+  if (!gear.is_idle()) gear.count_down(split.tau);
+  if (gear.speed == settings.weapon_speed) gear.speed = 0;
   suffer_fall(frame, falling);
 }
 
@@ -77,11 +79,13 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
                 .view_pitch = static_cast<float>(command.pitch * kDegreesPerStep),
                 .view_yaw = static_cast<float>(command.yaw * kDegreesPerStep)};
   WorldFrame frame{*world.level, world.scene, near, settings.rules(), state, &player, events};
+  frame.auto_switch = settings.auto_switch;
   const FrameSplit split = split_frame(command.msec);
   const double dt = command.msec * 0.001;
   double time = dt + state.clock - command.msec / 1000.0;
   for (int piece = 0; piece < split.parts; ++piece)
     run_piece(frame, settings, command, split, r(time += split.tau));
+  frame.is_player_tall = is_tall(frame.rules, player);
   give_turns(frame, dt);
   state.clock += dt;
   return events;

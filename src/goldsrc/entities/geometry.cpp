@@ -5,6 +5,8 @@ namespace {
 
 constexpr int kFilingDepth = 4;
 constexpr Vec3 kOneUnit{1, 1, 1};
+// A tall player is taken for a standing one whose feet are in the same place.
+constexpr double kTallLift = 18;
 
 // Cells are numbered in filing order: a cell, then all of its upper half, then all of its lower half.
 std::uint64_t filing_cell(Box cell, const SolidExtent& box) {
@@ -68,9 +70,33 @@ void sort_by_filing(const WorldFrame& frame, std::vector<Item>& items) {
 
 }  // namespace
 
-SolidExtent player_box(const Player& player) {
-  const Vec3 half = half_size(player.hull());
-  return {r(r(player.position - half) - kOneUnit), r(r(player.position + half) + kOneUnit)};
+SolidExtent player_box(const WorldFrame& frame, const Vec3f& position) {
+  const Vec3 half = half_size(frame.player->hull());
+  const Vec3 high = frame.is_player_tall ? with_z(half, kTallHead) : half;
+  return {r(r(position - half) - kOneUnit), r(r(position + high) + kOneUnit)};
+}
+
+Body as_met_by_player(const WorldFrame& frame, Body body) {
+  if (!frame.is_player_tall) return body;
+  if (frame.level.owns(body.entity) && frame.level.entities[body.entity].kind == EntityKind::cycler) {
+    body.heads.fill(frame.level.source->tall_cycler_head);
+    body.nodes = frame.whole.nodes.data();
+  } else {
+    body.origin.z = r(body.origin.z - kTallLift);
+  }
+  return body;
+}
+
+const Scene& scene_on_way(const WorldFrame& frame, const Vec3f& end) {
+  Box way = Box{end, end}.including(frame.player->position);
+  if (frame.is_player_tall) way.max.z += kTallLift;
+  return frame.scene_for(way);
+}
+
+Gap gap_between(const Vec3& from, const Vec3& to) {
+  const Vec3 wide = to - from;
+  const Vec3 way{wide.x, r(wide.y), r(wide.z)};
+  return {way, std::sqrt(wide.z * way.z + way.y * way.y + way.x * way.x)};
 }
 
 Vec3 centre_of(const SolidExtent& box) { return r(box.min + box.max) * 0.5; }
@@ -81,15 +107,20 @@ Vec3f toward(const Vec3& way) {
 }
 
 Axes axes_of(Build build, const Vec3f& angles) {
-  const auto wide = [&](double degrees) {
+  double sp = 0, cp = 0, sy = 0, cy = 0, sr = 0, cr = 0;
+  const auto read = [&](double degrees, double& sin, double& cos) {
     const SinCos rounded = entity_sincos(build, degrees);
-    return std::pair<double, double>{rounded.sin, rounded.cos};
+    sin = rounded.sin;
+    cos = rounded.cos;
   };
-  const auto [sp, cp] = wide(angles.x);
-  const auto [sy, cy] = wide(angles.y);
-  const auto [sr, cr] = wide(angles.z);
-  return {r(Vec3{cp * cy, cp * sy, -sp}), r(Vec3{sr * sp * cy - cr * sy, sr * sp * sy + cr * cy, sr * cp}),
-          r(Vec3{cr * sp * cy + sr * sy, cr * sp * sy - sr * cy, cr * cp})};
+  read(angles.x, sp, cp);
+  read(angles.y, sy, cy);
+  read(angles.z, sr, cr);
+  const auto left = [&](double tilt) { return r(Vec3{tilt * cy - cr * sy, tilt * sy + cr * cy, sr * cp}); };
+  const auto up = [&](double tilt) { return r(Vec3{tilt * cy + sr * sy, tilt * sy - sr * cy, cr * cp}); };
+  const Ruleset& rules = ruleset_of(build);
+  return {r(Vec3{cp * cy, cp * sy, -sp}), left(rules.on_windows(sr * sp)), up(rules.on_windows(cr * sp)),
+          left(sr * sp), up(cr * sp)};
 }
 
 void set_angles(const WorldFrame& frame, EntityState& entity, const Vec3f& angles) {

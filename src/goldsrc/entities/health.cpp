@@ -5,10 +5,18 @@ namespace {
 
 constexpr double kFullHealth = 100;
 
-void knock_back(Player& player, const EntityState& pusher, double damage) {
+void knock_back(WorldFrame& frame, const EntityState& pusher, double damage) {
+  Player& player = *frame.player;
   const Vec3f source = r(centre_of(pusher.box) - Vec3{0, 0, 10});
-  const Vec3f way = toward(toward(r(source - centre_of(player_box(player)))));
-  player.velocity = r(player.velocity + r(way * -std::min(1000.0, (player.ducked ? 10 : 5) * damage)));
+  const Vec3 centre = centre_of(player_box(frame));
+  const double force = -std::min(1000.0, (player.ducked ? 10 : 5) * damage);
+  if (!frame.rules.is_windows) {
+    player.velocity = r(player.velocity + r(toward(toward(r(source - centre))) * force));
+    return;
+  }
+  const Gap gap = gap_between(centre, source);
+  const Vec3 way = gap.length == 0 ? Vec3f{0, 0, 1} : unit(r(gap.way * (1 / gap.length)));
+  player.velocity = r(player.velocity + Vec3{way.x * force, r(way.y * force), r(way.z * force)});
 }
 
 }  // namespace
@@ -19,7 +27,7 @@ void harm(WorldFrame& frame, double amount, const EntityState* pusher) {
   player.health = r(player.health - whole);
   if (frame.rules.has_cs_entities) return;
   player.punch_pitch = -2;
-  if (pusher != nullptr) knock_back(player, *pusher, whole);
+  if (pusher != nullptr) knock_back(frame, *pusher, whole);
 }
 
 void heal(WorldFrame& frame, double amount) {

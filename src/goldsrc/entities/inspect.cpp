@@ -10,12 +10,13 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // The names that the kz server plugins for AMX Mod X know.
-constexpr const char* kStartLabels[] = {
-    "counter_start", "clockstartbutton",  "firsttimerelay",  "but_start", "counter_start_button",
-    "multi_start",   "timer_startbutton", "start_timer_emi", "gogogo",    "hlkz_start"};
-constexpr const char* kStopLabels[] = {"counter_off",  "clockstopbutton",     "clockstop",
-                                       "but_stop",     "counter_stop_button", "multi_stop",
-                                       "stop_counter", "m_counter_end_emi",   "hlkz_finish"};
+constexpr const char* kStartLabels[] = {"counter_start",     "clockstartbutton",     "firsttimerelay",
+                                        "but_start",         "counter_start_button", "multi_start",
+                                        "timer_startbutton", "start_timer_emi",      "gogogo",
+                                        "hlkz_start",        "startcounter"};
+constexpr const char* kStopLabels[] = {
+    "counter_off", "clockstopbutton", "clockstop",         "but_stop",    "counter_stop_button",
+    "multi_stop",  "stop_counter",    "m_counter_end_emi", "hlkz_finish", "stopcounter"};
 
 std::string role_of(const Blueprint& keys) {
   switch (keys.kind) {
@@ -34,6 +35,11 @@ std::string role_of(const Blueprint& keys) {
       return "breakable";
     case EntityKind::wall_toggle:
       return "wall";
+    case EntityKind::cycler:
+      return "wall";
+    case EntityKind::armoury:
+    case EntityKind::item:
+      return "pickup";
     case EntityKind::unmodelled:
       return "unmodelled";
     default:
@@ -104,13 +110,14 @@ std::string EntityInfo::title() const {
 EntityInfo describe(const Level& level, int slot) {
   const Blueprint& keys = level.blueprints[slot];
   const Vec3 origin = level.entities[slot].origin;
-  EntityInfo info{
-      static_cast<Slot>(slot),
-      role_of(keys),
-      keys.classname,
-      level.names[keys.name],
-      keys.model >= 0 ? fmt::format("*{}", keys.model) : "",
-      keys.is_brush() ? Box{keys.mins, keys.maxs}.grown({-1, -1, -1}).moved(origin) : Box{origin, origin}};
+  // A model's bounds were grown by 1.
+  const double margin = keys.model >= 0 ? 1 : 0;
+  EntityInfo info{static_cast<Slot>(slot),
+                  role_of(keys),
+                  keys.classname,
+                  level.names[keys.name],
+                  keys.model >= 0 ? fmt::format("*{}", keys.model) : "",
+                  Box{keys.mins, keys.maxs}.grown({-margin, -margin, -margin}).moved(origin)};
   for (const Name name : {keys.target, keys.net_name}) {
     if (name != 0) info.fires.push_back(level.names[name]);
   }

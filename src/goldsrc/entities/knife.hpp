@@ -5,7 +5,7 @@
 #include "goldsrc/entities/level.hpp"
 #include "goldsrc/rules/settings.hpp"
 
-// Counter-Strike's knife, as far as it breaks brushes.
+// Counter-Strike's knife.
 namespace strafeopt::goldsrc {
 
 struct WorldFrame;
@@ -22,13 +22,17 @@ struct KnifeBlow {
 inline constexpr KnifeBlow kSlash{1, 48, 15, {0.35, 0.4}, {0.5, 0.5}};
 inline constexpr KnifeBlow kStab{2048, 32, 65, {1, 1.1}, {1, 1.1}};
 
-// The knife is taken to be in hand when the player runs at its speed.
-bool holds_knife(const Settings& settings);
-bool is_knife_ready(const Level& level, const WorldState& state, const KnifeBlow& blow);
+inline bool holds_knife(const Settings& settings, const Player& player) {
+  return settings.rules().has_cs_entities && player.gear.in_hand == Weapon::knife;
+}
+inline bool is_knife_ready(const Player& player, const KnifeBlow& blow) {
+  const Gear& gear = player.gear;
+  return gear.drawing <= 0 && (blow.button == kSlash.button ? gear.slash_wait : gear.stab_wait) <= 0;
+}
 // What is left of a brush's health; nothing if it is broken, or no blow harms it.
 std::optional<double> health_left(const Level& level, const WorldState& state, int slot);
 
 // Deals the blow that the buttons ask for, if the knife is ready.
-void swing_knife(WorldFrame& frame, int buttons, double seconds);
+void wield_knife(WorldFrame& frame, int buttons);
 
 }  // namespace strafeopt::goldsrc

@@ -5,11 +5,27 @@
 
 #include "goldsrc/entities/entity.hpp"
 #include "goldsrc/entities/world_state.hpp"
+#include "goldsrc/player.hpp"
 #include "goldsrc/world/bsp.hpp"
 #include "goldsrc/world/entity_text.hpp"
 #include "goldsrc/world/world.hpp"
 
 namespace strafeopt::goldsrc {
+
+// What decides how Counter-Strike loads a map, beside the clock.
+struct Hosting {
+  Server server = Server::multiplayer;
+  // Each of the player's takes a slot.
+  int weapon_count = 2;
+};
+
+// Between commands, a ducked player of Counter-Strike reaches this far above the centre.
+inline constexpr double kTallHead = 32;
+inline bool is_tall(const Ruleset& rules, const Player& player) {
+  return rules.has_cs_entities && player.ducked;
+}
+
+inline constexpr Box kCyclerBox{{-16, -16, 0}, {16, 16, 72}};
 
 // What a level is made from.
 struct LevelSource {
@@ -18,6 +34,10 @@ struct LevelSource {
   std::vector<BspModel> models;
   // The clock at a run's first command.
   double start_time = 2;
+  Hosting hosting;
+  // A cycler's trees, among the scene's nodes: for each hull, and for a tall player.
+  std::array<std::int32_t, kHullCount> cycler_heads{};
+  std::int32_t tall_cycler_head = 0;
 };
 
 // What the game keeps beside its entities.
@@ -66,6 +86,8 @@ struct Level {
   const Blueprint& blueprint(const EntityState& entity) const { return blueprints[entity.blueprint]; }
 };
 
+EntityKind kind_of_entity(const Entity& entity, const Ruleset& rules);
+
 // Reads the keys and gives each entity its slot and first state. Nothing is placed yet.
 Level spawn_level(std::shared_ptr<const LevelSource> source, Build build);
 
@@ -73,7 +95,8 @@ Level spawn_level(std::shared_ptr<const LevelSource> source, Build build);
 // then stand. Throws InputError for a map that would crash the game.
 void load_level(World& world, std::shared_ptr<const LevelSource> source, Build build);
 
-World parse_moving_map(std::string_view bytes, const std::string& file, Build build, double start_time);
+World parse_moving_map(std::string_view bytes, const std::string& file, Build build, double start_time,
+                       const Hosting& hosting = {});
 // It has no entities, but the player can come to harm in it.
 World empty_moving_world(Build build, double start_time);
 

@@ -58,6 +58,7 @@ void run_until_start(Level& level, const Scene& scene) {
   for (EntityState& entity : level.entities) {
     if (entity.kind == EntityKind::train) start_train(frame, entity);
   }
+  drop_pickups(frame, level.entities);
   for (Blueprint& keys : level.blueprints) {
     if (keys.kind == EntityKind::multisource) list_inputs(frame, keys);
   }
@@ -66,8 +67,11 @@ void run_until_start(Level& level, const Scene& scene) {
     frame.firings = 0;
     give_turns(frame, dt);
   };
-  for (int count = 0; count < (is_cs ? 16 : 2); ++count) pass(is_cs ? 0.8 : 0.1);
-  for (int weapon = 0; is_cs && weapon < 2; ++weapon) create(frame, EntityKind::inert, level.entities[0]);
+  const Hosting& hosting = level.source->hosting;
+  const bool is_multiplayer = is_cs && hosting.server == Server::multiplayer;
+  for (int count = 0; count < (is_multiplayer ? 16 : 2); ++count) pass(is_multiplayer ? 0.8 : 0.1);
+  for (int weapon = 0; is_cs && weapon < hosting.weapon_count; ++weapon)
+    create(frame, EntityKind::inert, level.entities[0]);
   const double start_time = level.source->start_time;
   while (state.clock < start_time - 1e-7) {
     const double dt = std::min(0.01, start_time - state.clock);
@@ -124,6 +128,29 @@ Scene entity_scene(const Level& level, int& one_time_pushes) {
   return scene;
 }
 
+// The tree of a cycler's box, grown by the box of what meets it.
+std::int32_t add_cycler_hull(std::vector<Node>& nodes, const Vec3& low, const Vec3& high) {
+  const auto head = static_cast<std::int32_t>(nodes.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 normal;
+    normal[axis] = 1;
+    const std::int32_t next = head + 2 * axis + 1;
+    nodes.push_back(
+        {{r(normal), static_cast<float>(kCyclerBox.max[axis] - low[axis]), axis}, {kEmpty, next}});
+    nodes.push_back({{r(normal), static_cast<float>(kCyclerBox.min[axis] - high[axis]), axis},
+                     {axis < 2 ? next + 1 : kSolid, kEmpty}});
+  }
+  return head;
+}
+
+void add_cycler_hulls(std::vector<Node>& nodes, LevelSource& source) {
+  for (const Hull hull : {Hull::point, Hull::standing, Hull::ducked})
+    source.cycler_heads[static_cast<std::size_t>(hull)] =
+        add_cycler_hull(nodes, -half_size(hull), half_size(hull));
+  const Vec3 half = half_size(Hull::ducked);
+  source.tall_cycler_head = add_cycler_hull(nodes, -half, with_z(half, kTallHead));
+}
+
 int entity_of(const Body& solid) { return solid.entity; }
 int entity_of(const Conveyor& belt) { return belt.entity; }
 int entity_of(const auto& item) { return item.body.entity; }
@@ -162,12 +189,15 @@ void load_level(World& world, std::shared_ptr<const LevelSource> source, Build b
   world.level = level;
 }
 
-World parse_moving_map(std::string_view bytes, const std::string& file, Build build, double start_time) {
-  auto source = std::make_shared<LevelSource>(LevelSource{.file = file, .start_time = start_time});
+World parse_moving_map(std::string_view bytes, const std::string& file, Build build, double start_time,
+                       const Hosting& hosting) {
+  auto source =
+      std::make_shared<LevelSource>(LevelSource{.file = file, .start_time = start_time, .hosting = hosting});
   Bsp bsp = parse_bsp(bytes, file);
   source->entities = parse_entities(bsp.entities, file);
   source->models = bsp.models;
   World world = bare_world(std::move(bsp), source->entities);
+  add_cycler_hulls(world.scene.nodes, *source);
   load_level(world, std::move(source), build);
   for (const Blueprint& keys : world.level->blueprints) {
     if (keys.kind == EntityKind::unmodelled) ++world.left_out[keys.classname];

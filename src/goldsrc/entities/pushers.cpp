@@ -6,27 +6,29 @@ namespace {
 // The solids that a player's box may meet on the way to `end`, but for one. It lasts until the next call.
 const Scene& solids_on_way(const WorldFrame& frame, const Vec3f& end, int except = kNobody) {
   static thread_local Scene scratch;
-  Player there = *frame.player;
-  const SolidExtent from = player_box(there);
-  there.position = end;
-  const SolidExtent to = player_box(there);
+  const SolidExtent from = player_box(frame);
+  const SolidExtent to = player_box(frame, end);
   const SolidExtent range{SolidExtent::around(from.min, to.min).min,
                           SolidExtent::around(from.max, to.max).max};
-  const Scene& scene =
-      gather(frame, frame.scene_for(Box{end, end}.including(frame.player->position)), range, scratch);
+  const Scene& scene = gather(frame, scene_on_way(frame, end), range, scratch);
+  if (&scene != &scratch) {
+    scratch.borrowed_nodes = scene.node_data();
+    scratch.solids = scene.solids;
+  }
   std::erase_if(scratch.solids, [&](const Body& solid) { return solid.entity == except; });
-  return scene;
+  for (Body& solid : scratch.solids) solid = as_met_by_player(frame, solid);
+  return scratch;
 }
 
 bool is_embedded(const WorldFrame& frame) {
-  const Player& player = *frame.player;
-  return solids_on_way(frame, player.position).inside_solid(player.hull(), player.position);
+  const Vec3f& position = frame.player->position;
+  return solids_on_way(frame, position).inside_solid(player_hull(frame), position);
 }
 
 bool is_in_the_way(const WorldFrame& frame, const EntityState& pusher, const SolidExtent& reach) {
   if (frame.player == nullptr || pusher.solidity != Solidity::solid) return false;
   if (frame.player->ground == pusher.slot) return true;
-  const SolidExtent box = player_box(*frame.player);
+  const SolidExtent box = player_box(frame);
   return box.min.x < reach.max.x && box.min.y < reach.max.y && box.min.z < reach.max.z &&
          box.max.x > reach.min.x && box.max.y > reach.min.y && box.max.z > reach.min.z && is_embedded(frame);
 }
@@ -34,7 +36,7 @@ bool is_in_the_way(const WorldFrame& frame, const EntityState& pusher, const Sol
 void shove(WorldFrame& frame, const EntityState& pusher, const Vec3f& move) {
   Player& player = *frame.player;
   const Vec3f end = r(player.position + move);
-  const Trace hit = trace_shove(solids_on_way(frame, end, pusher.slot), player.hull(), player.position, end);
+  const Trace hit = sweep(solids_on_way(frame, end, pusher.slot), player_hull(frame), player.position, end);
   player.position = hit.end;
   frame.events.flags |= kCarried;
   touch_triggers(frame);
@@ -98,19 +100,28 @@ void unwind_angles(const WorldFrame& frame, EntityState& pusher) {
   if (r(angles) != pusher.angles) set_angles(frame, pusher, r(angles));
 }
 
-double travel_time(const WorldFrame& frame, const Vec3f& way, double speed) {
-  return frame.rules.has_cs_entities ? length(way) / speed : r(length(way) / speed);
-}
+struct Journey {
+  Vec3f rate;
+  double seconds = 0;
+};
 
-Vec3f divided(const Vec3& way, double time) { return r(Vec3{way.x / time, way.y / time, way.z / time}); }
+Journey plan_journey(const Ruleset& rules, const Vec3& from, const Vec3& to, double speed) {
+  if (rules.is_windows) {
+    const Vec3 way = to - from;
+    const double seconds = std::sqrt(way.z * r(way.z) + way.x * way.x + way.y * way.y) / speed;
+    return {r(with_z(way, r(way.z)) * r(1 / seconds)), seconds};
+  }
+  const Vec3 way = r(to - from);
+  const double seconds = r(length(way) / speed);
+  return {r(Vec3{way.x / seconds, way.y / seconds, way.z / seconds}), seconds};
+}
 
 void swing_to(WorldFrame& frame, EntityState& pusher, const Vec3f& angles, double speed) {
   pusher.destination = angles;
   if (pusher.angles == angles) return end_swing(frame, pusher);
-  const Vec3f way = r(angles - pusher.angles);
-  const double time = travel_time(frame, way, speed);
-  pusher.spin = divided(way, r(time));
-  think_after(pusher, Think::end_swing, time);
+  const Journey journey = plan_journey(frame.rules, pusher.angles, angles, speed);
+  pusher.spin = journey.rate;
+  think_after(pusher, Think::end_swing, journey.seconds);
 }
 
 }  // namespace
@@ -137,10 +148,9 @@ void give_pusher_turn(WorldFrame& frame, EntityState& pusher, double dt) {
 void glide_to(WorldFrame& frame, EntityState& pusher, const Vec3f& origin, double speed) {
   pusher.destination = origin;
   if (pusher.origin == origin) return end_glide(frame, pusher);
-  const Vec3f way = r(origin - pusher.origin);
-  const double time = travel_time(frame, way, speed);
-  pusher.velocity = frame.rules.has_cs_entities ? r(way * r(1 / time)) : divided(way, time);
-  think_after(pusher, Think::end_glide, time);
+  const Journey journey = plan_journey(frame.rules, pusher.origin, origin, speed);
+  pusher.velocity = journey.rate;
+  think_after(pusher, Think::end_glide, journey.seconds);
 }
 
 void end_glide(WorldFrame& frame, EntityState& pusher) {

@@ -42,10 +42,16 @@ void slow_down(WorldFrame& frame, EntityState& rotor) {
 void touch_rotor(WorldFrame& frame, int slot) {
   if (!frame.level.blueprints[slot].has_flag(kRotorHurts)) return;
   EntityState& rotor = frame.edit(slot);
-  rotor.damage = r(length(rotor.spin) / 10);
+  rotor.damage = r(frame.rules.is_windows ? length(rotor.spin) * r(0.1) : length(rotor.spin) / 10);
   harm(frame, rotor.damage, &rotor);
   const Vec3f middle = r(rotor.box.min + frame.keys(rotor).size() * 0.5);
-  frame.player->velocity = r(toward(r(frame.player->position - middle)) * rotor.damage);
+  Vec3 way = toward(r(frame.player->position - middle));
+  if (const Gap gap = gap_between(middle, frame.player->position);
+      frame.rules.is_windows && gap.length != 0) {
+    way = gap.way * r(1 / gap.length);
+    way.z = r(way.z);
+  }
+  frame.player->velocity = r(way * rotor.damage);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -89,7 +89,11 @@ void give_turns(WorldFrame& frame, double dt) {
   if (!frame.state.changes) return;
   frame.now = r(frame.state.clock);
   const auto retouches = [&] { return frame.state.changes->retouch > 0; };
-  if (retouches() && frame.player != nullptr) touch_triggers(frame);
+  if (retouches() && frame.player != nullptr) {
+    // A tall player may touch what the last command did not.
+    frame.has_seen_player = frame.has_seen_player || frame.rules.has_cs_entities;
+    touch_triggers(frame);
+  }
   for (int slot = 0;;) {
     const EntityState* entity = next_awake(frame, slot);
     if (retouches() && frame.level.owns(slot + 1)) {

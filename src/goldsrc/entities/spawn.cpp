@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "goldsrc/entities/pickups.hpp"
 #include "goldsrc/entities/world_frame.hpp"
 
 namespace strafeopt::goldsrc {
@@ -12,56 +13,6 @@ namespace {
 // The rest of a slot's numbers are left for entities that are created later, and for shapes.
 constexpr std::size_t kMostSpawned = 16384;
 constexpr std::size_t kLongestPlan = 16;
-
-EntityKind kind_of_class(std::string_view name, const Ruleset& rules) {
-  static const std::map<std::string_view, EntityKind> kKinds{
-      {"func_door", EntityKind::door},
-      {"func_water", EntityKind::door},
-      {"func_door_rotating", EntityKind::door},
-      {"func_button", EntityKind::button},
-      {"func_rot_button", EntityKind::button},
-      {"button_target", EntityKind::button_target},
-      {"func_plat", EntityKind::plat},
-      {"func_train", EntityKind::train},
-      {"func_rotating", EntityKind::rotor},
-      {"func_breakable", EntityKind::breakable},
-      {"func_conveyor", EntityKind::conveyor},
-      {"func_wall", EntityKind::wall},
-      {"func_illusionary", EntityKind::wall},
-      {"func_ladder", EntityKind::wall},
-      {"func_wall_toggle", EntityKind::wall_toggle},
-      {"trigger_multiple", EntityKind::trigger_multiple},
-      {"trigger_once", EntityKind::trigger_multiple},
-      {"trigger_counter", EntityKind::trigger_counter},
-      {"trigger_gravity", EntityKind::gravity},
-      {"func_friction", EntityKind::friction},
-      {"trigger_teleport", EntityKind::teleport},
-      {"trigger_push", EntityKind::push},
-      {"trigger_hurt", EntityKind::hurt},
-      {"trigger_changelevel", EntityKind::change_level},
-      {"trigger_transition", EntityKind::transition},
-      {"trigger_relay", EntityKind::relay},
-      {"trigger_auto", EntityKind::automatic},
-      {"trigger_changetarget", EntityKind::change_target},
-      {"env_global", EntityKind::global},
-      {"game_counter", EntityKind::game_counter},
-      {"game_counter_set", EntityKind::counter_set},
-      {"multi_manager", EntityKind::manager},
-      {"multisource", EntityKind::multisource}};
-  static const std::set<std::string_view> kUnmodelled{
-      "func_tracktrain", "func_pendulum",        "func_platrot",
-      "momentary_door",  "func_trackchange",     "func_trackautochange",
-      "func_guntarget",  "func_healthcharger",   "func_recharge",
-      "func_pushable",   "momentary_rot_button", "hostage_entity",
-      "trigger_camera",  "env_explosion",        "env_beam",
-      "env_laser"};
-  if (const auto found = kKinds.find(name); found != kKinds.end()) return found->second;
-  const bool is_unmodelled =
-      kUnmodelled.contains(name) || (name == "func_vehicle" && rules.has_cs_entities) ||
-      (name.starts_with("func_tank") && name != "func_tankcontrols") || name.starts_with("monster_") ||
-      name.starts_with("player_") || (name.starts_with("game_") && name != "game_text");
-  return is_unmodelled ? EntityKind::unmodelled : EntityKind::inert;
-}
 
 float or_else(double value, double fallback) { return static_cast<float>(value == 0 ? fallback : value); }
 
@@ -79,7 +30,7 @@ class Spawner {
     read_common_keys();
     read_model();
     // A brush class without a model has nothing to move or to touch.
-    if (keys_.kind < EntityKind::relay && keys_.model < 0 && keys_.kind != EntityKind::trigger_counter &&
+    if (keys_.kind < EntityKind::relay && !keys_.is_brush() && keys_.kind != EntityKind::trigger_counter &&
         keys_.kind != EntityKind::change_level)
       keys_.kind = EntityKind::inert;
     keys_.kind <= EntityKind::button_target ? spawn_solid() : spawn_other();
@@ -89,6 +40,7 @@ class Spawner {
     state_.wait = keys_.wait;
     state_.delay = keys_.delay;
     state_.damage = keys_.damage;
+    state_.health = keys_.health;
     if (keys_.is_usable && keys_.model >= 0) level_.usable.push_back(state_.slot);
     if (keys_.kind == EntityKind::plat && !keys_.has_flag(1)) add_plat_trigger(Blueprint(keys_));
   }
@@ -111,8 +63,7 @@ class Spawner {
   void read_common_keys() {
     state_.slot = state_.blueprint = static_cast<Slot>(level_.entities.size() - 1);
     keys_.classname = text_.classname();
-    keys_.kind =
-        state_.slot == 0 ? EntityKind::inert : kind_of_class(keys_.classname, ruleset_of(level_.build));
+    keys_.kind = state_.slot == 0 ? EntityKind::inert : kind_of_entity(text_, ruleset_of(level_.build));
     keys_.flags = static_cast<int>(number("spawnflags"));
     keys_.skin = static_cast<int>(number("skin"));
     state_.name = keys_.name = name_at("targetname");
@@ -136,7 +87,8 @@ class Spawner {
 
   void read_model() {
     const BspModel* model = model_of(text_, level_.source->models, level_.source->file);
-    if (model == nullptr || state_.slot == 0) return;
+    // Some kinds have a box of their own, whatever their model.
+    if (model == nullptr || state_.slot == 0 || keys_.is_brush()) return;
     keys_.model = static_cast<int>(model - level_.source->models.data());
     keys_.heads = model->heads;
     keys_.mins = r(model->bounds.min - Vec3{1, 1, 1});
@@ -170,10 +122,14 @@ class Spawner {
     take_direction();
     const Vec3 way = keys_.direction;
     const Vec3 size = keys_.size();
-    const double travel = r(std::abs(way.x * (size.x - 2)) + std::abs(way.y * (size.y - 2)) +
-                            std::abs(way.z * (size.z - 2)) - lip);
+    const Vec3 span{std::abs(way.x * (size.x - 2)), std::abs(way.y * (size.y - 2)),
+                    std::abs(way.z * (size.z - 2))};
+    const bool is_windows = ruleset_of(level_.build).is_windows;
+    const double travel = is_windows ? span.z + span.y + span.x - lip : r(span.x + span.y + span.z - lip);
+    Vec3 offset = r(way * travel);
+    if (is_windows) offset.x = way.x * travel;
     keys_.home = state_.origin;
-    keys_.away = r(state_.origin + r(way * travel));
+    keys_.away = r(state_.origin + offset);
   }
 
   void spawn_door() {
@@ -334,7 +290,28 @@ class Spawner {
         static_cast<std::int8_t>(std::clamp(number("initialstate"), 0.0F, 2.0F));
   }
 
+  void spawn_box(const Box& box, Solidity solidity) {
+    keys_.mins = r(box.min);
+    keys_.maxs = r(box.max);
+    keys_.heads =
+        solidity == Solidity::solid ? level_.source->cycler_heads : std::array{kSolid, kSolid, kSolid};
+    keys_.skin = 0;
+    state_.angles = {};
+    state_.solidity = solidity;
+  }
+
   void spawn_other() {
+    if (keys_.kind == EntityKind::armoury || keys_.kind == EntityKind::equip)
+      keys_.weapons = weapons_in(text_);
+    if (keys_.kind == EntityKind::cycler) return spawn_box(kCyclerBox, Solidity::solid);
+    if (keys_.kind == EntityKind::armoury) {
+      state_.count = static_cast<std::int64_t>(or_else(std::trunc(number("count")), 1));
+      return spawn_box({}, Solidity::trigger);
+    }
+    if (keys_.kind == EntityKind::item) {
+      keys_.amount = static_cast<float>(item_of(text_).value_or(Item::suit));
+      return spawn_box({{-16, -16, 0}, {16, 16, 16}}, Solidity::trigger);
+    }
     if (keys_.kind < EntityKind::relay) return spawn_trigger();
     if (keys_.kind == EntityKind::unmodelled) return spawn_unmodelled();
     keys_.skin = 0;
@@ -361,9 +338,10 @@ class Spawner {
 Level spawn_level(std::shared_ptr<const LevelSource> source, Build build) {
   Level level{std::move(source), build};
   std::map<std::string, Name, std::less<>> names{{"", 0}};
+  const bool is_deathmatch =
+      ruleset_of(build).has_cs_entities && level.source->hosting.server != Server::training;
   for (const Entity& text : level.source->entities) {
-    const bool is_left_out =
-        text.classname() == "info_null" || (ruleset_of(build).has_cs_entities && text.has_flag(2048));
+    const bool is_left_out = text.classname() == "info_null" || (is_deathmatch && text.has_flag(2048));
     if (is_left_out && !level.entities.empty()) continue;
     if (level.entities.size() >= kMostSpawned) {
       throw InputError({level.source->file},

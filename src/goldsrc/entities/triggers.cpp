@@ -14,15 +14,15 @@ struct Contact {
 
 Contact next_contact(const WorldFrame& frame, std::uint64_t after) {
   const Player& player = *frame.player;
-  const Scene& scene = frame.scene_for({player.position, player.position});
+  const Scene& scene = scene_on_way(frame, player.position);
   Contact first;
   if (scene.triggers.empty() && awake_in(frame.state).empty()) return first;
   const auto consider = [&](const Contact& contact) {
     if (contact.order > after && contact.order < first.order) first = contact;
   };
-  const SolidExtent box = player_box(player);
+  const SolidExtent box = player_box(frame);
   const auto is_inside = [&](const Body& body) {
-    return scene.contents_of(body, player.hull(), player.position) == kSolid;
+    return scene.contents_of(as_met_by_player(frame, body), player_hull(frame), player.position) == kSolid;
   };
   for (const Trigger& trigger : scene.triggers) {
     const int slot = trigger.body.entity;
@@ -98,13 +98,15 @@ void touch_hurt(WorldFrame& frame, int slot, const Blueprint& keys) {
 }
 
 void change_level(WorldFrame& frame, const Blueprint& keys) {
-  if (frame.player == nullptr || frame.rules.has_cs_entities) return;
+  const bool is_ignored =
+      frame.rules.has_cs_entities && frame.level.source->hosting.server != Server::training;
+  if (frame.player == nullptr || is_ignored) return;
   frame.has_seen_player = true;
   bool is_outside = false;
   for (const Slot slot : frame.level.named[keys.other_name]) {
     const EntityState& volume = frame.get(slot);
     if (volume.kind != EntityKind::transition || volume.name != keys.other_name) continue;
-    is_outside = volume.box.is_apart_from(player_box(*frame.player));
+    is_outside = volume.box.is_apart_from(player_box(frame));
     if (!is_outside) break;
   }
   if (!is_outside) frame.events.flags |= kLeftLevel;
@@ -140,6 +142,8 @@ void touch_trigger(WorldFrame& frame, int slot) {
   if (trigger.kind == EntityKind::push) return touch_push(frame, slot, keys);
   if (trigger.kind == EntityKind::hurt) return touch_hurt(frame, slot, keys);
   if (trigger.kind == EntityKind::plat_trigger) return touch_plat_trigger(frame, keys);
+  if (trigger.kind == EntityKind::armoury) return touch_armoury(frame, slot);
+  if (trigger.kind == EntityKind::item) return touch_item(frame, slot);
   if (trigger.kind == EntityKind::gravity) frame.player->gravity_scale = keys.amount;
   if (trigger.kind == EntityKind::friction) frame.player->friction_scale = keys.amount;
 }

@@ -13,14 +13,14 @@ void touch_breakable(WorldFrame& frame, int slot) {
   const Blueprint& keys = frame.level.blueprints[slot];
   if (!frame.get(slot).listens || keys.amount == kUnbreakableGlass) return;
   const double blow = r(length(frame.player->velocity) * 0.01);
-  if (keys.has_flag(kBreaksOnImpact) && blow >= keys.health - static_cast<double>(frame.get(slot).count)) {
+  if (keys.has_flag(kBreaksOnImpact) && blow >= frame.get(slot).health) {
     EntityState& breakable = frame.edit(slot);
     breakable.listens = false;
     if (!frame.rules.has_cs_entities) doom(frame, breakable);
     shatter(frame, breakable);
     harm(frame, r(blow / 4), &breakable);
   }
-  if (keys.has_flag(kBreaksUnderfoot) && player_box(*frame.player).min.z >= keys.maxs.z - 2.0) {
+  if (keys.has_flag(kBreaksUnderfoot) && player_box(frame).min.z >= keys.maxs.z - 2.0) {
     EntityState& breakable = frame.edit(slot);
     breakable.listens = false;
     if (breakable.delay == 0) breakable.delay = r(0.1);
@@ -34,8 +34,8 @@ void shatter(WorldFrame& frame, EntityState& breakable) {
   above.min.z = above.max.z;
   above.max.z += 8;
   frame.has_seen_player = true;
-  if (frame.player != nullptr && !player_box(*frame.player).is_apart_from(above))
-    frame.player->ground = kNoEntity;
+  if (frame.player != nullptr && !player_box(frame).is_apart_from(above)) frame.player->ground = kNoEntity;
+  frame.events.flags |= kBroke;
   breakable.solidity = Solidity::passable;
   if (!frame.rules.has_cs_entities) breakable.name = 0;
   fire_targets(frame, breakable, kNobody);

@@ -39,6 +39,9 @@ struct WorldFrame {
   int firings = 0;
   // Whether a firing has asked where the player is.
   bool has_seen_player = false;
+  // See kTallHead.
+  bool is_player_tall = false;
+  bool auto_switch = false;
 
   const EntityState& get(int slot) const { return entity_in(level, state, slot); }
   EntityState& edit(int slot) { return edit_entity(level, state, slot); }
@@ -65,7 +68,21 @@ class FiringGuard {
 };
 
 // geometry.cpp
-SolidExtent player_box(const Player& player);
+SolidExtent player_box(const WorldFrame& frame, const Vec3f& position);
+inline SolidExtent player_box(const WorldFrame& frame) { return player_box(frame, frame.player->position); }
+// The hull with which the player meets entities, and a body as that hull finds it.
+inline Hull player_hull(const WorldFrame& frame) {
+  return frame.is_player_tall ? Hull::standing : frame.player->hull();
+}
+Body as_met_by_player(const WorldFrame& frame, Body body);
+// A scene that holds for that hull on the way from the player to `end`.
+const Scene& scene_on_way(const WorldFrame& frame, const Vec3f& end);
+// The way from one point to another and its length, as the Windows builds leave them.
+struct Gap {
+  Vec3 way;
+  double length = 0;
+};
+Gap gap_between(const Vec3& from, const Vec3& to);
 Vec3 centre_of(const SolidExtent& box);
 Vec3f toward(const Vec3& way);
 Axes axes_of(Build build, const Vec3f& angles);
@@ -131,6 +148,7 @@ void touch_button(WorldFrame& frame, int slot);
 void use_button(WorldFrame& frame, EntityState& button, const Message& message);
 void button_arrives(WorldFrame& frame, EntityState& button);
 void use_button_target(WorldFrame& frame, EntityState& button, const Message& message);
+void strike_button(WorldFrame& frame, int slot);
 
 // plats.cpp
 void touch_plat_trigger(WorldFrame& frame, const Blueprint& trigger);
@@ -163,6 +181,13 @@ void shatter(WorldFrame& frame, EntityState& breakable);
 void touch_triggers(WorldFrame& frame);
 void touch_trigger(WorldFrame& frame, int slot);
 void use_trigger(WorldFrame& frame, EntityState& trigger, const Message& message);
+
+// pickups.cpp
+void drop_pickups(WorldFrame& frame, std::span<EntityState> entities);
+void touch_armoury(WorldFrame& frame, int slot);
+void touch_item(WorldFrame& frame, int slot);
+// A game_player_equip or a player_weaponstrip.
+void use_outfitter(WorldFrame& frame, const EntityState& entity, const Message& message);
 
 // logic.cpp
 bool is_locked(const WorldFrame& frame, const EntityState& entity);

@@ -66,7 +66,8 @@ Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.
     if (causes[slot] && keys.kind != EntityKind::inert) gate_causes_.push_back(slot);
     const bool works_something = causes[slot] || keys.kind == EntityKind::door;
     if (keys.is_usable && works_something) buttons.push_back(slot);
-    const bool breaks = holds_knife(scenario.settings) && health_left(level, scenario.start_world, slot);
+    const bool breaks =
+        holds_knife(scenario.settings, scenario.start) && health_left(level, scenario.start_world, slot);
     if (breaks) breakables.push_back(slot);
     const bool is_door_in_the_way = breaks || (keys.kind == EntityKind::door && keys.is_usable);
     if (keys.is_brush() && ((causes[slot] && !is_gate_[slot]) || is_door_in_the_way ||

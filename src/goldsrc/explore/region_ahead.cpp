@@ -13,6 +13,9 @@ bool avoid_sweep(FreeRegion& region, const World& world, const Player& player,
   if (region.face != FreeRegion::Face::none && region.face_entity == entity.slot) return false;
   if (entity.solidity == Solidity::absent) return true;
   if (entity.solidity == Solidity::passable) return world.level->blueprint(entity).skin >= kEmpty;
+  // Between commands the player may be in the roof, and then blocks any pusher whose box it meets.
+  if (entity.solidity == Solidity::solid && is_tall(ruleset_of(world.level->build), player))
+    region.exclude(Box{sweep.extent.min, sweep.extent.max}.grown({18, 18, kTallHead + 2}), player.position);
   const SolidExtent& hulls = world.level->hull_extents[entity.slot];
   if (!entity.is_turned() &&
       !region.box.overlaps({hulls.min + sweep.origins.min, hulls.max + sweep.origins.max}))

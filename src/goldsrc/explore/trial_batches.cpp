@@ -110,7 +110,8 @@ class TrialBatches {
     const bool is_on_mover = level != nullptr && level->owns(player.ground) &&
                              level->entities[player.ground].kind != EntityKind::wall;
     return has_lanes_ && !is_on_mover && player.base_velocity == Vec3f{} && player.punch_pitch == 0 &&
-           player.friction_scale == 1 && player.hop_timer == 0 && player.water_level == 0 && !player.climbing;
+           player.friction_scale == 1 && player.hop_timer == 0 && player.water_level == 0 &&
+           !player.climbing && player.gear.is_idle();
   }
 
   static bool fail(TrialRun& run) {
@@ -195,7 +196,10 @@ class TrialBatches {
       return solid.entity == player.ground && scene.contents_of(solid, player.hull(), start) == kSolid;
     });
     batch.is_firm[lane] = is_in_floor || !run.is_near_mover ? 1 : 0;
-    batch.is_near_edge[lane] = !is_in_floor && is_over_drop(scene, player.hull(), start) ? 1 : 0;
+    batch.is_near_edge[lane] =
+        !is_in_floor && is_over_drop(scene, player.hull(), start, rules_.settings.rules().windows_rounding())
+            ? 1
+            : 0;
   }
 
   void step(LaneGroup& group) {

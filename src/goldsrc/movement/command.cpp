@@ -11,7 +11,7 @@ void read_command(Move& move, const Command& command) {
     move.max_speed = r(move.max_speed * r(1.0 / 3));
   }
   move.input = limit_input({1.0 * command.forward, 1.0 * command.side, 1.0 * command.up}, move.max_speed,
-                           move.rules().input_length);
+                           move.rules().windows_rounding());
   decay_punch(move);
   count_down(move);
 
@@ -19,8 +19,7 @@ void read_command(Move& move, const Command& command) {
   const SinCos yaw = yaw_table(build)[command.yaw];
   const SinCos pitch = move.pitch == 0 ? SinCos{} : game_sincos(build, move.pitch);
   move.forward = forward_vector(pitch, yaw);
-  if (move.pitch != 0 && move.rules().has_wide_cosine)
-    move.forward.x = r(pitch.cos * wide_cosine(command.yaw));
+  if (move.pitch != 0 && move.rules().is_windows) move.forward.x = r(pitch.cos * wide_cosine(command.yaw));
   move.right = leaning_right(move, pitch, yaw);
 }
 
@@ -86,7 +85,7 @@ void decay_punch(Move& move) {
   Player& player = move.player;
   if (player.punch_pitch == 0 && player.punch_roll == 0) return;
   const Vec3 punch{player.punch_pitch, 0, player.punch_roll};
-  const double size = r(length(punch));
+  const double size = move.rules().on_linux(length(punch));
   const Vec3f decayed = r(unit(punch) * std::max(0.0, r(size - (10 + size * 0.5) * move.tau)));
   player.punch_pitch = decayed.x;
   player.punch_roll = decayed.z;

@@ -40,7 +40,7 @@ void stand_up(Move& move) {
   player.eye = move.rules().standing_eye;
   player.duck_timer = 0;
   categorise(move);
-  if (!was_on_ground && player.on_ground() && move.holds(kJump) && !move.held_before(kJump)) {
+  if (!was_on_ground && player.on_ground() && move.holds(kJump) && move.may_jump()) {
     move.events.flags |= kJumpbugged;
   }
 }

@@ -14,8 +14,8 @@ void apply_bunnyhop_cap(Move& move) {
 
 bool can_long_jump(const Move& move) {
   const Player& player = move.player;
-  return move.settings.long_jump && (player.ducking || player.ducked) && move.holds(kDuck) &&
-         player.duck_timer > 0 && length(player.velocity) > 50;
+  return (move.settings.long_jump || player.gear.has_long_jump) && (player.ducking || player.ducked) &&
+         move.holds(kDuck) && player.duck_timer > 0 && length(player.velocity) > 50;
 }
 
 }  // namespace
@@ -32,7 +32,7 @@ void jump(Move& move) {
     move.events.flags |= kSwamUp;
     return;
   }
-  if (!player.on_ground() || move.held_before(kJump)) return;
+  if (!player.on_ground() || !move.may_jump()) return;
 
   player.ground = kNoEntity;
   move.events.flags |= kJumped;
@@ -44,7 +44,7 @@ void jump(Move& move) {
   } else {
     player.velocity.z = move.rules().jump_speed();
     if (player.stamina > 0) player.velocity.z = r(player.velocity.z * tired_share(player.stamina));
-    player.stamina = move.rules().jump_stamina;
+    player.stamina = move.settings.jump_stamina();
   }
   second_half_of_gravity(move);
 }

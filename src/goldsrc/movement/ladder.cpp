@@ -15,7 +15,8 @@ void climb(Move& move) {
   Player& player = move.player;
   player.climbing = true;
   move.gravity_scale = 1;
-  const Trace face = trace(move.scene, move.ladder->body, Hull::point, player.position, move.ladder->centre);
+  const Trace face = trace(move.scene, move.ladder->body, Hull::point, player.position, move.ladder->centre,
+                           move.rules().windows_rounding());
   if (face.fraction == 1) return;
   const Vec3f normal = face.normal;
   if (move.holds(kJump)) {
@@ -24,7 +25,8 @@ void climb(Move& move) {
     return;
   }
 
-  const double pace = std::min(200.0, move.max_speed) * (player.ducked ? kDuckedShare : 1);
+  const double pace =
+      move.rules().on_windows(std::min(200.0, move.max_speed) * (player.ducked ? kDuckedShare : 1));
   const double ahead = (move.holds(kForward) ? pace : 0) - (move.holds(kBack) ? pace : 0);
   const double aside = (move.holds(kMoveRight) ? pace : 0) - (move.holds(kMoveLeft) ? pace : 0);
   if (ahead == 0 && aside == 0) {

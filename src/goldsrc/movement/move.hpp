@@ -49,8 +49,12 @@ struct Move {
   }
   bool holds(Button button) const { return (buttons & button) != 0; }
   bool held_before(Button button) const { return (player.buttons & button) != 0; }
+  bool may_jump() const { return settings.autojump || !held_before(kJump); }
   double height() const { return half_height(player.hull()); }
-  Trace trace_to(const Vec3f& end) const { return trace(scene, player.hull(), player.position, end); }
+  Trace trace_line(Hull hull, const Vec3f& start, const Vec3f& end) const {
+    return trace(scene, hull, start, end, rules().windows_rounding());
+  }
+  Trace trace_to(const Vec3f& end) const { return trace_line(player.hull(), player.position, end); }
   Vec3f raised(double by) const { return r(with_z(player.position, player.position.z + by)); }
 };
 
@@ -63,7 +67,7 @@ inline Move begin_move(const Scene& scene, const Settings& settings, Player& pla
           split.msec,
           buttons,
           split.tau,
-          settings.speed_limit(),
+          settings.speed_limit(player.gear),
           player.gravity_scale};
 }
 
@@ -78,7 +82,7 @@ void jump(Move& move);
 void apply_friction(Move& move);
 // Edge friction's probe, from a little ahead of the feet.
 Vec3f edge_probe_start(const Vec3& position, const Vec3& velocity, double speed, Hull hull);
-bool is_over_drop(const Scene& scene, Hull hull, const Vec3f& start);
+bool is_over_drop(const Scene& scene, Hull hull, const Vec3f& start, Rounding rounding);
 void walk(Move& move);
 void push_in_air(Move& move, const Wish& wish);
 void fly(Move& move);

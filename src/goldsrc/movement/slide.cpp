@@ -77,7 +77,7 @@ void slide(Move& move) {
     }
     if (hit.fraction == 1) break;
     move.note_impact(hit);
-    left = move.rules().slide_time(left - left * hit.fraction);
+    left = move.rules().on_windows(left - left * hit.fraction);
     planes[plane_count++] = hit.normal;
     note_contact(move.events, hit.normal);
 

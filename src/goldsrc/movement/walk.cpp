@@ -55,7 +55,7 @@ void push_in_air(Move& move, const Wish& wish) {
   Player& player = move.player;
   const double room = std::min(wish.speed, kAirWishSpeed) - dot(player.velocity, wish.direction);
   push(player, wish, move.settings.air_accelerate * wish.speed * move.tau * player.friction_scale,
-       move.rules().air_room(room));
+       move.rules().on_windows(room));
 }
 
 void fly(Move& move) {
@@ -74,7 +74,7 @@ void walk(Move& move) {
   }
   const Wish wish = wish_of(move, true);
   push(player, wish, move.settings.accelerate * move.tau * wish.speed * player.friction_scale,
-       move.rules().ground_room(wish.speed - dot(player.velocity, wish.direction)));
+       move.rules().on_windows(wish.speed - dot(player.velocity, wish.direction)));
   player.velocity.z = 0;
   player.velocity = r(player.velocity + player.base_velocity);
   if (length(player.velocity) < 1) {

@@ -7,7 +7,7 @@ void move_through_water(Move& move) {
   Player& player = move.player;
   const Vec3f target = r(player.position + move.tau * player.velocity);
   const Vec3f above = r(with_z(target, target.z + (move.settings.step_size + 1)));
-  const Trace down = trace(move.scene, player.hull(), above, target);
+  const Trace down = move.trace_line(player.hull(), above, target);
   if (down.started_solid) {
     slide(move);
   } else {
@@ -28,22 +28,22 @@ void swim(Move& move) {
     wish_speed = move.max_speed;
   }
   const Ruleset& rules = move.rules();
-  wish_speed = rules.swim_terms(wish_speed * 0.8);
+  wish_speed = rules.on_windows(wish_speed * 0.8);
 
   Vec3f& v = player.velocity;
   v = r(v + player.base_velocity);
   const double speed = length(v);
   // The order of the factors decides the last bit.
-  const auto share_of = [&](double amount, double rate, double half_life_order) {
-    return rules.regroups_factors ? rate * player.friction_scale * move.tau * amount : half_life_order;
+  const auto share_of = [&](double amount, double rate, double linux_order) {
+    return rules.is_windows ? rate * player.friction_scale * move.tau * amount : linux_order;
   };
   const double friction = move.settings.friction;
   const double drag = share_of(speed, friction, move.tau * speed * friction * player.friction_scale);
-  const double slowed = std::max(0.0, rules.swim_terms(speed - drag));
+  const double slowed = std::max(0.0, rules.on_windows(speed - drag));
   if (speed != 0) v = r(v * r(slowed / speed));
   if (wish_speed < 0.1) return;
 
-  if (const double room = rules.swim_terms(wish_speed - slowed); room > 0) {
+  if (const double room = rules.on_windows(wish_speed - slowed); room > 0) {
     const double rate = move.settings.accelerate;
     const double most = share_of(wish_speed, rate, rate * wish_speed * move.tau * player.friction_scale);
     v = r(v + std::min(most, room) * unit(wish));
@@ -58,7 +58,7 @@ void try_water_jump(Move& move) {
   if (dot(unit(horizontal(player.velocity)), facing) < 0) return;
 
   const auto probe = [&](const Vec3f& from) {
-    return trace(move.scene, Hull::point, from, r(from + 24 * facing));
+    return move.trace_line(Hull::point, from, r(from + 24 * facing));
   };
   const Vec3f waist = move.raised(8);
   const Trace wall = probe(waist);

@@ -17,11 +17,10 @@ struct Wish {
 
 inline Wish make_wish(Build build, const Vec3f& forward, const Vec3f& right, const Vec3f& input,
                       double max_speed, bool walks = false) {
-  const Ruleset& rules = ruleset_of(build);
+  const Rounding rounding = walks ? ruleset_of(build).ground_wish_speed : Rounding{true};
   const Vec3 sideways = input.y == 0 ? Vec3{} : unit(right) * input.y;
   const Vec3f wish = r(unit(horizontal(forward)) * input.x + sideways);
-  return {unit(wish),
-          std::min((walks ? rules.ground_wish_speed : rules.air_wish_speed)(length(wish)), max_speed)};
+  return {unit(wish), std::min(rounding(length(wish)), max_speed)};
 }
 
 // The input scaled down to the speed limit.

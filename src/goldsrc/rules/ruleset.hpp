@@ -48,29 +48,23 @@ struct Ruleset {
   // Whether the input shrinks from the press of the duck key on, and not only while ducked.
   bool slows_while_ducking = false;
   bool keeps_friction_scale = false;
-  // Counter-Strike groups the factors of friction and swimming in its own way.
-  bool regroups_factors = false;
   // The speed limit is also the weapon's; and there is no long jump module.
   bool has_weapon_speed = false;
-  // Whether the yaw's cosine goes into the view's forward vector without being rounded first.
-  bool has_wide_cosine = false;
 
-  Rounding view_angle{false};
-  Rounding entity_angle{false};
-  Rounding input_length{false};
-  Rounding friction_y{true};
-  Rounding air_wish_speed{false};
-  Rounding ground_wish_speed{false};
-  Rounding air_room{true};
-  Rounding ground_room{false};
+  // Whether Microsoft's compiler made the build. It groups some factors in its own way, and uses the
+  // processor's sine and cosine.
+  bool is_windows = true;
+  Rounding ground_wish_speed{true};
   Rounding step_distance{false};
-  Rounding slide_time{false};
-  Rounding swim_terms{false};
   Rounding eye_square{true};
-  Rounding cap{false};
 
   // Whether entities load, move, harm and are used as in Counter-Strike; see docs/entities.md.
   bool has_cs_entities = false;
+
+  // What only the Windows builds store, and what only the others do.
+  constexpr Rounding windows_rounding() const { return {is_windows}; }
+  constexpr double on_windows(double value) const { return is_windows ? r(value) : value; }
+  constexpr double on_linux(double value) const { return is_windows ? value : r(value); }
 
   double jump_speed() const { return r(std::sqrt(2.0 * 800 * jump_height)); }
   double long_jump_speed() const { return r(std::sqrt(2.0 * 800 * long_jump_height)); }
@@ -83,7 +77,7 @@ struct Ruleset {
     const double excess = r(speed - safe_fall);
     return has_cs_entities ? r(excess * r(1.0 / 6) * 1.25) : r(excess * 100 / 444);
   }
-  constexpr double cap_speed(double speed_limit) const { return cap(r(cap_ratio) * speed_limit); }
+  constexpr double cap_speed(double speed_limit) const { return on_windows(r(cap_ratio) * speed_limit); }
 };
 
 // The share of the input that a ducked player keeps.
@@ -98,8 +92,7 @@ namespace rulesets {
 
 constexpr Ruleset steam_linux() {
   Ruleset rules;
-  rules.view_angle = rules.entity_angle = rules.air_wish_speed = rules.ground_wish_speed = {true};
-  rules.friction_y = rules.air_room = {false};
+  rules.is_windows = false;
   return rules;
 }
 
@@ -126,10 +119,9 @@ constexpr Ruleset counter_strike() {
   rules.start_time = 5;
   rules.use_key = Ruleset::UseKey::does_not_slow;
   rules.bounces_once = rules.slows_while_ducking = rules.keeps_friction_scale = true;
-  rules.regroups_factors = rules.has_weapon_speed = rules.has_wide_cosine = rules.has_cs_entities = true;
-  rules.entity_angle = rules.input_length = rules.air_wish_speed = rules.ground_room = {true};
-  rules.step_distance = rules.slide_time = rules.swim_terms = rules.cap = {true};
-  rules.eye_square = {false};
+  rules.has_weapon_speed = rules.has_cs_entities = true;
+  rules.step_distance = {true};
+  rules.eye_square = rules.ground_wish_speed = {false};
   return rules;
 }
 

@@ -36,7 +36,7 @@ BatchRules::BatchRules(const Settings& game, int frame_ms, int forward_move, int
       yaw_stride(stride),
       friction_share(static_cast<float>(std::max(0.0, 1 - game.friction * tau))) {
   const Vec3f standing =
-      limit_input({1.0 * forward_move, 0, 0}, game.speed_limit(), game.rules().input_length);
+      limit_input({1.0 * forward_move, 0, 0}, game.speed_limit(), game.rules().windows_rounding());
   const SinCos* yaws = yaw_table(game.build);
   for (const bool ducked : {false, true}) {
     const Vec3f input = ducked ? r(standing * kDuckedShare) : standing;
@@ -47,8 +47,7 @@ BatchRules::BatchRules(const Settings& game, int frame_ms, int forward_move, int
         return KeyPush{wish.direction.x, wish.direction.y, wish.speed};
       };
       pushes[ducked ? 1 : 0].push_back(push_of(false));
-      if (game.rules().ground_wish_speed.is_stored != game.rules().air_wish_speed.is_stored)
-        walking_pushes[ducked ? 1 : 0].push_back(push_of(true));
+      if (!game.rules().ground_wish_speed.is_stored) walking_pushes[ducked ? 1 : 0].push_back(push_of(true));
     }
   }
 }

@@ -37,10 +37,10 @@ struct BatchRules {
   float best_along[2][2] = {};
 };
 
-// Whether nothing is left over from a push, a hard landing, a friction trigger or a water jump.
+// Whether nothing is left over from a push, a hard landing, a friction trigger, a water jump or a weapon.
 inline bool is_plain(const Player& player) {
   return player.base_velocity == Vec3f{} && player.punch_pitch == 0 && player.punch_roll == 0 &&
-         player.friction_scale == 1 && player.hop_timer == 0;
+         player.friction_scale == 1 && player.hop_timer == 0 && player.gear.is_idle();
 }
 
 // Players, each in a region and with orders of its own, stepped side by side in vector registers. They

@@ -208,7 +208,12 @@ bool carve_free_region(FreeRegion& region, const Scene& scene, Hull hull, const 
     if (!carver.avoid(ladder.body.head(hull), -ladder.body.origin, Forbidden::filled)) return false;
   }
   for (const Trigger& trigger : scene.triggers) {
-    if (!carver.avoid(trigger.body.head(hull), -trigger.body.origin, Forbidden::solid)) return false;
+    // One without a hull is touched wherever its box meets the player's.
+    if (trigger.body.head(hull) == kSolid) {
+      region.exclude(trigger.bounds.grown(half_size(hull) + Vec3{4, 4, 4}), p);
+    } else if (!carver.avoid(trigger.body.head(hull), -trigger.body.origin, Forbidden::solid)) {
+      return false;
+    }
   }
   return carver.avoid(scene.world_contents, feet, Forbidden::wet);
 }

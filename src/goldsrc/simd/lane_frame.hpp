@@ -131,7 +131,10 @@ class FrameOfLanes {
   }
 
  private:
-  HWY_INLINE bool tires() const { return rules_.settings.rules().jump_stamina > 0; }
+  HWY_INLINE bool tires() const { return rules_.settings.jump_stamina() > 0; }
+  HWY_INLINE Doubles on_windows(Doubles value) const {
+    return rules_.settings.rules().is_windows ? widen(narrow(value)) : value;
+  }
   HWY_INLINE void require(Mask condition) { simple_ = hn::And(simple_, condition); }
   HWY_INLINE void forbid(Mask condition) { simple_ = hn::AndNot(condition, simple_); }
 
@@ -155,7 +158,9 @@ class FrameOfLanes {
   }
 
   // Where a trace stops that crosses the face.
-  static HWY_INLINE Doubles hit_fraction(Doubles from, Doubles to) {
+  HWY_INLINE Doubles hit_fraction(Doubles from, Doubles to) const {
+    from = on_windows(from);
+    to = on_windows(to);
     return widen(narrow(greatest((from - all(kTraceGap)) / (from - to), all(0.0))));
   }
 
@@ -210,7 +215,7 @@ class FrameOfLanes {
       Doubles rising = all(settings.rules().jump_speed());
       if (tires()) rising = widen(narrow(rising * tired_shares(stamina_)));
       v_.z = hn::IfThenElse(jumps, clamped(narrow(rising - all(batch_.half_gravity))), v_.z);
-      stamina_ = hn::IfThenElse(jumps, all(static_cast<float>(settings.rules().jump_stamina)), stamina_);
+      stamina_ = hn::IfThenElse(jumps, all(static_cast<float>(settings.jump_stamina())), stamina_);
     }
     ground_ = hn::AndNot(jumps, ground_);
     if (!any(ground_)) return;
@@ -226,13 +231,12 @@ class FrameOfLanes {
     if constexpr (kIsManeuver)
       friction = where_positive(widen(lanes_(batch_.is_near_edge)),
                                 all(settings.friction * settings.edge_friction), friction);
-    const Doubles loss = settings.rules().regroups_factors ? friction * (control * all(rules_.tau))
-                                                           : control * friction * all(rules_.tau);
+    const Doubles loss = settings.rules().is_windows ? friction * (control * all(rules_.tau))
+                                                     : control * friction * all(rules_.tau);
     const Doubles kept = greatest(all(0.0), speed - loss) / speed;
     const Mask rubs = hn::And(ground_, rounded_speed >= all(0.1F));
     v_.x = hn::IfThenElse(rubs, narrow(vx * kept), v_.x);
-    v_.y = hn::IfThenElse(
-        rubs, narrow(vy * (settings.rules().friction_y.is_stored ? widen(narrow(kept)) : kept)), v_.y);
+    v_.y = hn::IfThenElse(rubs, narrow(vy * on_windows(kept)), v_.y);
     clamp_velocity();
     if (!tires()) return;
     const Doubles share = tired_shares(hn::IfThenElseZero(ground_, stamina_));
@@ -255,8 +259,7 @@ class FrameOfLanes {
     const Doubles ay = widen(gather([&](std::size_t lane) { return entry(lane)->y; }));
     const Doubles wish_speed = gather_wide([&](std::size_t lane) { return entry(lane)->wish_speed; });
     const Doubles along = vx * ax + vy * ay;
-    Doubles room = least(wish_speed, all(kAirWishSpeed)) - along;
-    if (settings.rules().air_room.is_stored) room = widen(narrow(room));
+    Doubles room = on_windows(least(wish_speed, all(kAirWishSpeed)) - along);
     Doubles most = all(settings.air_accelerate) * wish_speed * all(rules_.tau);
     const bool walks = kFace == FreeRegion::Face::floor && any(ground_);
     if (walks) {
@@ -264,9 +267,8 @@ class FrameOfLanes {
           rules_.walking_pushes[0].empty() ? wish_speed : gather_wide([&](std::size_t lane) {
             return entry_of(rules_.walking_pushes, lane)->wish_speed;
           });
-      const Doubles walk_room =
-          settings.rules().ground_room.is_stored ? widen(narrow(walk_speed - along)) : walk_speed - along;
-      room = where_positive(widen(flag(ground_)), walk_room, room);
+
+      room = where_positive(widen(flag(ground_)), on_windows(walk_speed - along), room);
       most = where_positive(widen(flag(ground_)), all(settings.accelerate * rules_.tau) * walk_speed, most);
     }
     const Doubles size = where_positive(room, least(most, room), all(0.0));
@@ -309,8 +311,7 @@ class FrameOfLanes {
     };
     const Triple clipped{clip(v_.x, normal.x), clip(v_.y, normal.y), clip(v_.z, normal.z)};
     const Doubles left = all(rules_.tau) - all(rules_.tau) * fraction;
-    const Triple rest =
-        moved(stop, rules_.settings.rules().slide_time.is_stored ? widen(narrow(left)) : left, clipped);
+    const Triple rest = moved(stop, on_windows(left), clipped);
     const Mask moves = hn::Abs(clipped.x) + hn::Abs(clipped.y) + hn::Abs(clipped.z) > all(0.0F);
     require(hn::Or(hn::Not(contact_),
                    hn::And(hn::And(moves, lanes_.in_region(rest)), side_of_face(rest) > all(0.0F))));

@@ -153,7 +153,7 @@ const SceneCache::Entry& SceneCache::fill(Entry& entry, std::uint64_t key) const
 LocalStepper::LocalStepper(const Scene& whole, const Settings& settings)
     : settings_(settings),
       push_per_ms_(std::max(std::abs(settings.accelerate), std::abs(settings.air_accelerate)) *
-                   settings.speed_limit() / 1000),
+                   settings.max_speed / 1000),
       district_cache_(whole, 256, {144, 144, 144}),
       wide_cache_(whole, 64, {144, 144, 144}, &district_cache_),
       cache_(whole, 32, {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size},

@@ -53,7 +53,7 @@ std::optional<Command> knifing(const Scenario& scenario, const Player& player, c
   const Vec3 eye = player.position + player.velocity * (command.msec * 0.001) + Vec3{0, 0, player.eye};
   const Vec3 way = Box{entity.box.min, entity.box.max}.nearest(eye) - eye;
   const KnifeBlow& blow = slashes ? kSlash : kStab;
-  if (length(way) > blow.reach || !is_knife_ready(level, world, blow)) return std::nullopt;
+  if (length(way) > blow.reach || !is_knife_ready(player, blow)) return std::nullopt;
   return turned_to(way, command, blow.button);
 }
 

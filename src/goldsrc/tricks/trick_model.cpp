@@ -123,9 +123,9 @@ double TrickModel::expected_distance(const State& state) const {
   speed = speed > cap && log.take_offs > 0 ? 2 * cap - speed - 1 : std::min(cap, sped_up(speed, lead));
   const double tired =
       player.stamina > 1000 * lead ||
-              (objective.jump == JumpKind::bunnyhop && scenario.settings.rules().jump_stamina > 0)
+              (objective.jump == JumpKind::bunnyhop && scenario.settings.jump_stamina() > 0)
           ? tired_share(std::max(
-                0.0, (to_come > 1 ? scenario.settings.rules().jump_stamina : player.stamina) - 1000 * lead))
+                0.0, (to_come > 1 ? scenario.settings.jump_stamina() : player.stamina) - 1000 * lead))
           : 1;
   const double flight = seconds_to_fall(sprint.jump_speed * tired, kDuckLift, gravity);
   const double left = (objective.frames - state.progress.frame) * scenario.frame_ms / 1000.0;

@@ -17,7 +17,7 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
 }
 
 bool is_left_out(std::string_view name) {
-  return name.starts_with("monster_") ||
+  return name.starts_with("monster_") || name == "cycler" ||
          is_one_of(name, {"func_train", "func_tracktrain", "func_trackchange", "func_trackautochange",
                           "func_rotating", "func_door_rotating", "func_rot_button", "func_platrot",
                           "func_pendulum", "func_pushable", "func_vehicle", "func_guntarget",

@@ -17,9 +17,12 @@ struct Axes {
   Vec3f forward{1, 0, 0};
   Vec3f left{0, 1, 0};
   Vec3f up{0, 0, 1};
+  // The way back. With both pitch and roll, Windows rounds it otherwise.
+  Vec3f left_out{0, 1, 0};
+  Vec3f up_out{0, 0, 1};
 
   Vec3f in(const Vec3& p) const { return r(Vec3{dot(p, forward), dot(p, left), dot(p, up)}); }
-  Vec3f out(const Vec3& p) const { return r(forward * p.x + left * p.y + up * p.z); }
+  Vec3f out(const Vec3& p) const { return r(forward * p.x + left_out * p.y + up_out * p.z); }
   bool operator==(const Axes&) const = default;
 };
 

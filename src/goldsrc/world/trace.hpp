@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "goldsrc/rules/ruleset.hpp"
 #include "goldsrc/world/scene.hpp"
 
 namespace strafeopt::goldsrc {
@@ -19,14 +20,16 @@ struct Trace {
   bool all_solid = false;
 };
 
-// Moves a hull's centre along a straight line through every solid of the scene.
-Trace trace(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end);
+// Moves a hull's centre along a straight line through every solid of the scene. The rounding is the build's
+// `windows_rounding`; a probe whose last bit does not matter may leave it out.
+Trace trace(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end, Rounding rounding = {true});
 
 // The same against one body alone.
-Trace trace(const Scene& scene, const Body& body, Hull hull, const Vec3f& start, const Vec3f& end);
+Trace trace(const Scene& scene, const Body& body, Hull hull, const Vec3f& start, const Vec3f& end,
+            Rounding rounding = {true});
 
-// The trace with which a pusher shoves the player: the world first, and then the other solids up to where
-// that ended. It rounds more than the movement code's does.
-Trace trace_shove(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end);
+// The server's own trace, for shoves and blows: the world first, and then the other solids up to where that
+// ended. It may leave a solid that it starts in.
+Trace sweep(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end);
 
 }  // namespace strafeopt::goldsrc

@@ -47,7 +47,7 @@ class CaveatFinder {
 
   void check_bulk(const Bulk& bulk) {
     moving_ = true;
-    const bool has_knife = scenario_.world->level && holds_knife(scenario_.settings);
+    const bool has_knife = scenario_.world->level && holds_knife(scenario_.settings, scenario_.start);
     if ((bulk.keys & (has_knife ? std::uint16_t{kReloadKey} : kWeaponKeys)) != 0) leave_out("weapon keys");
     if ((bulk.keys & kUseKey) != 0 && !scenario_.world->level) leave_out("what the use key operates");
     const int msec = msec_of(bulk.seconds);

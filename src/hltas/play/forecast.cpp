@@ -102,7 +102,8 @@ std::array<Forecast::Stretch, 4> Forecast::stretches() const {
   Vec3 velocity = body.velocity - Vec3{0, 0, body.gravity_scale * settings_->gravity * 0.5 * seconds()};
   double left = seconds();
   for (Stretch& stretch : result) {
-    const Trace hit = trace(*scene_, body.hull(), position, r(position + r(velocity * left)));
+    const Trace hit = trace(*scene_, body.hull(), position, r(position + r(velocity * left)),
+                            settings_->rules().windows_rounding());
     stretch = {hit.fraction, hit.normal.z};
     if (hit.fraction == 1 || hit.all_solid) break;
     position = hit.end;

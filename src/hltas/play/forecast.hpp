@@ -39,7 +39,7 @@ class Forecast {
   const Ruleset& rules() const { return settings_->rules(); }
   bool on_ground() const { return body.on_ground(); }
   float seconds() const { return static_cast<float>(msec_ * 0.001); }
-  double max_speed() const { return settings_->speed_limit(); }
+  double max_speed() const { return settings_->speed_limit(body.gear); }
   double wish_speed() const { return slowed ? max_speed() * kDuckedShare : max_speed(); }
   // The most that a frame adds to the velocity, and the speed along the push at which it adds nothing.
   double push_size() const;

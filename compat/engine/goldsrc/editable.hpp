@@ -1,4 +1,0 @@
-#pragma once
-
-#include "engine/goldsrc/draft.hpp"
-#include "hltas/restyle/editable.hpp"

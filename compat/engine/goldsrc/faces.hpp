@@ -1,3 +1,0 @@
-#pragma once
-
-#include "goldsrc/world/faces.hpp"

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "engine/problem.hpp"
-#include "goldsrc/scenario.hpp"
-#include "hltas/splice/improve.hpp"

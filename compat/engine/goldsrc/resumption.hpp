@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/autostrafe/game.hpp"
-#include "hltas/splice/resumption.hpp"

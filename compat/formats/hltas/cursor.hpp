@@ -1,4 +1,0 @@
-#pragma once
-
-#include "core/error.hpp"
-#include "hltas/text/cursor.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/autostrafe/script.hpp"
-#include "hltas/text/read.hpp"

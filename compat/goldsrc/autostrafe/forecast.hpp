@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/simulator.hpp"
-#include "hltas/play/forecast.hpp"

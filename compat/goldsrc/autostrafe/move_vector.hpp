@@ -1,3 +1,0 @@
-#pragma once
-
-#include "hltas/play/move_vector.hpp"

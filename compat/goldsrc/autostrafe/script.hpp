@@ -1,4 +1,0 @@
-#pragma once
-
-#include "core/vec3.hpp"
-#include "hltas/script.hpp"

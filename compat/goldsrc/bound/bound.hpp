@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/bounds/bound.hpp"
-#include "goldsrc/scenario.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/bounds/detour.hpp"
-#include "goldsrc/world/world.hpp"

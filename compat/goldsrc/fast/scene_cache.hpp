@@ -1,5 +1,0 @@
-#pragma once
-
-#include "goldsrc/fast/squad.hpp"
-#include "goldsrc/simd/scene_cache.hpp"
-#include "goldsrc/simulator.hpp"

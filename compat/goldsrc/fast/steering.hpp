@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/command.hpp"
-#include "goldsrc/steering/yaw.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/guide/field.hpp"
-#include "goldsrc/routing/heights.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/routing/terrain.hpp"
-#include "goldsrc/scenario.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/movement/wish.hpp"
-#include "goldsrc/view.hpp"

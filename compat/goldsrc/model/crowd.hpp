@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/model/batch_stepper.hpp"
-#include "goldsrc/model/model.hpp"

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "frame/balance.hpp"
-#include "goldsrc/policies/angle.hpp"
-#include "goldsrc/settings.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "goldsrc/pilots/cockpit.hpp"
-#include "goldsrc/policies/greedy.hpp"

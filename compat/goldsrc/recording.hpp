@@ -1,4 +1,0 @@
-#pragma once
-
-#include "formats/recording.hpp"
-#include "goldsrc/scenario.hpp"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "goldsrc/rules/settings.hpp"

@@ -1,4 +1,0 @@
-#pragma once
-
-#include "search/beam/beam.hpp"
-#include "search/layer.hpp"

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "search/beam.hpp"
-#include "search/beam/refine.hpp"
-#include "search/incumbent.hpp"
-#include "search/polish.hpp"
