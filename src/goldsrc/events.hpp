@@ -35,7 +35,6 @@ enum Event : std::uint32_t {
   kCarried = 1U << 18U,
   kViewTurned = 1U << 19U,
   kLeftLevel = 1U << 20U,
-  kBroke = 1U << 21U,
 };
 
 // What happened during a command. Nothing here affects the next one.
@@ -45,9 +44,10 @@ struct Events {
   float landing_speed = 0;
   // The last surface slid along, or zero.
   Vec3f contact;
-  // The rest is filled in only in a moving world. First the button that was pressed, and the first few
-  // entities that were touched.
+  // The rest is filled in only in a moving world. First the button that was pressed, what the player broke,
+  // and the first few entities that were touched.
   std::int16_t pressed = kNoEntity;
+  std::int16_t broken = kNoEntity;
   std::array<std::int16_t, 8> touches{};
   std::uint8_t touch_count = 0;
   std::uint8_t msec = 0;

@@ -67,8 +67,8 @@ struct EntityGoal {
   // `max_start_speed`. The plugins themselves take any press.
   double max_start_speed = 0;
   bool is_strict = true;
-  // Whether a strict run may press or break anything before the start.
-  bool may_prepare = true;
+  // All that a search may press or break before that press: what the way to it needs.
+  Targets on_way_to_start;
 
   bool is_started_by(const Player& player, const Events& events) const {
     return start.has(events.pressed) &&

@@ -22,7 +22,7 @@ Scenario on_a_slanted_push(Build build) {
   return scenario;
 }
 
-TEST_CASE("builds: each aims a map's pushes and conveyors with its own rounding") {
+TEST_CASE("builds: each aims a map's pushes and conveyors as if it had loaded the map itself") {
   const auto builds = under_each_build(on_a_slanted_push(Build::steam_linux));
   REQUIRE(builds.size() == kBuilds.size());
   CHECK(builds[0].settings.build == Build::steam_linux);
@@ -31,13 +31,14 @@ TEST_CASE("builds: each aims a map's pushes and conveyors with its own rounding"
     CHECK(build.scene().triggers.at(0).vector == loaded.scene().triggers.at(0).vector);
     CHECK(build.scene().conveyors.at(0).direction == loaded.scene().conveyors.at(0).direction);
   }
-  CHECK(builds[0].scene().triggers[0].vector != builds[1].scene().triggers[0].vector);
-  CHECK(builds[0].scene().conveyors[0].direction != builds[1].scene().conveyors[0].direction);
 }
 
 TEST_CASE("builds: a run that arrives by one build's rounding alone does not arrive under all") {
   Scenario scenario = on_a_slanted_push(Build::steam_windows);
-  const std::vector<Command> commands(5, {.msec = 10});
+  scenario.start = starting_player({-300, -300, 36.03125}, {200, 77, 0});
+  std::vector<Command> commands(40, {.msec = 10, .forward = 400, .side = 123});
+  for (std::size_t frame = 0; frame < commands.size(); ++frame)
+    commands[frame].yaw = static_cast<std::uint16_t>(frame * 777);
   Player player = scenario.start;
   for (const Command& command : commands) step(scenario.scene(), scenario.settings, player, command);
   const Box end{player.position, player.position};

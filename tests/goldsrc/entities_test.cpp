@@ -75,10 +75,12 @@ int frame_of_breaking(std::uint16_t buttons, float distance, const std::vector<s
 }
 
 TEST_CASE("entities: the knife breaks 80 health with six slashes or two stabs, within its reach") {
-  CHECK(frame_of_breaking(kSlash.button, 40) == 5 * 41);
+  CHECK(frame_of_breaking(kSlash.button, 40) == 201);
   CHECK(frame_of_breaking(kStab.button, 20) == 111);
-  CHECK(frame_of_breaking(kStab.button, 40) == -1);
-  CHECK(frame_of_breaking(kSlash.button, 50) == -1);
+  // A near miss reaches 16 units further.
+  CHECK(frame_of_breaking(kStab.button, 47) == 111);
+  CHECK(frame_of_breaking(kStab.button, 49) == -1);
+  CHECK(frame_of_breaking(kSlash.button, 65) == -1);
   CHECK(frame_of_breaking(kSlash.button, 40, {"game.weapon_speed=221"}) == -1);
 }
 

@@ -180,10 +180,12 @@ TEST_CASE("batches and glides equal the scalar simulator along the reference rou
 }
 
 TEST_CASE("batches and cut scenes equal the scalar simulator on the reference maps", "[slow]") {
-  const auto folder = test::shared_path("reference/sdk");
+  const auto folder = test::shared_path("reference/valve");
   if (!folder) return;
   Random random(7);
   for (const auto& file : test::files_in(*folder, ".toml")) {
+    if (!file.filename().string().starts_with("sdk-") && !file.filename().string().starts_with("cycler"))
+      continue;
     CAPTURE(file);
     const Scenario scenario = wandering(file);
     check_branches(scenario, random.bits(), 120);

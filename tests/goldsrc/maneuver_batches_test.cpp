@@ -3,7 +3,9 @@
 #include <catch2/catch.hpp>
 #include <set>
 
+#include "core/files.hpp"
 #include "formats/scenario.hpp"
+#include "formats/trace_csv.hpp"
 #include "goldsrc/explore/course_model.hpp"
 #include "support/files.hpp"
 #include "support/instruction_sets.hpp"
@@ -30,12 +32,13 @@ void check_trial(const Scenario& scenario, const CourseModel& model, const Searc
                << (exact.world == trial.state.world ? "" : ", another world"));
 }
 
-// Roams from the start, each round from some states in cells that were new. Returns the share of the frames
-// that were stepped in lanes.
-double roam_in_batches(const Scenario& scenario, std::uint64_t seed, int rounds) {
+// Roams from the start or from the given states, each round from some states in cells that were new. Returns
+// the share of the frames that were stepped in lanes.
+double roam_in_batches(const Scenario& scenario, std::uint64_t seed, int rounds,
+                       std::vector<SearchState> states = {}) {
   const CourseModel model(scenario);
   Random random(seed);
-  std::vector<SearchState> states{model.start()};
+  if (states.empty()) states.push_back(model.start());
   std::set<std::uint64_t> cells;
   double in_lanes = 0;
   double frames = 0;
@@ -93,6 +96,30 @@ TEST_CASE("maneuvers in lanes equal the scalar simulator among doors, lifts and 
       CHECK(roam_in_batches(load_scenario(file), 1, 30) > 0);
     }
   }
+}
+
+// The traces hold the scalar simulator to Valve's server, and this holds the lanes to it in the same places.
+TEST_CASE("maneuvers in lanes equal the scalar simulator all along Valve's traces", "[slow]") {
+  const auto folder = test::shared_path("reference/valve");
+  if (!folder) return;
+  double shares = 0;
+  int places = 0;
+  for (auto file : test::files_in(*folder, ".toml")) {
+    Scenario scenario = load_scenario(file);
+    scenario.goal = {.reach = Box{{0, 0, 9000}, {1, 1, 9001}}};
+    const auto commands = parse_trace_commands(read_text(file.replace_extension(".csv")), "trace");
+    const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), commands);
+    std::vector<SearchState> states;
+    for (std::size_t index = 0; index < frames.size(); index += 1 + frames.size() / 40) {
+      const Frame& frame = frames[index];
+      if (frame.player.health > 0)
+        states.push_back({.player = frame.player, .world = without_bystanders(*scenario.world, frame.world)});
+    }
+    CAPTURE(file);
+    shares += roam_in_batches(scenario, 4, 8, states);
+    ++places;
+  }
+  CHECK(shares > 0.4 * places);
 }
 
 TEST_CASE("maneuvers in lanes equal the scalar simulator on the reference courses", "[slow]") {

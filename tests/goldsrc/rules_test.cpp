@@ -63,7 +63,7 @@ TEST_CASE("rules: a trace backs off by 0.05 while its end is solid") {
   constexpr float kFar = 1 << 20;
   scene.nodes[1].plane.distance = kFar + 10;
   const Trace hit = trace(scene, Hull::point, {kFar, 1, 0}, {kFar + 20, 1, 0});
-  CHECK(hit.fraction == r((10 - kTraceGap) / 20 - 0.05));
+  CHECK(hit.fraction == r(r((10 - kTraceGap) / 20) - 0.05));
   CHECK(hit.end.x == kFar + 9);
   CHECK(hit.normal.x == -1);
 }

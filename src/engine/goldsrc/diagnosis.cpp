@@ -132,7 +132,9 @@ std::string likely_cause(const World& world, const Shadow& shadow, const Recorde
   if (frame.punch.x != 0 || (frame.before && frame.punch.y != shadow.player.punch_pitch)) {
     return "a weapon or damage kicked the view, which turns the push";
   }
-  if (diagnosis.fits(shadow.settings)) return "rounding: a build other than the three known, or a mod";
+  if (diagnosis.fits(shadow.settings))
+    return "rounding: a build other than the three known, a mod, or a trace that strafeopt 0.2 or earlier "
+           "wrote";
   if (const auto settings = diagnosis.fitting_settings(); !settings.empty()) {
     return fmt::format("a setting: this frame fits with {}", fmt::join(settings, ", or "));
   }

@@ -46,7 +46,9 @@ void strike(WorldFrame& frame, int slot, double damage) {
   if (!health_left(frame.level, frame.state, slot)) return;
   EntityState& brush = frame.edit(slot);
   brush.health = r(brush.health - damage);
-  if (brush.health <= 0) shatter(frame, brush);
+  if (brush.health > 0) return;
+  frame.events.broken = brush.slot;
+  shatter(frame, brush);
 }
 
 }  // namespace

@@ -17,12 +17,14 @@ void touch_breakable(WorldFrame& frame, int slot) {
     EntityState& breakable = frame.edit(slot);
     breakable.listens = false;
     if (!frame.rules.has_cs_entities) doom(frame, breakable);
+    frame.events.broken = breakable.slot;
     shatter(frame, breakable);
     harm(frame, r(blow / 4), &breakable);
   }
   if (keys.has_flag(kBreaksUnderfoot) && player_box(frame).min.z >= keys.maxs.z - 2.0) {
     EntityState& breakable = frame.edit(slot);
     breakable.listens = false;
+    frame.events.broken = breakable.slot;
     if (breakable.delay == 0) breakable.delay = r(0.1);
     think_after(breakable, Think::shatter, breakable.delay);
   }
@@ -35,7 +37,7 @@ void shatter(WorldFrame& frame, EntityState& breakable) {
   above.max.z += 8;
   frame.has_seen_player = true;
   if (frame.player != nullptr && !player_box(frame).is_apart_from(above)) frame.player->ground = kNoEntity;
-  frame.events.flags |= kBroke;
+
   breakable.solidity = Solidity::passable;
   if (!frame.rules.has_cs_entities) breakable.name = 0;
   fire_targets(frame, breakable, kNobody);

@@ -30,10 +30,18 @@ Performance::Performance(const Transition& transition, const BatchRules& rules, 
   }
 }
 
+// A record's run finds the course as the map made it.
+bool Performance::is_too_early(Slot slot) const {
+  const Goal& goal = scenario_.goal;
+  return slot != kNoEntity && goal.is_timed() && state_.progress.timer_start == 0 &&
+         !goal.entity->start.has(slot) && !goal.entity->on_way_to_start.has(slot);
+}
+
 void Performance::watch(std::span<const Slot> buttons, int first_frame) {
   const double range =
       kUseReach + (length(player_.velocity) + 500) * move_.frames * scenario_.frame_ms * 0.001;
   for (const Slot slot : buttons) {
+    if (is_too_early(slot)) continue;
     const EntityState& button = entity_in(*scenario_.world->level, state_.world, slot);
     if (Box{button.box.min, button.box.max}.distance(player_.position) < range)
       buttons_.push_back({slot, first_frame});
@@ -49,7 +57,7 @@ Command Performance::step() {
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
   const Verdict verdict = judge(scenario_.goal, state_.progress, player_, events);
-  if (verdict == Verdict::running) {
+  if (verdict == Verdict::running && !is_too_early(events.pressed) && !is_too_early(events.broken)) {
     // A pane is broken in passing.
     conclude_frame(events, presses && ((command.buttons & kUse) != 0 || move_.kind == Maneuver::Kind::rest));
     return command;

@@ -36,6 +36,7 @@ class Performance {
   bool began_in_air() const { return first_medium_ == Medium::air; }
 
  private:
+  bool is_too_early(Slot slot) const;
   void watch(std::span<const Slot> buttons, int first_frame);
   bool press(Command& command) const;
   double final_cost(const Vec3& before, const Command& command) const;
