@@ -30,8 +30,7 @@ ManeuverSteering::ManeuverSteering(const Transition& transition, const BatchRule
       rules_(rules),
       maneuver_(maneuver),
       yaws_(yaw_table(rules.settings.build)),
-      tau_(static_cast<float>(rules.tau)),
-      gravity_(std::max(1.0F, static_cast<float>(rules.settings.gravity) * player.gravity_scale)) {
+      tau_(static_cast<float>(rules.tau)) {
   const Vec3f way = unit(horizontal(maneuver.target - player.position));
   if (way != Vec3f{}) bearing_ = {way.x, way.y};
 }
@@ -39,6 +38,11 @@ ManeuverSteering::ManeuverSteering(const Transition& transition, const BatchRule
 ManeuverSteering::Direction ManeuverSteering::turned(Direction from, int steps) const {
   const SinCos turn = yaws_[steps & kTurnMask];
   return {from.x * turn.cos - from.y * turn.sin, from.x * turn.sin + from.y * turn.cos};
+}
+
+// A trigger may change it on the way.
+float ManeuverSteering::gravity_on(const Player& player) const {
+  return std::max(1.0F, static_cast<float>(rules_.settings.gravity) * player.gravity_scale);
 }
 
 // The bearing stays as it was once the target is close by or, unless it is to be landed on, passed.
@@ -133,7 +137,8 @@ float ManeuverSteering::seconds_to_land(const Player& player, float rising) cons
   const float feet = player.position.z - (maneuver_.duck == Maneuver::Duck::never ? 36.0F : 18.0F);
   // The ground takes a player who is within 2 units of it.
   const float drop = feet - maneuver_.target.z - 2;
-  return (rising + std::sqrt(std::max(0.0F, rising * rising + 2 * gravity_ * drop))) / gravity_;
+  const float gravity = gravity_on(player);
+  return (rising + std::sqrt(std::max(0.0F, rising * rising + 2 * gravity * drop))) / gravity;
 }
 
 bool ManeuverSteering::ducks(const Player& player) const {
@@ -141,7 +146,7 @@ bool ManeuverSteering::ducks(const Player& player) const {
   if (maneuver_.duck != Duck::to_reach)
     return maneuver_.duck == Duck::always ||
            (maneuver_.duck == Duck::from_frame && air_frames_ > maneuver_.duck_frame);
-  const float next_feet = player.position.z - 36 + (player.velocity.z - gravity_ * tau_) * tau_;
+  const float next_feet = player.position.z - 36 + (player.velocity.z - gravity_on(player) * tau_) * tau_;
   return next_feet < maneuver_.target.z + 2.1F &&
          (player.velocity.z < 0 || distance_ < static_cast<float>(maneuver_.duck_distance));
 }

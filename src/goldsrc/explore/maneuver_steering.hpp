@@ -26,6 +26,7 @@ class ManeuverSteering {
   };
 
   Direction turned(Direction from, int steps) const;
+  float gravity_on(const Player& player) const;
   void update_bearing(const Player& player);
   double seconds_to_take_off() const;
   bool is_at_edge(const Player& player, const WorldState& world) const;
@@ -41,7 +42,7 @@ class ManeuverSteering {
   const Maneuver& maneuver_;
   const SinCos* yaws_;
   float tau_;
-  float gravity_;
+
   Direction bearing_;
   float distance_ = 0;
   int run_frames_ = 0;
