@@ -183,8 +183,7 @@ void bind_problem(py::module_& module) {
 void bind_game(py::module_& module) {
   py::class_<goldsrc::Scenario, SharedScenario>(module, "Scenario")
       .def(py::init([](const std::string& path, const Overrides& overrides) {
-        return has_extension(path, ".bsp") ? goldsrc::read_scenario(Value::parse_scenario(
-                                                 goldsrc::timer_scenario(path), path, overrides))
+        return has_extension(path, ".bsp") ? goldsrc::read_scenario(goldsrc::map_scenario(path, overrides))
                                            : goldsrc::load_scenario(path, overrides);
       }))
       .def(py::init([](const std::string& text, const std::string& path, const Overrides& overrides) {

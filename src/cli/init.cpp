@@ -6,7 +6,6 @@
 #include "formats/demo/read.hpp"
 #include "formats/demo/scenario.hpp"
 #include "formats/scenario_template.hpp"
-#include "goldsrc/entities/level.hpp"
 #include "report/summary.hpp"
 
 namespace strafeopt::cli {
@@ -19,6 +18,7 @@ class Init final : public Subcommand {
                          "A Half-Life .bsp, or a demo to take the settings, start and goal from");
     arguments.text("--map", "FILE.bsp", demo_map_, "A demo's map, if it is not beside the demo");
     arguments.text("-o,--output", "FILE.toml", output_, "The new scenario; named after the map by default");
+    declare_rules(arguments, rules_);
     declare_json(arguments, json_);
   }
 
@@ -44,19 +44,20 @@ class Init final : public Subcommand {
  private:
   std::string scenario_text(const std::filesystem::path& folder) const {
     if (goldsrc::is_demo(map_)) {
+      if (!rules_.empty()) throw InputError({"--rules"}, "a demo names its own game", "leave this out");
       const auto scenario = goldsrc::demo_scenario(map_, demo_map_, folder);
       warn(scenario.warnings);
       return scenario.text;
     }
     if (!demo_map_.empty()) throw InputError({"--map"}, "this goes only with a demo", "leave it out");
     const std::filesystem::path map = map_;
-    const auto world = goldsrc::parse_moving_map(read_bytes(map), map_, goldsrc::Build::steam_windows, 1);
-    return goldsrc::scenario_template(world,
-                                      map.is_absolute() ? map : std::filesystem::proximate(map, folder));
+    return goldsrc::scenario_template(map, map.is_absolute() ? map : std::filesystem::proximate(map, folder),
+                                      rules_);
   }
 
   std::string demo_map_;
   std::string map_;
+  std::vector<std::string> rules_;
   std::string output_;
   bool json_ = false;
 };

@@ -165,7 +165,10 @@ class Solve final : public Subcommand {
                         fmt::format("{} frames simulated in {:.1f} s", solution.simulated_frames, elapsed));
     if (checkpoint_ && checkpoint_->was_resumed())
       text += summary_row("resumed", "from " + escape_name(checkpoint_file_));
-    if (!output_.empty() && problem_has_game_ && !options_.standalone && !options_.after && !options_.improve)
+    if (!solution.how_to_play.empty())
+      text += summary_row("play", solution.how_to_play);
+    else if (!output_.empty() && problem_has_game_ && !options_.standalone && !options_.after &&
+             !options_.improve)
       text += summary_row("play",
                           "it goes on from the scenario's start; --standalone loads the map and gets there");
     print(text + summary_row("script", output_.empty() ? "not written; add -o FILE" : escape_name(output_)));

@@ -10,22 +10,17 @@
 #include "engine/goldsrc/problem.hpp"
 #include "engine/input_file.hpp"
 #include "formats/scenario_template.hpp"
-#include "goldsrc/entities/inspect.hpp"
 #include "report/page.hpp"
 
 namespace strafeopt::cli {
 namespace {
 
-// A map alone is what 'solve' makes of it. Without a timer, it has the start that 'init' writes and no goal.
-std::unique_ptr<Problem> load_map_or_scenario(const ScenarioArguments& arguments) {
-  const std::filesystem::path map = arguments.path;
-  if (!has_extension(map, ".bsp")) return arguments.load();
-  const auto world =
-      goldsrc::parse_moving_map(read_bytes(map), arguments.path, goldsrc::Build::steam_windows, 1);
-  if (goldsrc::find_timer(*world.level)) return arguments.load();
-  std::string text = goldsrc::scenario_template(world, map.filename());
-  text.erase(text.rfind("\n[goal]"));
-  return goldsrc::make_problem(Value::parse_scenario(text, map, arguments.overrides), map);
+std::unique_ptr<Problem> load_map_or_scenario(const ScenarioArguments& arguments, bool has_runs) {
+  if (!has_extension(arguments.path, ".bsp")) return arguments.load();
+  auto problem = goldsrc::make_problem(
+      goldsrc::map_scenario_to_view(arguments.path, arguments.overrides, has_runs), arguments.path);
+  if (has_runs) warn(problem->warnings());
+  return problem;
 }
 
 class View final : public Subcommand {
@@ -37,7 +32,7 @@ class View final : public Subcommand {
   }
 
   ExitStatus run() override {
-    const auto problem = load_map_or_scenario(scenario_);
+    const auto problem = load_map_or_scenario(scenario_, !inputs_.empty());
     if (output_.empty()) throw InputError({"-o"}, "the page has no name", "write, for example, -o view.html");
     auto protected_files = problem->input_files();
     protected_files.insert(protected_files.end(), inputs_.begin(), inputs_.end());

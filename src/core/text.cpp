@@ -21,9 +21,6 @@ constexpr auto kIsWhiteSpace = [](char letter) {
   return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
 };
 
-// The conversion leaves out what is not UTF-8.
-bool is_utf8(const std::string& text) { return utf_to_utf<char>(text).size() == text.size(); }
-
 // Latin-1 is the first 256 code points.
 std::string from_latin1(std::string_view bytes) {
   const auto* first = reinterpret_cast<const unsigned char*>(bytes.data());
@@ -55,6 +52,9 @@ Encoding encoding_of(std::string_view start) {
   if (start.starts_with("\xFE\xFF") || has_zeros_from(0)) return Encoding::utf16_big;
   return Encoding::bytes;
 }
+
+// The conversion leaves out what is not UTF-8.
+bool is_utf8(const std::string& text) { return utf_to_utf<char>(text).size() == text.size(); }
 
 std::string utf16_to_utf8(std::string_view bytes, Encoding encoding) {
   using boost::endian::order;

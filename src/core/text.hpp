@@ -13,6 +13,8 @@ enum class Encoding : char { bytes, utf16_little, utf16_big };
 // From the byte-order mark, or from the zeros that UTF-16 puts beside the first two letters.
 Encoding encoding_of(std::string_view start);
 
+bool is_utf8(const std::string& text);
+
 // Leaves out half a character at either end.
 std::string utf16_to_utf8(std::string_view bytes, Encoding encoding);
 

@@ -9,7 +9,7 @@ namespace strafeopt {
 
 // A run that the user hands in.
 struct InputFile {
-  // A script or a trace with the bytes that it was saved with, or a demo's commands as a trace.
+  // A script or a trace with the bytes that it was saved with, or a demo's commands as one of the two.
   SourceScript saved;
   std::vector<std::string> warnings;
 

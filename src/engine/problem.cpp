@@ -20,9 +20,8 @@ std::unique_ptr<Problem> topdown::make_problem(const Value& root, const std::fil
 
 std::unique_ptr<Problem> load_problem(const std::filesystem::path& scenario,
                                       const std::vector<std::string>& overrides) {
-  const Value root = has_extension(scenario, ".bsp")
-                         ? Value::parse_scenario(goldsrc::timer_scenario(scenario), scenario, overrides)
-                         : Value::load_scenario(scenario, overrides);
+  const Value root = has_extension(scenario, ".bsp") ? goldsrc::map_scenario(scenario, overrides)
+                                                     : Value::load_scenario(scenario, overrides);
   constexpr std::array kMakers{goldsrc::make_problem, stance::make_problem, topdown::make_problem};
   const std::size_t model = root["model"] ? root["model"].choice({"goldsrc", "stance", "topdown"}) : 0;
   return kMakers[model](root, scenario);

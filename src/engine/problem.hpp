@@ -85,6 +85,8 @@ struct Solution {
   // `bound()` does not hold for it. `bound` is then the one that does, if any is proved.
   bool has_own_bound = false;
   std::optional<double> bound;
+  // For a script that loads its map: the game to play it in, and how it starts.
+  std::string how_to_play;
 };
 
 // A scenario bound to its movement model: all that the commands know of either.

@@ -40,4 +40,23 @@ std::optional<Vec3f> nearest_free_position(const Scene& scene, Hull hull, const 
   return nearest;
 }
 
+std::optional<Vec3f> free_position_in(const Scene& scene, const Box& bounds, const Vec3f& wanted) {
+  if (!scene.inside_solid(Hull::standing, wanted)) return wanted;
+  std::optional<Vec3f> nearest = nearest_free_position(scene, Hull::standing, wanted);
+  const Vec3 size = bounds.max - bounds.min;
+  for (int cells = 16; !nearest && cells <= 128; cells *= 2) {
+    for (int cell = 0; cell < cells * cells * cells; ++cell) {
+      const auto along = [&](int stride) {
+        const int index = cell / stride % cells;
+        return (index + 0.5) / cells;
+      };
+      const Vec3f place =
+          r(bounds.min + Vec3{size.x * along(1), size.y * along(cells), size.z * along(cells * cells)});
+      if (nearest && length(place - wanted) >= length(*nearest - wanted)) continue;
+      if (!scene.inside_solid(Hull::standing, place)) nearest = place;
+    }
+  }
+  return nearest;
+}
+
 }  // namespace strafeopt::goldsrc

@@ -120,6 +120,7 @@ class LogListener final : public nlohmann::json_sax<nlohmann::json> {
     if (name == "view" && element_ == 0) command.yaw = static_cast<std::uint16_t>(steps());
     if (name == "view" && element_ == 1) command.pitch = steps();
     if (name == "pview") set_element(frame_.punch, value);
+    if (name == "hp") frame_.health = r(value);
     if (name == "efric") frame_.friction_scale = r(value);
     if (name == "egrav" && value != 0) frame_.gravity_scale = r(value);
     if (name == "fsu" && element_ < 3) {

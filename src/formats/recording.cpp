@@ -47,7 +47,10 @@ Shadow::Shadow(const Scenario& scenario, bool each_frame)
 void Shadow::prepare(const RecordedFrame& frame) {
   const hltas::Effects effects = hltas::read_console(frame.console);
   effects.apply_to(settings);
+  effects.outfit(player.gear, settings, true);
   const bool first = !std::exchange(started_, true);
+  // Much harms and heals the player that is not modelled.
+  player.health = frame.health.value_or(player.health);
   if (!frame.before) return;
   if (first) {
     const Player given = std::exchange(player, starting_player({}, {}, frame.before->ducked));
@@ -56,7 +59,7 @@ void Shadow::prepare(const RecordedFrame& frame) {
     if (!player.ducked) player.eye = settings.rules().standing_eye;
   }
   if (first && frame.before->ducking) player.buttons = kDuck;
-  if (first || each_frame_ || effects.needs_cheats() || effects.free_position)
+  if (first || each_frame_ || effects.moves_player() || effects.free_position)
     adopt_start(player, frame, *frame.before, settings.rules());
 }
 

@@ -29,6 +29,8 @@ struct RecordedFrame {
   Vec3f punch;
   float friction_scale = 1;
   float gravity_scale = 1;
+  // Before the command.
+  std::optional<float> health;
   // Console commands run since the last frame.
   std::string console;
 };

@@ -6,6 +6,7 @@
 
 #include "formats/free_position.hpp"
 #include "formats/game_log.hpp"
+#include "formats/game_start.hpp"
 #include "goldsrc/entities/level.hpp"
 #include "goldsrc/world/trace.hpp"
 #include "hltas/play/unstuck.hpp"
@@ -31,11 +32,17 @@ void start_from_log(const Value& start, Scenario& scenario) {
   Shadow shadow(scenario, true);
   int frames = 0;
   read_game_log(start["log"].path(), [&](const RecordedFrame& frame) {
+    // A command's health is that which the one before it left.
+    if (frames == wanted) {
+      shadow.player.health = frame.health.value_or(shadow.player.health);
+      return false;
+    }
     shadow.prepare(frame);
     shadow.advance(frame);
     shadow.player.ducking = frame.after.ducking;
     scenario.start_yaw = frame.command.yaw * kDegreesPerStep;
-    return ++frames < wanted;
+    ++frames;
+    return true;
   });
   if (frames < wanted) {
     start["frame"].fail(fmt::format("the log has only {} frames", frames),
@@ -98,7 +105,8 @@ void settle_start(const Value& key, Scenario& scenario) {
   }
 }
 
-void read_start(const Value& start, const Gear& gear, Scenario& scenario) {
+void read_start(const Value& root, const Gear& gear, Scenario& scenario) {
+  const Value start = root["start"];
   start.allow_keys({"position", "velocity", "yaw", "ducked", "spawn", "log", "frame", "health", "time",
                     "settle", "weapons", "items"});
   const Value source = start_source(start);
@@ -108,6 +116,8 @@ void read_start(const Value& start, const Gear& gear, Scenario& scenario) {
   if (!scenario.start.ducked) scenario.start.eye = scenario.settings.rules().standing_eye;
   if (start["log"]) {
     start_from_log(start, scenario);
+  } else if (is_game_spawn(start)) {
+    start_at_game_spawn(root, scenario);
   } else if (start["spawn"]) {
     start_from_spawn(source, scenario);
   } else {
@@ -153,11 +163,11 @@ Scenario read_scenario(const Value& root) {
       root["world"], scenario.settings.build, moves ? std::optional(start_time) : std::nullopt, hosting));
   if (moves) scenario.start_world = scenario.world->level->start;
   if (root["world"]["map"]) scenario.map = root["world"]["map"].path();
-  read_start(root["start"], gear, scenario);
+  read_start(root, gear, scenario);
   scenario.goal = read_goal(root["goal"], *scenario.world, scenario.settings, scenario.frame_ms);
   if (scenario.zero_ms && (root["goal"]["seconds"] || scenario.goal.measures_jump()))
     root["game"]["zero_ms"].fail("this goal needs frames of one length", "remove this line");
-  return scenario;
+  return is_game_spawn(root["start"]) ? with_header(root, scenario) : scenario;
 }
 
 }  // namespace strafeopt::goldsrc

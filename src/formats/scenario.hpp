@@ -24,6 +24,8 @@ Gear read_gear(const Value& root, Settings& settings);
 Goal read_goal(const Value& table, const Scene& scene);
 Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms = 10);
 Box read_box(const Value& table);
+// Of a [[world.plane]].
+Vec3 read_normal(const Value& table);
 // Of two keys that say the same in different units, whether the second counts. A file may have only one, but
 // --set may replace one with the other.
 bool is_given_instead(const Value& usual, const Value& other);

@@ -3,18 +3,23 @@
 #include <filesystem>
 #include <string>
 
-#include "goldsrc/world/world.hpp"
+#include "formats/value.hpp"
 
 namespace strafeopt::goldsrc {
 
-// A commented scenario to start from. `map` is the path to write in it, and `world` is that map.
-std::string scenario_template(const World& world, const std::filesystem::path& map);
+// A commented scenario to start from, for the map at `file`. `written` is the path to put in it. `overrides`
+// may choose the rules. Throws InputError for a kz map whose game is in doubt.
+std::string scenario_template(const std::filesystem::path& file, const std::filesystem::path& written,
+                              const std::vector<std::string>& overrides = {});
 
-// A scenario that races the map's kz timer, from the spawn point nearest to its start button. Throws
-// InputError, saying what the map has instead, if it has none.
-std::string timer_scenario(const std::filesystem::path& map);
+// The scenario that a map alone stands for: a race of its kz timer, under the rules of its own game and from
+// the game's own spawn. Throws InputError, saying what the map has instead, if it has no timer, and if its
+// game is in doubt.
+Value map_scenario(const std::filesystem::path& map, const std::vector<std::string>& overrides = {});
 
-// Such maps and their servers usually heal the player.
-inline constexpr int kCourseHealth = 10000;
+// The same, but a map with no timer only lacks the goal. Without `has_runs` the rules hardly matter, so doubt
+// about them is no obstacle.
+Value map_scenario_to_view(const std::filesystem::path& map, const std::vector<std::string>& overrides,
+                           bool has_runs);
 
 }  // namespace strafeopt::goldsrc

@@ -43,20 +43,6 @@ Material read_material(const Value& table, std::vector<std::string> keys) {
   return material;
 }
 
-// The slope is the normal's angle above the horizontal, as for `strafeopt angle`.
-Vec3 read_normal(const Value& table) {
-  if (!is_given_instead(table["normal"], table["slope"])) {
-    if (table["facing"] && !table["slope"])
-      table["facing"].fail("'facing' goes with 'slope'", "remove this line");
-    return table["normal"].vector();
-  }
-  const SinCos slope = game_sincos(Build::steam_windows, table["slope"].number(-90, 90));
-  const SinCos facing = game_sincos(Build::steam_windows, table["facing"].number_or(90, -360, 360));
-  // A right angle's cosine is not quite 0, and a floor or a wall must be exactly one.
-  const auto snapped = [](double part) { return std::abs(part) < 1e-6 ? 0 : part; };
-  return r(Vec3{snapped(slope.cos * facing.cos), snapped(slope.cos * facing.sin), snapped(slope.sin)});
-}
-
 Shape read_plane_shape(const Value& table) {
   const Vec3 normal = read_normal(table);
   if (length(normal) < 1e-9)
@@ -89,6 +75,20 @@ World read_map(const Value& key, Build build, std::optional<double> start_time, 
 }
 
 }  // namespace
+
+// The slope is the normal's angle above the horizontal, as for `strafeopt angle`.
+Vec3 read_normal(const Value& table) {
+  if (!is_given_instead(table["normal"], table["slope"])) {
+    if (table["facing"] && !table["slope"])
+      table["facing"].fail("'facing' goes with 'slope'", "remove this line");
+    return table["normal"].vector();
+  }
+  const SinCos slope = game_sincos(Build::steam_windows, table["slope"].number(-90, 90));
+  const SinCos facing = game_sincos(Build::steam_windows, table["facing"].number_or(90, -360, 360));
+  // A right angle's cosine is not quite 0, and a floor or a wall must be exactly one.
+  const auto snapped = [](double part) { return std::abs(part) < 1e-6 ? 0 : part; };
+  return r(Vec3{snapped(slope.cos * facing.cos), snapped(slope.cos * facing.sin), snapped(slope.sin)});
+}
 
 World read_world(const Value& table, Build build, std::optional<double> start_time, const Hosting& hosting) {
   table.allow_keys({"map", "moving", "plane", "box", "hull"});

@@ -40,6 +40,24 @@ void turn_backslashes(std::span<char> letters) {
 
 }  // namespace
 
+std::string toml_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char letter : text) {
+    const bool plain = letter >= ' ' && letter != 0x7F && letter != '"' && letter != '\\';
+    quoted += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("\\u{:04x}", letter);
+  }
+  return quoted + '"';
+}
+
+std::string toml_path(const std::filesystem::path& path) {
+  const std::string name = path.generic_string();
+  if (!is_utf8(name) || name.find('\\') != std::string::npos) {
+    throw InputError({name}, "a scenario cannot name a file whose path has a backslash or is not UTF-8",
+                     "rename it, or give the map itself to 'strafeopt solve' or 'strafeopt view'");
+  }
+  return toml_string(name);
+}
+
 std::string prepare_toml(std::string_view text, const std::string& file) {
   std::string result(text);
   int parts = 1;

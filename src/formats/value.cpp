@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <toml++/toml.h>
 
+#include <fmt/ranges.h>
+#include <map>
 #include "core/file_kind.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -13,6 +15,9 @@ namespace strafeopt {
 struct Value::Document {
   std::filesystem::path path;
   toml::table root;
+
+  // A map's scenario is made up, so it has no lines to point to.
+  Location at_line(int line) const { return {path.string(), has_extension(path, ".bsp") ? 0 : line}; }
 };
 
 namespace {
@@ -109,7 +114,7 @@ Value Value::parse_scenario(std::string_view text, const std::filesystem::path& 
 
   Value root;
   root.node_ = static_cast<const toml::node*>(&document->root);
-  root.location_ = {path.string(), 1};
+  root.location_ = document->at_line(1);
   root.document_ = std::move(document);
   const Value format = root["format"];
   if (format && !as_node(format.node_)->is_number())
@@ -127,8 +132,7 @@ Value Value::child(const void* node, std::string name) const {
   result.name_ = std::move(name);
   if (node != nullptr) {
     const auto line = static_cast<int>(as_node(node)->source().begin.line);
-    result.location_ =
-        line > 0 ? Location{document_->path.string(), line} : Location{"--set " + result.name_};
+    result.location_ = line > 0 ? document_->at_line(line) : Location{"--set " + result.name_};
   }
   return result;
 }
@@ -226,12 +230,39 @@ Vec3 Value::vector() const {
 
 std::filesystem::path Value::path() const {
   std::string written = text();
+  if (written.empty()) return document_->path;
   std::replace(written.begin(), written.end(), '\\', '/');
   if (written.find(":/") == 1 && !std::filesystem::path(written).has_root_name()) {
     fail(fmt::format("'{}' is on a Windows drive, which this system does not have", one_line(written)),
          "copy the file here, and give its path relative to the scenario file");
   }
   return in_any_case((document_->path.parent_path() / written).lexically_normal());
+}
+
+std::vector<std::string> Value::keys() const {
+  if (node_ == nullptr) return {};
+  if (!as_node(node_)->is_table()) expected("a table", "{ ... }");
+  std::multimap<toml::source_position, std::string> by_place;
+  for (const auto& [key, node] : *as_node(node_)->as_table())
+    by_place.emplace(node.source().begin, lower_case(key.str()));
+  std::vector<std::string> names;
+  for (const auto& entry : by_place) names.push_back(entry.second);
+  return names;
+}
+
+std::string Value::toml() const {
+  if (node_ == nullptr) expected("given", "0");
+  const toml::node& node = *as_node(node_);
+  if (node.is_string()) return toml_string(text());
+  if (node.is_boolean()) return boolean() ? "true" : "false";
+  std::vector<std::string> parts;
+  if (node.is_table()) {
+    for (const std::string& key : keys()) parts.push_back(key + " = " + (*this)[key].toml());
+    return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+  }
+  if (!node.is_array()) return fmt::format("{}", number(-HUGE_VAL, HUGE_VAL));
+  for (const Value& item : items()) parts.push_back(item.toml());
+  return fmt::format("[{}]", fmt::join(parts, ", "));
 }
 
 std::vector<Value> Value::items() const {

@@ -38,10 +38,15 @@ class Value {
   std::vector<double> numbers(std::size_t count) const;
   // Three numbers, rounded to floats.
   Vec3 vector() const;
-  // A path relative to the scenario file, with either kind of slash and in any letter case.
+  // A path relative to the scenario file, with either kind of slash and in any letter case. An empty one is
+  // that file itself, which lets a map stand for its own scenario whatever bytes its name has.
   std::filesystem::path path() const;
   // An array's elements; none if it is absent.
   std::vector<Value> items() const;
+  // A table's keys, in small letters and in the file's order; none if it is absent.
+  std::vector<std::string> keys() const;
+  // The value as TOML, on one line.
+  std::string toml() const;
 
   double number_or(double fallback, double low = -kLargest, double high = kLargest) const {
     return *this ? number(low, high) : fallback;

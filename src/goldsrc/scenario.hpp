@@ -8,6 +8,12 @@
 
 namespace strafeopt::goldsrc {
 
+// The start of a script, up to its first frame of the run, and the commands that this frame must carry.
+struct Opening {
+  std::string text;
+  std::string first_commands;
+};
+
 // A game, a world, a start and a goal. Cheap to copy: the world is shared.
 struct Scenario {
   Settings settings;
@@ -21,6 +27,8 @@ struct Scenario {
   double start_yaw = 0;
   Goal goal;
   WorldState start_world;
+  // If the start is what a header makes: that header.
+  Opening opening;
 
   const Scene& scene() const { return world->scene; }
   SimState start_state() const { return {start, start_world}; }

@@ -234,8 +234,7 @@ TEST_CASE("view: a door moves as it did, beside the stamina, health and timer") 
   CHECK(answer["before"] == "–");
   CHECK(answer["readings"] == json{"1316", "73", "0.210 s"});
   CHECK(answer["keys"] < 20);
-  const auto world =
-      goldsrc::read_scenario(Value::parse_scenario(goldsrc::timer_scenario(map), map, overrides));
+  const auto world = goldsrc::read_scenario(goldsrc::map_scenario(map, overrides));
   const auto frames = goldsrc::play_inputs(world, kTimedRun, "run").frames;
   const goldsrc::Level& level = *world.world->level;
   const int door = goldsrc::entities_labelled(level, "*3", goldsrc::can_be_touched).at(0);

@@ -27,6 +27,7 @@ inline std::string demo_bytes(const std::vector<goldsrc::Frame>& frames) {
     const goldsrc::Command& command = frame.command;
     put_floats(body + 92, {player.velocity.x, player.velocity.y, player.velocity.z}, 8);
     put_floats(body + 104, {player.position.x, player.position.y, player.position.z, 0, 0, player.eye}, 128);
+    put(body + 84, player.on_ground() ? 1 : 0);
     put(body + 238, command.msec);
     put_floats(body + 244, {(command.yaw + 0.5) * goldsrc::kDegreesPerStep, 0, 1.0 * command.forward,
                             1.0 * command.side});

@@ -81,6 +81,94 @@ TEST_CASE_METHOD(Playground, "playing: a teleport turns the view, unless it is t
             {-160, 0, 36.03125});
 }
 
+TEST_CASE_METHOD(Playground, "playing: bxt_ch_set_health saves the player from a fall, or dooms them") {
+  const std::string goal = "goal.reach = { min = [100, -50, 0], max = [200, 50, 100] }\n";
+  const std::string rest = idle_line(200) + "----------|f-----|------|0.010000001|0|-|100\n";
+  write("high.toml", flat + "start.position = [0, 0, 980]\n" + goal);
+  write("low.toml", flat + "start.position = [0, 0, 400]\n" + goal);
+  write("more.hltas", kPlayedHead + idle_line(1, "sv_cheats 1;bxt_ch_set_health 1000") + rest);
+  write("less.hltas", kPlayedHead + idle_line(1, "sv_cheats 1;bxt_ch_set_health 20") + rest);
+  write("honest.hltas", kPlayedHead + idle_line(1, "sv_cheats 0;bxt_ch_set_health 1000") + rest);
+  CHECK(json("replay high.toml more.hltas")["score"] == Approx(237.62).margin(0.005));
+  CHECK_THAT(run("replay low.toml less.hltas").out, Contains("dies"));
+  CHECK_THAT(run("replay high.toml honest.hltas").out, Contains("dies on frame 154"));
+}
+
+TEST_CASE_METHOD(Playground, "playing: a custom trigger runs its command as the player enters it") {
+  const std::string add = "bxt_triggers_add 110 64 128 100 -64 0;";
+  const std::string walk = "----------|f-----|------|0.010000001|0|-|200\n";
+  check_end(ground, idle_line(1, add + "bxt_triggers_setcommand \"sv_maxspeed 100\"") + walk,
+            {277.54, 0, 36.03125});
+  check_end(
+      ground,
+      idle_line(
+          1, add + "bxt_triggers_add 0 0 900 1 1 901;bxt_triggers_setcommand 1 \"echo a;sv_maxspeed 100\"") +
+          walk,
+      {277.54, 0, 36.03125});
+  for (const std::string removal : {"bxt_triggers_delete", "bxt_triggers_delete 1", "bxt_triggers_clear"})
+    check_end(ground,
+              idle_line(1, (add + "bxt_triggers_setcommand \"sv_maxspeed 100\";").append(removal)) + walk,
+              {622.82, 0, 36.03125});
+  check_end(ground, idle_line(1, add + "bxt_triggers_setcommand bxt_timer_stop") + walk,
+            {622.82, 0, 36.03125});
+  CHECK(run("replay free.toml lines.hltas").err.empty());
+  check_end(ground, idle_line(1, add + "bxt_triggers_setcommand \"kill\""), {0, 0, 36.03125});
+  CHECK_THAT(run("replay free.toml lines.hltas").err, Contains("not modelled") && Contains("kill"));
+}
+
+TEST_CASE_METHOD(Playground,
+                 "playing: the first strafe from rest goes to the side that it does in the game") {
+  write("rest.toml", ground + "start.yaw = 180\ngame = { bhop_cap = false, sv_airaccelerate = 100 }\n");
+  // From Bunnymod XT's recordings of the game.
+  const std::tuple<std::string, int, double> recorded[] = {{"steam-windows", 1, 0.00287621398},
+                                                           {"steam-windows", 2, -29.9971237},
+                                                           {"steam-linux", 1, 0.00287270546},
+                                                           {"steam-linux", 2, -29.9971275}};
+  for (const auto& [build, frames, vy] : recorded) {
+    write("rest.hltas", "version 1\nframes\n" + idle_line(3, "", "0.001") +
+                            "s03-j-----|------|------|0.001|180|-|" + std::to_string(frames));
+    CHECK(json("replay rest.toml rest.hltas --set game.build=" + build)["final"]["velocity"][1] ==
+          Approx(vy).epsilon(1e-7));
+  }
+}
+
+TEST_CASE_METHOD(Playground, "playing: bxt_autojump lets a held key jump again") {
+  const std::string hold = "----------|------|j-----|0.010000001|-|-|100\n";
+  check_end(ground, idle_line(1) + hold, {0, 0, 36.03125});
+  write("auto.hltas", kPlayedHead + idle_line(1, "bxt_autojump 1") + hold);
+  CHECK(json("replay free.toml auto.hltas")["final"]["position"][2] > 70);
+}
+
+TEST_CASE_METHOD(Playground, "playing: no script changes what Counter-Strike puts back") {
+  const std::string cs = ground + "game.rules = 'cs'\n";
+  write("cs.toml", cs);
+  write("plain.hltas", kPlayedHead + idle_line(1) + walk_on);
+  write("set.hltas", kPlayedHead + idle_line(1, "sv_accelerate 10;sv_friction 2;sv_stopspeed 9") + walk_on);
+  CHECK(json("replay cs.toml set.hltas")["final"] == json("replay cs.toml plain.hltas")["final"]);
+  CHECK_THAT(run("replay cs.toml set.hltas").err,
+             Contains("puts sv_accelerate back") && Contains("puts sv_stopspeed back"));
+  CHECK_THAT(
+      run("solve race.toml --rules cs --solver greedy --set game.sv_accelerate=10 --set game.sv_friction=2")
+          .err,
+      Contains("sv_accelerate 10") && Contains("sv_friction 2") && !Contains("sv_stopspeed") &&
+          Contains("unlocks"));
+}
+
+TEST_CASE_METHOD(Playground, "playing: a start from a log has the log's health") {
+  const auto command = [](int health) {
+    return R"({"cf":[{"ms":10,"hp":)" + std::to_string(health) +
+           R"(,"prepm":{"pos":[0,0,400],"vel":[0,0,0]},"postpm":{"pos":[0,0,400],"vel":[0,0,0]}}]})";
+  };
+  write("game.log", R"({"pf":[)" + command(100) + ',' + command(100) + ',' + command(20) + "]}");
+  write("log.toml", flat + "start.log = 'game.log'\n");
+  write("fall.hltas", kPlayedHead + idle_line(150));
+  // The fall costs about 41, and a command's health is what the one before it left.
+  CHECK(run("replay log.toml fall.hltas --set start.frame=1").status == 0);
+  CHECK_THAT(run("replay log.toml fall.hltas --set start.frame=2").out, Contains("dies"));
+  CHECK_THAT(run("replay log.toml fall.hltas --set start.frame=3").out, Contains("dies"));
+  CHECK(run("replay log.toml fall.hltas --set start.frame=3 --set start.health=100").status == 0);
+}
+
 TEST_CASE_METHOD(Playground, "playing: a standalone script loads the map, and any other says how to") {
   CHECK_THAT(run("solve race.toml --solver greedy -o out.hltas").out, Contains("--standalone"));
   json("solve race.toml --solver greedy --standalone --rules cs -o out.hltas");

@@ -41,8 +41,10 @@ class Diagnosis {
     for (const auto& [name, member] : kConsoleVariables) {
       if (const auto value = fitting_value(member)) found.push_back(fmt::format("{} = {:g}", name, *value));
     }
-    for (const auto& [name, member] :
-         {std::pair{"bhop_cap", &Settings::bhop_cap}, {"long_jump", &Settings::long_jump}}) {
+    for (const auto& [name, member] : {std::pair{"bhop_cap", &Settings::bhop_cap},
+                                       {"long_jump", &Settings::long_jump},
+                                       {"autojump", &Settings::autojump},
+                                       {"stamina", &Settings::stamina}}) {
       Settings settings = shadow_.settings;
       settings.*member = !(settings.*member);
       if (fits(settings)) found.push_back(fmt::format("{} = {}", name, settings.*member));

@@ -1,6 +1,7 @@
 #include "engine/goldsrc/inputs.hpp"
 
 #include "core/text.hpp"
+#include "formats/game_start.hpp"
 #include "formats/trace_csv.hpp"
 #include "hltas/play/caveats.hpp"
 #include "hltas/play/game.hpp"
@@ -58,6 +59,15 @@ Standing standing_of(const Scenario& scenario, std::span<const Command> commands
     if (!referee.see({command, state.player, events})) break;
   }
   return referee.standing();
+}
+
+Scenario scenario_for(const Value& root, const Scenario& scenario, std::string_view saved,
+                      const std::string& file) {
+  const std::string text = decode_text(std::string(saved));
+  const bool has_own_header = !scenario.opening.text.empty() && text.starts_with(scenario.opening.text) &&
+                              scenario.opening.first_commands.empty();
+  if (scenario.map.empty() || has_own_header || is_trace(text, file)) return scenario;
+  return as_loaded_by(root, scenario, hltas::read_script(text, file));
 }
 
 std::string as_script(const Scenario& scenario, std::string_view saved, const std::string& file) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/run.hpp"
+#include "formats/value.hpp"
 #include "goldsrc/scenario.hpp"
 
 namespace strafeopt::goldsrc {
@@ -24,6 +25,10 @@ Standing standing_of(const Scenario& scenario, std::span<const Command> commands
 // A replay only warns of a `trigger_hurt`; the search may have to keep out of it.
 enum class Hurt : std::uint8_t { is_ignored, as_the_goal_says };
 Standing standing_of(const Scenario& scenario, std::span<const Command> commands, Hurt hurt);
+
+// The scenario that these inputs play in: see `as_loaded_by`. `root` is its file.
+Scenario scenario_for(const Value& root, const Scenario& scenario, std::string_view saved,
+                      const std::string& file);
 
 // A script as it is, or a trace's inputs as a script.
 std::string as_script(const Scenario& scenario, std::string_view saved, const std::string& file);

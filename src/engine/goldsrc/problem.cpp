@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/escape.hpp"
 #include "core/files.hpp"
 #include "engine/goldsrc/builds.hpp"
 #include "engine/goldsrc/inputs.hpp"
@@ -10,12 +11,50 @@
 #include "engine/goldsrc/solvers.hpp"
 #include "engine/goldsrc/verify.hpp"
 #include "engine/goldsrc/world_view.hpp"
+#include "formats/game_start.hpp"
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
 #include "goldsrc/outcome.hpp"
+#include "hltas/play/loading.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
+
+std::string how_to_play(const Scenario& whole) {
+  const Settings& settings = whole.settings;
+  const Weapon weapon = whole.start.gear.in_hand;
+  const bool is_cs = settings.rules().has_weapon_speed;
+  const std::string arms = !is_cs                   ? ""
+                           : weapon == Weapon::none ? ", unarmed"
+                                                    : fmt::format(", with the {}", spec_of(weapon).name);
+  return fmt::format(
+      "in {} with Bunnymod XT: it loads {} and starts {}{}; {}", is_cs ? "Counter-Strike 1.6" : "Half-Life",
+      hltas::console_name(whole.map),
+      whole.opening.first_commands.starts_with("bxt_ch_set_pos") ? "where the scenario does"
+                                                                 : "at the game's own spawn",
+      arms, whole.opening.text.find("sv_cheats") == std::string::npos ? "no cheat" : "it sets sv_cheats 1");
+}
+
+// Where a header cannot make the start that was asked for.
+std::vector<std::string> header_caveats(const Scenario& asked, const Scenario& whole) {
+  if (asked.map.empty()) return {"the scenario has no map, so the standalone script loads none"};
+  std::vector<std::string> warnings;
+  if (const std::string name = hltas::console_name(asked.map); name != asked.map.stem().string()) {
+    warnings.push_back(
+        fmt::format("the game's console cannot take the name of {}, so copy it into the game as {}.bsp",
+                    escape_name(asked.map.filename().string()), name));
+  }
+  const auto unsettable = [](const Player& start) {
+    return std::tuple(start.ducking, start.base_velocity, start.punch_pitch, start.gravity_scale,
+                      start.friction_scale, start.stamina);
+  };
+  if (unsettable(asked.start) != unsettable(whole.start)) {
+    warnings.emplace_back(
+        "the cheats set only position, velocity and health, so the script is solved without the rest of this "
+        "start");
+  }
+  return warnings;
+}
 
 class HalfLifeProblem final : public Problem {
  public:
@@ -31,11 +70,13 @@ class HalfLifeProblem final : public Problem {
 
   std::vector<std::string> warnings() const override {
     if (const auto warning = moving_entity_warning(*scenario_.world)) return {*warning};
-    if (!has_extension(file_, ".bsp")) return {};
-    return {
-        fmt::format("with no scenario, the run starts at the spawn point nearest the timer, with {:g} "
-                    "health, as kz maps and servers usually heal the player",
-                    scenario_.start.health)};
+    if (!has_extension(file_, ".bsp") || !scenario_.opening.text.empty()) return {};
+    const Value start = root_["start"][root_["start"]["spawn"] ? "spawn" : "position"];
+    if (!start || start.location().file.starts_with("--set")) return {};
+    return {fmt::format(
+        "the map has no info_player_start where the game would put the player, so the run starts at {}; "
+        "--standalone gets there by cheats",
+        root_["start"]["spawn"] ? "spawn " + start.toml() : start.toml() + ", near the start button")};
   }
 
   bool has_goal() const override { return scenario_.goal.is_set(); }
@@ -44,13 +85,30 @@ class HalfLifeProblem final : public Problem {
   }
   std::string script_extension() const override { return ".hltas"; }
   std::vector<std::string> solvers() const override { return solver_names(); }
-  Solution solve(const SolveOptions& options) const override { return solve_scenario(scenario_, options); }
+  Solution solve(const SolveOptions& options) const override {
+    if (const auto& source = options.improve ? options.improve : options.after)
+      return solve_scenario(played_by(source->text, source->file), options);
+    const Scenario scenario = options.standalone ? with_header(root_, scenario_) : scenario_;
+    Solution solution = solve_scenario(scenario, options);
+    if (!scenario.opening.text.empty()) solution.how_to_play = how_to_play(scenario);
+    if (options.standalone || !scenario.opening.text.empty())
+      std::ranges::move(header_caveats(scenario_, scenario), std::back_inserter(solution.warnings));
+    return solution;
+  }
   bool takes_script_options() const override { return true; }
   std::optional<double> bound() const override { return score_bound(scenario_); }
 
   Run replay(std::string_view inputs, const std::string& file) const override {
-    Playback playback = play_inputs(scenario_, inputs, file);
-    Run run = judge_run(scenario_, playback.frames);
+    const Scenario scenario = played_by(inputs, file);
+    Playback playback = play_inputs(scenario, inputs, file);
+    Run run = judge_run(scenario, playback.frames);
+    // A spawn is a little above its floor.
+    if (scenario_.opening.text.empty() && length(scenario.start.position - scenario_.start.position) > 2) {
+      const Vec3f& place = scenario.start.position;
+      playback.warnings.push_back(fmt::format(
+          "{}: the script loads the map, so it starts at {:g} {:g} {:g}, and not where the scenario does",
+          file, place.x, place.y, place.z));
+    }
     run.warnings.insert(run.warnings.begin(), playback.warnings.begin(), playback.warnings.end());
     return run;
   }
@@ -58,16 +116,19 @@ class HalfLifeProblem final : public Problem {
   std::vector<Standing> other_builds(std::string_view inputs, const std::string& file) const override {
     std::vector<Standing> standings;
     if (!has_goal()) return standings;
-    for (const Scenario& other : under_each_build(scenario_)) {
+    for (Scenario& other : under_each_build(scenario_)) {
       if (other.settings.build == scenario_.settings.build) continue;
-      standings.push_back(standing_of(other, inputs, file));
+      // Each build plays the lead-in in its own way.
+      other.opening = {};
+      standings.push_back(standing_of(scenario_for(root_, other, inputs, file), inputs, file));
       standings.back().name = name_of(other.settings.build);
     }
     return standings;
   }
 
   std::string trace(std::string_view inputs, const std::string& file) const override {
-    return format_trace(*scenario_.world, play_inputs(scenario_, inputs, file).frames);
+    const Scenario scenario = played_by(inputs, file);
+    return format_trace(*scenario.world, play_inputs(scenario, inputs, file).frames);
   }
 
   Verification verify(const std::filesystem::path& recording, bool each_frame) const override {
@@ -80,6 +141,10 @@ class HalfLifeProblem final : public Problem {
   }
 
  private:
+  Scenario played_by(std::string_view inputs, const std::string& file) const {
+    return scenario_for(root_, scenario_, inputs, file);
+  }
+
   Value root_;
   std::filesystem::path file_;
   Scenario scenario_;

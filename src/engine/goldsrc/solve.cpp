@@ -16,6 +16,10 @@ constexpr const char* kOwnScript = "the script";
 Resumption resume_after_author(const Scenario& scenario, const SourceScript& script) {
   Resumption from = resume_after(scenario, as_script(scenario, script.text, script.file), script.file);
   if (from.verdict == Verdict::running) {
+    if (!from.game.lobby.has_spawned() || from.game.lobby.is_frozen()) {
+      throw InputError({script.file}, "this script ends before the player is free to move",
+                       "join with 'jointeam 2' and 'joinclass 1', and wait until the freeze time is over");
+    }
     from.text += fmt::format("// strafeopt continues from frame {}.\n", from.game.frames);
     return from;
   }
@@ -32,21 +36,8 @@ Resumption resume_after_author(const Scenario& scenario, const SourceScript& scr
                    "use --improve to beat it, or move the goal further on");
 }
 
-std::vector<std::string> standalone_caveats(const Scenario& scenario) {
-  std::vector<std::string> warnings;
-  if (scenario.map.empty())
-    warnings.emplace_back("the scenario has no map, so the standalone script loads none");
-  if (scenario.settings.long_jump)
-    warnings.emplace_back("the standalone script does not give the long jump module");
-  const Player& start = scenario.start;
-  if (start.ducking || start.base_velocity != Vec3f{} || start.punch_pitch != 0 || start.gravity_scale != 1) {
-    warnings.emplace_back("the cheats set only position and velocity; this start has more to it than that");
-  }
-  return warnings;
-}
-
 Solution search_and_write(const Scenario& scenario, const SolveOptions& options) {
-  const auto opening = options.after ? hltas::Opening{} : hltas::open_script(scenario, options.standalone);
+  const auto opening = options.after ? Opening{} : hltas::open_script(scenario, options.standalone);
   const Resumption from = options.after ? resume_after_author(scenario, *options.after)
                                         : resume_after(scenario, opening.text, kOwnScript);
   const auto write = [&](const Draft& draft) {
@@ -67,7 +58,6 @@ Solution search_and_write(const Scenario& scenario, const SolveOptions& options)
   Solution solution{plain_script(route), route.simulated_frames, route.stopped_early};
   solution.notes = route.notes;
   solution.explored = route.explored;
-  if (options.standalone) solution.warnings = standalone_caveats(scenario);
   if (options.style == Style::plain) return solution;
 
   const Draft styled = draft_route(from, route, options.style, styling_options(options));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "formats/demo/read.hpp"
+#include "hltas/play/console.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -45,10 +46,12 @@ Verification verify_demo(const Scenario& scenario, const std::filesystem::path& 
   Verification result;
   SimState state = scenario.start_state();
   Player& player = state.player;
+  Settings settings = scenario.settings;
   RecordedState last;
   const Demo found = read_demo(demo, [&](const DemoFrame& frame) {
     ++result.frames;
-    step(*scenario.world, scenario.settings, state, frame.command);
+    hltas::read_console(frame.new_settings).apply_to(settings);
+    if (!frame.is_paused) step(*scenario.world, settings, state, frame.command);
     result.max_position_error =
         std::max(result.max_position_error, length(frame.after.position - player.position));
     // Once the player stops, a demo repeats the last velocity.
@@ -63,13 +66,17 @@ Verification verify_demo(const Scenario& scenario, const std::filesystem::path& 
       return;
     }
     difference->frame = result.frames;
+    if (frame.is_autojump && player.on_ground())
+      difference->cause =
+          "the player jumps again with the key held, which takes autojump; set game.autojump = true";
     if (!result.first_difference) result.first_difference = difference;
     // A state that agrees is left alone: it is finer than the recorded one.
     if (!each_frame) return;
     player.position = frame.after.position;
     player.velocity = recorded.velocity;
   });
-  if (auto& first = result.first_difference) first->cause = demo_cause(scenario, found, first->frame);
+  if (auto& first = result.first_difference; first && first->cause.empty())
+    first->cause = demo_cause(scenario, found, first->frame);
   result.warnings = found.warnings;
   result.warnings.emplace_back(
       "a demo's states are rounded, so 'exact' means within 1/32 unit and 1/4 unit a second");

@@ -68,8 +68,9 @@ view::World world_view(const Scenario& scenario, const Value& root, std::span<co
   for (const SourceScript& input : inputs) {
     world.runs.emplace_back();
     if (input.text.empty()) continue;
-    const std::vector<Frame> frames = play_inputs(scenario, input.text, input.file).frames;
-    world.runs.back() = run_details(scenario, frames);
+    const Scenario played = scenario_for(root, scenario, input.text, input.file);
+    const std::vector<Frame> frames = play_inputs(played, input.text, input.file).frames;
+    world.runs.back() = run_details(played, frames);
     for (const Frame& frame : frames) world.bounds = world.bounds.including(frame.player.position);
   }
   if (!scenario.world->from_map) world.bounds = world.bounds.grown(kPlaneMargin);

@@ -9,6 +9,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "hltas/text/bulk.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -79,7 +80,17 @@ DemoFrame demo_frame_of(const DemoBlock& body) {
            .velocity = body.vector(92),
            .on_ground = body.at<std::int32_t>(84) != 0,
            .ducked = body.vector(116).z == 12,
-           .water_level = std::clamp(body.at<std::int32_t>(88), 0, 3)}};
+           .water_level = std::clamp(body.at<std::int32_t>(88), 0, 3)},
+          body.at<std::int32_t>(76) != 0};
+}
+
+bool takes_autojump(const DemoFrame& before, const DemoFrame& frame) {
+  // From a tired jump in Counter-Strike to a long jump.
+  constexpr double kSlowestJump = 180;
+  constexpr double kFastestJump = 300;
+  const double rise = frame.after.velocity.z;
+  return (before.command.buttons & frame.command.buttons & kJump) != 0 && before.after.on_ground &&
+         before.after.water_level < 2 && !frame.after.on_ground && rise > kSlowestJump && rise < kFastestJump;
 }
 
 void take_demo_settings(const DemoBlock& body, Settings& settings) {
@@ -108,6 +119,8 @@ class DemoReader {
                                        : "the demo has no frames of a player",
                        "record it again; a demo of HLTV holds no commands");
     }
+    if (!has_run_)
+      throw InputError({file_}, "the game is paused on every frame of the demo", "record it again");
     if (flaw != nullptr) {
       demo_.warnings.push_back(fmt::format("{}: the demo {} at byte {}; the {} frames before that are read",
                                            file_, flaw, place_, demo_.frames));
@@ -118,6 +131,7 @@ class DemoReader {
  private:
   static constexpr const char* kCutOff = "breaks off";
   static constexpr const char* kDamaged = "is damaged";
+  static constexpr const char* kLoadsAgain = "loads another map or a save";
 
   void read_header() {
     const bool is_whole = block_.read(stream_, kDemoHeaderBytes);
@@ -151,6 +165,7 @@ class DemoReader {
                                 : kind == kClientData ? block_.at<std::int32_t>(0)
                                                       : 0;
     if (length < 0 || length > kLongestMessage) return kDamaged;
+    if (kind == kLoadingFrame && has_run_) return kLoadsAgain;
     if (kind == kRunFrame && !take_frame()) return kDamaged;
     const std::int64_t rest = length + (kind == kSound ? 16 : 0);
     if (rest > 0 && stream_.ignore(rest).gcount() != rest) return kCutOff;
@@ -163,10 +178,17 @@ class DemoReader {
         !block_.has_plain_numbers(288, 14) || !block_.has_plain_numbers(388, 1)) {
       return false;
     }
-    const DemoFrame frame = demo_frame_of(block_);
+    DemoFrame frame = demo_frame_of(block_);
+    if (!frame.is_paused) {
+      frame.is_autojump = takes_autojump(std::exchange(last_run_, frame), frame);
+      demo_.autojumps += frame.is_autojump ? 1 : 0;
+    }
     if (!std::exchange(has_start_, true)) {
       demo_.start = frame;
+      if (const auto health = block_.at<std::int32_t>(144); health > 0 && health < 1'000'000)
+        demo_.health = health;
       take_demo_settings(block_, demo_.settings);
+      settings_ = demo_.settings;
       if (block_.at<std::int32_t>(176) > 1) {
         demo_.warnings.push_back(
             file_ +
@@ -178,8 +200,22 @@ class DemoReader {
       throw InputError({file_}, fmt::format("the demo is past the limit of {} frames", kMaxDemoFrames),
                        "record the run alone");
     }
+    has_run_ = has_run_ || !frame.is_paused;
+    if (!frame.is_paused) frame.new_settings = new_settings();
     visit_(frame);
     return true;
+  }
+
+  std::string new_settings() {
+    const Settings before = settings_;
+    take_demo_settings(block_, settings_);
+    std::string commands;
+    for (const auto& [name, member] : kConsoleVariables) {
+      if (settings_.*member != before.*member)
+        commands +=
+            fmt::format("{}{} {}", commands.empty() ? "" : ";", name, hltas::decimal(r(settings_.*member)));
+    }
+    return commands;
   }
 
   std::istream& stream_;
@@ -187,7 +223,10 @@ class DemoReader {
   const DemoVisitor& visit_;
   DemoBlock block_;
   Demo demo_;
+  DemoFrame last_run_;
   bool has_start_ = false;
+  bool has_run_ = false;
+  Settings settings_;
   std::int64_t place_ = kDemoHeaderBytes;
   std::int64_t directory_ = 0;
 };

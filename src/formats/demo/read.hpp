@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "formats/recording.hpp"
 
 namespace strafeopt::goldsrc {
@@ -16,6 +17,12 @@ inline constexpr int kMaxDemoFrames = 1'000'000;
 struct DemoFrame {
   Command command;
   RecordedState after;
+  // The game was paused, or its console open: the command was not run.
+  bool is_paused = false;
+  // A jump from the ground with the key still held from the frame before, which takes autojump.
+  bool is_autojump = false;
+  // Console commands for the settings that differ from the frame before.
+  std::string new_settings;
 };
 
 // What a demo says besides its frames.
@@ -25,7 +32,11 @@ struct Demo {
   Settings settings;
   // The first frame. If the player is moving then, it only gives the start, and is not played.
   DemoFrame start;
+  // On that frame.
+  std::optional<int> health;
+  // With those that are paused.
   int frames = 0;
+  int autojumps = 0;
   std::vector<std::string> warnings;
 };
 

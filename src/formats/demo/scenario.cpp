@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "formats/demo/read.hpp"
 #include "formats/free_position.hpp"
 #include "formats/scenario_template.hpp"
+#include "formats/toml_text.hpp"
 #include "goldsrc/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
@@ -16,10 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// JSON's strings are TOML's too.
-std::string demo_string(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+// People run kz maps on servers that heal them, which a demo does not show.
+constexpr int kCourseHealth = 10000;
 
 std::string demo_point(const Vec3f& p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); }
 
@@ -33,7 +30,8 @@ fs::path map_beside(const fs::path& demo, const std::string& name) {
   return {};
 }
 
-std::string demo_game_table(const Settings& settings, int frame_ms) {
+std::string demo_game_table(const Demo& demo, int frame_ms) {
+  const Settings& settings = demo.settings;
   std::string text = "[game]\n";
   text += settings.build == Build::counter_strike
               ? "rules = \"cs\"\n# A demo does not hold these two.\n# weapon_speed = 250\n"
@@ -41,6 +39,7 @@ std::string demo_game_table(const Settings& settings, int frame_ms) {
   text += fmt::format("# bhop_cap = true\nframe_ms = {}\n", frame_ms);
   for (const auto& [name, member] : kConsoleVariables)
     text += fmt::format("{} = {}\n", name, r(settings.*member));
+  if (demo.autojumps > 0) text += "autojump = true\n";
   if (settings.roll_angle) text += fmt::format("sv_rollangle = {}\n", r(*settings.roll_angle));
   return text;
 }
@@ -52,6 +51,7 @@ struct DemoCourse {
   Vec3f end;
 
   void see(const DemoFrame& frame) {
+    if (frame.is_paused) return;
     ++frames_of_msec[frame.command.msec];
     uses = uses || (frame.command.buttons & kUse) != 0;
     end = frame.after.position;
@@ -78,7 +78,7 @@ DemoScenario demo_scenario(const fs::path& demo, fs::path map, const fs::path& f
                                  demo_point(r(course.end - half)), demo_point(r(course.end + half)));
   std::string world = fmt::format("[[world.plane]]\nnormal = [0, 0, 1]\npoint = [0, 0, {}]",
                                   r(position.z - half_height(hull) - 0.03125));
-  std::string health;
+  std::string health = found.health ? fmt::format("health = {}\n", *found.health) : "";
   if (map.empty()) {
     result.warnings.push_back(fmt::format(
         "{}.bsp is not beside the demo, so a level floor stands in for it; name it with --map", found.map));
@@ -89,11 +89,10 @@ DemoScenario demo_scenario(const fs::path& demo, fs::path map, const fs::path& f
       position = nearest_free_position(level.scene, hull, position).value_or(position);
     if (lower_case(map.stem().string()) != lower_case(found.map))
       result.warnings.push_back(fmt::format("the demo was recorded on {}.bsp", found.map));
-    world = "[world]\nmap = " +
-            demo_string((map.is_absolute() ? map : fs::proximate(map, folder)).generic_string());
+    world = "[world]\nmap = " + toml_path(map.is_absolute() ? map : fs::proximate(map, folder));
     if (const auto timer = find_timer(*level.level); timer && course.uses) {
-      goal = fmt::format("timer = {{ start = {}, stop = {} }}", demo_string(timer->start),
-                         demo_string(timer->stop));
+      goal = fmt::format("timer = {{ start = {}, stop = {} }}", toml_string(timer->start),
+                         toml_string(timer->stop));
       health = fmt::format("health = {}  # kz maps and servers usually heal the player\n", kCourseHealth);
     }
   }
@@ -101,8 +100,8 @@ DemoScenario demo_scenario(const fs::path& demo, fs::path map, const fs::path& f
       "# A scenario for strafeopt, from a demo.\nformat = 1\n\n{}\n{}\n\n[start]\nposition = {}\nvelocity = "
       "{}\n"
       "yaw = {}\nducked = {}\n{}\n[goal]\n{}\n",
-      demo_game_table(found.settings, course.frame_ms()), world, demo_point(position),
-      demo_point(start.velocity), r(found.start.command.yaw * kDegreesPerStep), start.ducked, health, goal);
+      demo_game_table(found, course.frame_ms()), world, demo_point(position), demo_point(start.velocity),
+      r(found.start.command.yaw * kDegreesPerStep), start.ducked, health, goal);
   return result;
 }
 

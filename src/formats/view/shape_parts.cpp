@@ -37,8 +37,7 @@ view::Part part_of(const Value& table, const char* form, const Shape& shape, con
 std::vector<view::Part> shape_parts(const Value& world, const Box& region) {
   std::vector<view::Part> parts;
   for (const Value& item : world["plane"].items())
-    parts.push_back(
-        part_of(item, "plane", plane_shape(item["normal"].vector(), item["point"].vector()), region));
+    parts.push_back(part_of(item, "plane", plane_shape(read_normal(item), item["point"].vector()), region));
   for (const Value& item : world["box"].items())
     parts.push_back(part_of(item, "box", box_shape(read_box(item)), region));
   for (const Value& item : world["hull"].items()) {

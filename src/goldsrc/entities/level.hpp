@@ -95,6 +95,11 @@ Level spawn_level(std::shared_ptr<const LevelSource> source, Build build);
 // then stand. Throws InputError for a map that would crash the game.
 void load_level(World& world, std::shared_ptr<const LevelSource> source, Build build);
 
+// Makes a later state the level's start. `player` is one who stands in it.
+void restart_level(World& world, WorldState state, Player& player);
+// A frame with no player in the game.
+void pass_time(const World& world, WorldState& state, int msec);
+
 World parse_moving_map(std::string_view bytes, const std::string& file, Build build, double start_time,
                        const Hosting& hosting = {});
 // It has no entities, but the player can come to harm in it.

@@ -151,42 +151,72 @@ void add_cycler_hulls(std::vector<Node>& nodes, LevelSource& source) {
   source.tall_cycler_head = add_cycler_hull(nodes, -half, with_z(half, kTallHead));
 }
 
-int entity_of(const Body& solid) { return solid.entity; }
-int entity_of(const Conveyor& belt) { return belt.entity; }
-int entity_of(const auto& item) { return item.body.entity; }
+auto& entity_of(Body& solid) { return solid.entity; }
+auto& entity_of(Conveyor& belt) { return belt.entity; }
+auto& entity_of(auto& item) { return item.body.entity; }
 
-// Replaces the items of the first `count` entities but the world, and keeps the shapes after them.
+// Replaces the items of the first `count` entities but the world, and keeps the shapes after them, whose
+// numbers move on by `growth`.
 template <class Item>
-void replace_entities(std::vector<Item>& items, int count, const std::vector<Item>& fresh) {
-  std::erase_if(items, [&](const Item& item) { return entity_of(item) > 0 && entity_of(item) < count; });
+void replace_entities(std::vector<Item>& items, int count, int growth, const std::vector<Item>& fresh) {
+  std::erase_if(items, [&](Item item) { return entity_of(item) > 0 && entity_of(item) < count; });
+  for (Item& item : items) {
+    if (entity_of(item) > 0) entity_of(item) = static_cast<std::int16_t>(entity_of(item) + growth);
+  }
   const bool has_world = !items.empty() && entity_of(items[0]) == 0;
   items.insert(items.begin() + (has_world ? 1 : 0), fresh.begin(), fresh.end());
+}
+
+void install_level(World& world, const std::shared_ptr<Level>& level) {
+  Scene& scene = world.scene;
+  level->is_bystander = find_bystanders(*level);
+  level->hull_extents.clear();
+  for (const EntityState& entity : level->entities)
+    level->hull_extents.push_back(extent_of_hulls(scene, {level->blueprint(entity).heads}));
+  int one_time_pushes = 0;
+  const Scene fresh = entity_scene(*level, one_time_pushes);
+  // On a second load the shapes are there already.
+  const int old_count = world.level ? static_cast<int>(world.level->entities.size()) : world.entity_count;
+  const int growth = static_cast<int>(level->entities.size()) - old_count;
+  replace_entities(scene.solids, old_count, growth, fresh.solids);
+  replace_entities(scene.volumes, old_count, growth, fresh.volumes);
+  replace_entities(scene.ladders, old_count, growth, fresh.ladders);
+  replace_entities(scene.conveyors, old_count, growth, fresh.conveyors);
+  replace_entities(scene.triggers, old_count, growth, fresh.triggers);
+  scene.has_entities = !fresh.solids.empty() || !fresh.volumes.empty() || !fresh.ladders.empty();
+  world.entity_count = static_cast<std::int16_t>(world.entity_count + growth);
+  if (!world.level) world.one_time_pushes = one_time_pushes;
+  world.level = level;
 }
 
 }  // namespace
 
 void load_level(World& world, std::shared_ptr<const LevelSource> source, Build build) {
   const auto level = std::make_shared<Level>(spawn_level(std::move(source), build));
-  Scene& scene = world.scene;
-  run_until_start(*level, scene);
-  level->is_bystander = find_bystanders(*level);
-  for (const EntityState& entity : level->entities)
-    level->hull_extents.push_back(extent_of_hulls(scene, {level->blueprint(entity).heads}));
-  int one_time_pushes = 0;
-  const Scene fresh = entity_scene(*level, one_time_pushes);
-  // On a second load, for another build, the shapes are there already.
-  const int old_count = world.level ? static_cast<int>(world.level->entities.size()) : world.entity_count;
-  replace_entities(scene.solids, old_count, fresh.solids);
-  replace_entities(scene.volumes, old_count, fresh.volumes);
-  replace_entities(scene.ladders, old_count, fresh.ladders);
-  replace_entities(scene.conveyors, old_count, fresh.conveyors);
-  replace_entities(scene.triggers, old_count, fresh.triggers);
-  scene.has_entities = !fresh.solids.empty() || !fresh.volumes.empty() || !fresh.ladders.empty();
-  if (!world.level) {
-    world.entity_count = static_cast<std::int16_t>(level->entities.size());
-    world.one_time_pushes = one_time_pushes;
-  }
-  world.level = level;
+  run_until_start(*level, world.scene);
+  install_level(world, level);
+}
+
+void restart_level(World& world, WorldState state, Player& player) {
+  const auto level = std::make_shared<Level>(*world.level);
+  auto source = std::make_shared<LevelSource>(*level->source);
+  source->start_time = std::round(state.clock * 1000) / 1000;
+  level->source = std::move(source);
+  adopt_state(*level, state);
+  level->start = state;
+  const auto old_count = std::ssize(world.level->entities);
+  if (player.ground >= old_count)
+    player.ground = static_cast<std::int16_t>(player.ground + std::ssize(level->entities) - old_count);
+  install_level(world, level);
+}
+
+void pass_time(const World& world, WorldState& state, int msec) {
+  if (!world.level) return;
+  Events unused;
+  WorldFrame frame{*world.level, world.scene, {&world.scene}, ruleset_of(world.level->build),
+                   state,        nullptr,     unused};
+  give_turns(frame, msec * 0.001);
+  state.clock += msec * 0.001;
 }
 
 World parse_moving_map(std::string_view bytes, const std::string& file, Build build, double start_time,

@@ -123,6 +123,11 @@ World bare_world(Bsp bsp, const std::vector<Entity>& entities) {
     if (is_one_of(entity.classname(), {"info_player_start", "info_player_deathmatch", "info_player_coop"}))
       world.spawns.push_back({std::string(entity.classname()), entity.vector("origin"), entity.angles().y});
   }
+  // Other mods' maps may have only these. They come last, so that the game's own keep their numbers.
+  for (const Entity& entity : entities) {
+    if (entity.classname() == "info_player_teamspawn")
+      world.spawns.push_back({std::string(entity.classname()), entity.vector("origin"), entity.angles().y});
+  }
   return world;
 }
 

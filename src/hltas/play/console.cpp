@@ -4,17 +4,34 @@
 
 #include "core/text.hpp"
 #include "hltas/play/angles.hpp"
+#include "hltas/play/loading.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {
 
 // Commands that draw, record or time a run. Anything else unknown could be an alias, so it is named.
 bool leaves_movement_alone(std::string_view name) {
-  constexpr std::string_view kNames[] = {"sensitivity",   "stop",         "record",           "echo",
-                                         "say",           "volume",       "developer",        "condebug",
-                                         "clear",         "crosshair",    "default_fov",      "snapshot",
-                                         "toggleconsole", "pausable",     "jointeam",         "joinclass",
-                                         "mp_freezetime", "mp_roundtime", "bxt_ch_set_health"};
+  constexpr std::string_view kNames[] = {"sensitivity",
+                                         "stop",
+                                         "record",
+                                         "echo",
+                                         "say",
+                                         "volume",
+                                         "developer",
+                                         "condebug",
+                                         "clear",
+                                         "crosshair",
+                                         "default_fov",
+                                         "snapshot",
+                                         "toggleconsole",
+                                         "pausable",
+                                         "disconnect",
+                                         "mp_timelimit",
+                                         "mp_roundtime",
+                                         "bxt_triggers_list",
+                                         "bxt_triggers_export",
+                                         "bxt_triggers_color",
+                                         "bxt_autojump_prediction"};
   constexpr std::string_view kPrefixes[] = {"r_",
                                             "gl_",
                                             "hud_",
@@ -31,7 +48,6 @@ bool leaves_movement_alone(std::string_view name) {
                                             "bxt_record",
                                             "_bxt_norefresh",
                                             "bxt_tas_editor_",
-                                            "bxt_triggers",
                                             "bxt_disable_hud",
                                             "bxt_anglespeed_cap",
                                             "bxt_speed_scaling",
@@ -42,10 +58,46 @@ bool leaves_movement_alone(std::string_view name) {
                      [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-std::string_view unquoted(std::string_view word) {
-  if (word.starts_with('"')) word.remove_prefix(1);
-  if (word.ends_with('"')) word.remove_suffix(1);
-  return word;
+// A word in quotes may hold spaces.
+std::vector<std::string_view> console_words(std::string_view command) {
+  std::vector<std::string_view> found;
+  while (!(command = trim(command)).empty()) {
+    const bool is_quoted = command.starts_with('"');
+    if (is_quoted) command.remove_prefix(1);
+    const std::size_t end = std::min(command.find_first_of(is_quoted ? "\"" : " \t\r"), command.size());
+    found.push_back(command.substr(0, end));
+    command.remove_prefix(std::min(end + 1, command.size()));
+  }
+  return found;
+}
+
+bool set_server(Effects& effects, std::string_view name, float value) {
+  if (name != "maxplayers" && name != "deathmatch" && name != "mp_freezetime") return false;
+  if (effects.map) return true;
+  if (name == "mp_freezetime") {
+    effects.freeze_seconds = std::clamp(std::trunc(value), 0.0F, 60.0F);
+  } else if (name == "deathmatch") {
+    effects.deathmatch = value != 0;
+  } else {
+    effects.player_slots = static_cast<int>(value);
+    effects.deathmatch = effects.player_slots > 1;
+  }
+  return true;
+}
+
+bool set_switch(Effects& effects, std::string_view name, bool on) {
+  constexpr std::pair<std::string_view, std::optional<bool> Effects::*> kSwitches[] = {
+      {"bxt_bhopcap", &Effects::bhop_cap},
+      {"sv_cheats", &Effects::cheats},
+      {"bxt_autojump", &Effects::autojump},
+      {"_cl_autowepswitch", &Effects::auto_switch}};
+  for (const auto& [known, member] : kSwitches) {
+    if (name != known) continue;
+    effects.*member = on;
+    return true;
+  }
+  if (name == "bxt_remove_stamina") effects.stamina = !on;
+  return name == "bxt_remove_stamina";
 }
 
 bool set_variable(Effects& effects, std::string_view name, float value) {
@@ -66,16 +118,18 @@ bool set_variable(Effects& effects, std::string_view name, float value) {
     effects.roll_angle = value;
   } else if (name == "_bxt_set_frametime_remainder") {
     effects.remainder = value;
-  } else if (name == "bxt_bhopcap") {
-    effects.bhop_cap = value != 0;
-  } else if (name == "sv_cheats") {
-    effects.cheats = value != 0;
+  } else if (name == "bxt_ch_set_health") {
+    effects.health = value;
+  } else if (name == "jointeam") {
+    effects.team = static_cast<int>(value);
+  } else if (name == "joinclass") {
+    effects.joins_class = true;
   } else if (name == "cl_pitchup") {
     effects.pitch_up = value;
   } else if (name == "cl_pitchdown") {
     effects.pitch_down = value;
   } else {
-    return false;
+    return set_switch(effects, name, value != 0) || set_server(effects, name, value);
   }
   return true;
 }
@@ -100,20 +154,52 @@ bool set_vector(Effects& effects, std::string_view name, const Vec3f& value) {
   return true;
 }
 
+bool order_trigger(Effects& effects, std::string_view name, std::span<const std::string_view> arguments,
+                   const std::vector<float>& numbers) {
+  using Kind = TriggerOrder::Kind;
+  TriggerOrder order;
+  const auto take_number = [&] { order.number = static_cast<std::size_t>(std::max(0.0F, numbers[0])); };
+  if (name == "bxt_triggers_add" && numbers.size() == 6) {
+    const Vec3 corner{numbers[0], numbers[1], numbers[2]};
+    order.box = Box{corner, corner}.including({numbers[3], numbers[4], numbers[5]});
+  } else if (name == "bxt_triggers_setcommand" &&
+             (arguments.size() == 1 || (arguments.size() == 2 && !numbers.empty()))) {
+    order = {.kind = Kind::set_command, .command = std::string(arguments.back())};
+    if (arguments.size() == 2) take_number();
+  } else if (name == "bxt_triggers_delete" && arguments.size() == numbers.size()) {
+    order.kind = Kind::remove;
+    if (!numbers.empty()) take_number();
+  } else if (name == "bxt_triggers_clear") {
+    order.kind = Kind::clear;
+  } else {
+    return false;
+  }
+  effects.triggers.push_back(std::move(order));
+  return true;
+}
+
+void note_load(Effects& effects, std::string_view name) {
+  if (name != "map" && name != "load" && name != "reload" && name != "restart" && name != "changelevel")
+    return;
+  effects.loads = true;
+  effects.set_before_load = effects.variables.size();
+  if (name == "map") effects.cheats = false;
+}
+
 void read_console_command(Effects& effects, std::string_view command) {
-  const auto parts = words(command);
+  const auto parts = console_words(command);
   if (parts.empty()) return;
-  const std::string name = lower_case(unquoted(parts[0]));
+  const std::string name = lower_case(parts[0]);
   std::vector<float> numbers;
   for (std::size_t i = 1; i < parts.size(); ++i) {
-    const auto number = parse_number(unquoted(parts[i]));
+    const auto number = parse_number(parts[i]);
     if (!number || std::abs(*number) > 1e9) break;
     numbers.push_back(static_cast<float>(*number));
   }
   if (!numbers.empty() && set_variable(effects, name, numbers[0])) return;
   if (numbers.size() == 3 && set_vector(effects, name, {numbers[0], numbers[1], numbers[2]})) return;
-  effects.loads = effects.loads || name == "map" || name == "load" || name == "reload" || name == "restart" ||
-                  name == "changelevel";
+  if (order_trigger(effects, name, std::span(parts).subspan(1), numbers)) return;
+  note_load(effects, name);
   if (name == "bxt_set_angles" && (numbers.size() == 2 || numbers.size() == 3)) {
     effects.angles = {numbers[0], numbers[1]};
   } else if (name == "bxt_ch_set_vel_angles" && numbers.size() == 1) {
@@ -121,7 +207,11 @@ void read_console_command(Effects& effects, std::string_view command) {
   } else if (name == "_bxt_reset_frametime_remainder") {
     effects.remainder = 0;
   } else if (name == "map" && parts.size() > 1) {
-    effects.map = unquoted(parts[1]);
+    effects.map = parts[1];
+  } else if (name == "bxt_give" && parts.size() == 2) {
+    effects.outfitting.push_back({std::string(parts[1]), true});
+  } else if (weapon_of_class(name)) {
+    effects.outfitting.push_back({name});
   } else if (!leaves_movement_alone(name)) {
     effects.unmodelled.push_back(name);
   }
@@ -129,17 +219,75 @@ void read_console_command(Effects& effects, std::string_view command) {
 
 }  // namespace
 
+bool Effects::needs_cheats() const {
+  return moves_player() || health ||
+         std::any_of(outfitting.begin(), outfitting.end(),
+                     [](const Outfitting& step) { return step.is_gift; });
+}
+
+bool Effects::changes_settings() const {
+  return !variables.empty() || loads || bhop_cap || roll_angle || autojump || stamina || auto_switch;
+}
+
+bool Effects::is_lost(std::size_t index, const Ruleset& rules) const {
+  if (index >= set_before_load) return false;
+  const Variables resets = reset_by_loading(rules);
+  return std::any_of(resets.begin(), resets.end(),
+                     [&](const auto& reset) { return reset.first.name == variables[index].first.name; });
+}
+
+void Effects::outfit(Gear& gear, const Settings& settings, bool has_cheats) const {
+  for (const auto& [classname, is_gift] : outfitting) {
+    if (is_gift) {
+      if (has_cheats) give_class(gear, classname, settings);
+    } else if (const auto weapon = weapon_of_class(classname); weapon && settings.rules().has_weapon_speed) {
+      if (gear.carries(*weapon) && gear.in_hand != *weapon) gear.draw(*weapon);
+    }
+  }
+}
+
 void Effects::apply_to(Settings& settings) const {
-  for (const auto& [variable, value] : variables) settings.*variable.value = value;
+  const Ruleset& rules = settings.rules();
+  for (const auto& [variable, value] : loads ? reset_by_loading(rules) : Variables{})
+    settings.*variable.value = value;
+  for (std::size_t index = 0; index < variables.size(); ++index) {
+    const auto& [variable, value] = variables[index];
+    if (!is_lost(index, rules) && !is_locked(variable, rules)) settings.*variable.value = value;
+  }
   settings.bhop_cap = bhop_cap.value_or(settings.bhop_cap);
+  settings.autojump = autojump.value_or(settings.autojump);
+  if (rules.has_weapon_speed) {
+    settings.stamina = stamina.value_or(settings.stamina);
+    settings.auto_switch = auto_switch.value_or(settings.auto_switch);
+  }
   if (roll_angle) settings.roll_angle = *roll_angle;
 }
 
 void Effects::apply_at_once(Settings& settings) const {
-  for (const auto& [variable, value] : variables) {
-    if (variable.value == &Settings::max_speed) settings.max_speed = value;
+  const Settings before = settings;
+  apply_to(settings);
+  for (const ConsoleVariable& variable : kConsoleVariables) {
+    if (variable.value != &Settings::max_speed) settings.*variable.value = before.*variable.value;
   }
-  settings.bhop_cap = bhop_cap.value_or(settings.bhop_cap);
+  settings.roll_angle = before.roll_angle;
+}
+
+Effects::Variables reset_by_loading(const Ruleset& rules) {
+  constexpr double kCounterStrikeMaxSpeed = 900;
+  Effects::Variables resets;
+  for (const ConsoleVariable& variable : kConsoleVariables) {
+    if (variable.value == &Settings::gravity || variable.value == &Settings::step_size)
+      resets.emplace_back(variable, Settings{}.*variable.value);
+    if (variable.value == &Settings::max_speed && rules.has_weapon_speed)
+      resets.emplace_back(variable, kCounterStrikeMaxSpeed);
+  }
+  return resets;
+}
+
+bool is_locked(const ConsoleVariable& variable, const Ruleset& rules) {
+  return rules.has_weapon_speed &&
+         (variable.value == &Settings::accelerate || variable.value == &Settings::friction ||
+          variable.value == &Settings::stop_speed);
 }
 
 Vec3f velocity_toward(double pitch, double yaw, double speed) {

@@ -9,6 +9,7 @@
 
 #include "core/vec3.hpp"
 #include "goldsrc/rules/settings.hpp"
+#include "hltas/play/custom_triggers.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 
@@ -24,7 +25,9 @@ inline constexpr std::array<std::string_view, 4> kTeleportSwitchNames{
 
 // What a line of console commands does to movement.
 struct Effects {
-  std::vector<std::pair<ConsoleVariable, double>> variables;
+  using Variables = std::vector<std::pair<ConsoleVariable, double>>;
+
+  Variables variables;
   std::optional<bool> bhop_cap;
   std::optional<bool> cheats;
   std::array<std::optional<float>, 4> key_speeds;
@@ -48,14 +51,42 @@ struct Effects {
   // In milliseconds.
   std::optional<double> remainder;
   std::array<std::optional<bool>, 4> teleport_switches;
-  // Whether a map or a save is loaded.
+  // Whether a map or a save is loaded, and how many of `variables` come before that.
   bool loads = false;
+  std::size_t set_before_load = 0;
+  // What the map is loaded with; these come too late after it.
+  int player_slots = 1;
+  bool deathmatch = false;
+  std::optional<double> freeze_seconds;
+  std::optional<int> team;
+  bool joins_class = false;
+  std::optional<float> health;
+  std::optional<bool> autojump;
+  std::optional<bool> stamina;
+  std::optional<bool> auto_switch;
+  // Classes in order: those of bxt_give, and the weapons drawn by name.
+  struct Outfitting {
+    std::string classname;
+    bool is_gift = false;
+  };
+  std::vector<Outfitting> outfitting;
+  std::vector<TriggerOrder> triggers;
 
-  bool needs_cheats() const { return position || position_offset || velocity || speed_along_view; }
+  bool moves_player() const { return position || position_offset || velocity || speed_along_view; }
+  bool needs_cheats() const;
+  bool changes_settings() const;
+  // Whether the load that follows one of `variables` undoes it.
+  bool is_lost(std::size_t index, const Ruleset& rules) const;
+  void outfit(Gear& gear, const Settings& settings, bool has_cheats) const;
   void apply_to(Settings& settings) const;
   // Those that act on their own frame. The server copies the rest only after it has moved the player.
   void apply_at_once(Settings& settings) const;
 };
+
+// Loading a map sets these.
+Effects::Variables reset_by_loading(const Ruleset& rules);
+// Counter-Strike puts some variables back once a second, so a script cannot change them.
+bool is_locked(const ConsoleVariable& variable, const Ruleset& rules);
 
 // The commands one by one, without their comments.
 std::vector<std::string_view> split_commands(std::string_view text);

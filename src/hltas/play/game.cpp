@@ -37,6 +37,19 @@ std::uint8_t paid_msec(Game& game, float seconds) {
   return msec + 1;
 }
 
+void act_on_player(Game& game, const Effects& effects, const View& view) {
+  Player& player = game.player;
+  player.position = effects.free_position.value_or(player.position);
+  effects.outfit(player.gear, game.settings, game.cheats);
+  if (!game.cheats) return;
+  player.position = r(effects.position.value_or(player.position) + effects.position_offset.value_or(Vec3f{}));
+  player.velocity = effects.velocity.value_or(player.velocity);
+  if (const auto speed = effects.speed_along_view)
+    player.velocity = velocity_toward(view.pitch, view.yaw, *speed);
+  // The dead stay dead.
+  if (player.health > 0) player.health = effects.health.value_or(player.health);
+}
+
 // All that acts before the frame's move. `view` is that of the last command.
 void obey_at_once(Game& game, const Effects& effects, const View& view) {
   game.cheats = effects.cheats.value_or(game.cheats);
@@ -45,24 +58,20 @@ void obey_at_once(Game& game, const Effects& effects, const View& view) {
     game.teleport_switches[i] = effects.teleport_switches[i].value_or(game.teleport_switches[i]);
   // Like the other settings of a script's first line, this is taken to be in force already.
   if (effects.roll_angle && game.frames <= 1) game.settings.roll_angle = *effects.roll_angle;
-  if (effects.variables.empty() && !effects.bhop_cap && !effects.needs_cheats() && !effects.free_position)
+  game.triggers.obey(effects.triggers);
+  const bool is_killed = game.lobby.hear(effects) == Lobby::Answer::kills;
+  if (!effects.changes_settings() && !effects.needs_cheats() && !effects.free_position &&
+      effects.outfitting.empty() && !is_killed)
     return;
-  Player& player = game.player;
-  const std::pair before{game.settings, player};
+  const std::pair before{game.settings, game.player};
   effects.apply_at_once(game.settings);
-  player.position = effects.free_position.value_or(player.position);
-  if (game.cheats) {
-    player.position =
-        r(effects.position.value_or(player.position) + effects.position_offset.value_or(Vec3f{}));
-    player.velocity = effects.velocity.value_or(player.velocity);
-    if (const auto speed = effects.speed_along_view)
-      player.velocity = velocity_toward(view.pitch, view.yaw, *speed);
-  }
-  if (before != std::pair{game.settings, player}) game.last_intervention = game.frames;
+  if (game.lobby.has_spawned()) act_on_player(game, effects, view);
+  if (is_killed) game.player.health = 0;
+  if (before != std::pair{game.settings, game.player}) game.last_intervention = game.frames;
 }
 
 void settle_settings(Game& game, const Effects& effects) {
-  if (effects.variables.empty() && !effects.roll_angle) return;
+  if (!effects.changes_settings()) return;
   const Settings before = game.settings;
   effects.apply_to(game.settings);
   if (before != game.settings) game.last_intervention = game.frames;
@@ -98,13 +107,28 @@ void keep_momentum(Game& game, Player mover, const WorldState& world, const Fram
   game.player.base_velocity = kept(mover.base_velocity);
 }
 
-Frame run_command(Game& game, const Command& command) {
+// Until the freeze time ends, the player can jump and duck, but neither walk nor attack.
+Command while_frozen(Command command) {
+  command.forward = command.side = command.up = 0;
+  command.buttons &= kJump | kDuck | kUse;
+  return command;
+}
+
+Frame run_command(Game& game, const Command& sent) {
   Player& player = game.player;
+  const Command command = game.lobby.is_frozen() ? while_frozen(sent) : sent;
+  game.lobby.pass(1, command.msec);
+  if (!game.lobby.has_spawned()) {
+    pass_time(*game.world, game.world_state, command.msec);
+    return {command, player, {.msec = command.msec}, game.world_state};
+  }
+  const Vec3 from = player.position;
   if (game.settings.build == Build::anniversary)
     player.position = nudged_free(scene_of(game), game.settings.build, player);
   std::optional<SimState> before;
   if (game.teleports_keep_momentum()) before = {player, game.world_state};
   const Events events = step(*game.world, game.settings, player, game.world_state, command);
+  game.triggers.follow(events.has(kTeleported) ? Vec3(player.position) : from, player);
   const bool is_kept = before && events.has(kTeleported);
   if (is_kept && game.teleport_switches[kKeepsVelocity])
     keep_momentum(game, before->player, before->world, {command, player, events});
@@ -116,6 +140,38 @@ Frame run_command(Game& game, const Command& command) {
   return {command, player, events, game.world_state};
 }
 
+// Plays the lines before `end`. Those before `first_played` only wait.
+Game play_lines(const Scenario& scenario, const Script& script, std::size_t first_played, std::size_t end,
+                const FrameVisitor& visit) {
+  Game game(scenario);
+  game.pilot.steering.version = script.version;
+  game.zero_frame_seconds = script.zero_frame_seconds;
+  const auto load = read_load(script, scenario.map);
+  if (load) {
+    game.lobby = Lobby(game.settings, *load);
+    if (game.settings.rules().has_weapon_speed) game.settings.auto_switch = load->auto_switch;
+  }
+  for (std::size_t index = 0; index < end; ++index) {
+    const Line& line = script.lines[index];
+    const Effects effects = read_console(line.commands);
+    const Bulk* bulk = line.bulk();
+    if (bulk == nullptr) {
+      game.run_console(effects);
+      std::visit(DirectiveFollower{game}, line.content);
+    } else if (index < first_played) {
+      game.wait(*bulk, effects);
+    } else {
+      for (std::uint32_t repeat = 0; repeat < bulk->count; ++repeat) {
+        const Frame frame = game.play(*bulk, repeat == 0, effects);
+        if (!visit(frame, game, index)) return game;
+      }
+    }
+    // The scenario's start already shows what such a lead-in does to the player.
+    if (load && index < first_played) game.player = scenario.start;
+  }
+  return game;
+}
+
 }  // namespace
 
 Game::Game(const Scenario& scenario)
@@ -123,7 +179,8 @@ Game::Game(const Scenario& scenario)
       settings(scenario.settings),
       player(scenario.start),
       world(scenario.world.get()),
-      world_state(scenario.start_world) {
+      world_state(scenario.start_world),
+      lobby(scenario.settings) {
   if (!settings.roll_angle && settings.build == Build::anniversary) settings.roll_angle = kAnniversaryRoll;
   pilot.steering.view.yaw = r(whole_steps(scenario.start_yaw * kStepsPerDegree) * kDegreesPerStep);
 }
@@ -136,7 +193,15 @@ void Game::run_console(const Effects& effects) {
 
 Frame Game::play(const Bulk& bulk, bool first_frame, const Effects& effects) {
   ++frames;
+  const std::string due = triggers.take_commands();
+  std::optional<Effects> triggered;
+  if (!due.empty()) {
+    triggered = read_console(due);
+    obey_at_once(*this, *triggered, pilot.steering.view);
+    if (const auto& angles = triggered->angles) pilot.steering.view = {(*angles)[0], (*angles)[1]};
+  }
   Frame frame = run_command(*this, next_command(*this, bulk, first_frame, effects));
+  if (triggered) settle_settings(*this, *triggered);
   settle_settings(*this, effects);
   return frame;
 }
@@ -154,31 +219,34 @@ Frame Game::send(const Command& command) {
 }
 
 void Game::wait(const Bulk& bulk, const Effects& effects) {
-  next_command(*this, bulk, true, effects);
+  lobby.pass(1, next_command(*this, bulk, true, effects).msec);
   settle_settings(*this, effects);
+  for (std::uint32_t repeat = 1; repeat < bulk.count; ++repeat) {
+    lobby.hear(effects);
+    lobby.pass(1, paid_msec(*this, bulk.seconds));
+  }
 }
 
 Game play_script(const Scenario& scenario, const Script& script, const FrameVisitor& visit) {
-  Game game(scenario);
-  game.pilot.steering.version = script.version;
-  game.zero_frame_seconds = script.zero_frame_seconds;
-  for (std::size_t index = 0; index < script.lines.size(); ++index) {
-    const Line& line = script.lines[index];
-    const Effects effects = read_console(line.commands);
-    const Bulk* bulk = line.bulk();
-    if (bulk == nullptr) {
-      game.run_console(effects);
-      std::visit(DirectiveFollower{game}, line.content);
-    } else if (index < script.run_start) {
-      game.wait(*bulk, effects);
-      for (std::uint32_t repeat = 1; repeat < bulk->count; ++repeat) paid_msec(game, bulk->seconds);
-    } else {
-      for (std::uint32_t repeat = 0; repeat < bulk->count; ++repeat) {
-        const Frame frame = game.play(*bulk, repeat == 0, effects);
-        if (!visit(frame, game, index)) return game;
-      }
-    }
-  }
+  return play_lines(scenario, script, script.run_start, script.lines.size(), visit);
+}
+
+Game play_lead_in(const Scenario& scenario, const Script& script) {
+  Game game =
+      play_lines(scenario, script, 0, script.run_start,
+                 [](const Frame& frame, const Game&, std::size_t) { return frame.player.health > 0; });
+  const auto first =
+      std::find_if(script.lines.begin() + static_cast<std::ptrdiff_t>(script.run_start), script.lines.end(),
+                   [](const Line& line) { return line.bulk() != nullptr; });
+  if (first == script.lines.end()) return game;
+  // That line runs these again, to no further effect.
+  const Effects effects = read_console(first->commands);
+  Effects start;
+  start.cheats = effects.cheats;
+  start.position = effects.position;
+  start.velocity = effects.velocity;
+  start.health = effects.health;
+  game.run_console(start);
   return game;
 }
 

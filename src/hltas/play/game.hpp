@@ -5,6 +5,7 @@
 #include "goldsrc/scenario.hpp"
 #include "hltas/play/auto_actions.hpp"
 #include "hltas/play/client.hpp"
+#include "hltas/play/loading.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 
@@ -27,6 +28,9 @@ struct Game {
   double remainder = 0;
   std::array<bool, 4> teleport_switches{false, true, false, true};
 
+  Lobby lobby;
+  CustomTriggers triggers;
+
   explicit Game(const Scenario& scenario);
 
   // The line's commands run after its keys are chosen and before the player moves, but most settings act
@@ -34,7 +38,7 @@ struct Game {
   Frame play(const Bulk& bulk, bool first_frame, const Effects& effects = {});
   // Plays a command as the explicit line for it would.
   Frame send(const Command& command);
-  // The same for a frame spent waiting for the map, on which nothing moves.
+  // The same for a line of the lead-in, on which nothing moves.
   void wait(const Bulk& bulk, const Effects& effects);
   // Commands between two frames.
   void run_console(const Effects& effects);
@@ -44,7 +48,12 @@ struct Game {
 // Sees each frame with the game after it and the index of its line. Returns whether to go on.
 using FrameVisitor = std::function<bool(const Frame& frame, const Game& game, std::size_t line)>;
 
-// Plays a script from the scenario's start. Both must outlive the result.
+// Plays a script from the scenario's start. Both must outlive the result. If the script loads the map, that
+// start is taken to be what its header makes: see `as_loaded_by`.
 Game play_script(const Scenario& scenario, const Script& script, const FrameVisitor& visit);
+
+// Plays the lines before the run in full, from a newly loaded map, and then the cheats that set the run's
+// start.
+Game play_lead_in(const Scenario& scenario, const Script& script);
 
 }  // namespace strafeopt::goldsrc::hltas

@@ -206,7 +206,10 @@ Input Steering::begin_frame(const Bulk& bulk, const Forecast& forecast) {
 }
 
 void Steering::steer(const std::optional<Strafe>& strafe, Forecast& forecast, Input& input) {
-  const double resting_heading = version >= 2 ? 0 : input.view.yaw * kRadiansPerDegree;
+  // The sign of a half turn picks between two steps that tie. The game's recordings, on Windows and on Linux,
+  // show it negative.
+  const double view_yaw = input.view.yaw == 180 ? -180 : input.view.yaw;
+  const double resting_heading = version >= 2 ? 0 : view_yaw * kRadiansPerDegree;
   const auto choice = strafe ? Strafer(*this, *strafe, forecast, resting_heading).choose() : std::nullopt;
   if (!choice) {
     if ((input.keys & kWalkKeys) == 0) return;

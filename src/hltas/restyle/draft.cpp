@@ -11,6 +11,7 @@ void Draft::add(std::span<const Command> commands) {
 void Draft::write_frame(std::size_t index, hltas::LineWriter& writer) const {
   const DraftFrame& frame = frames[index];
   if (!frame.heading.empty()) writer.add_text(frame.heading);
+  if (frame.speed_limit) writer.set_speed_limit(*frame.speed_limit);
   if (frame.line) {
     writer.add(frame.command, *frame.line);
   } else {

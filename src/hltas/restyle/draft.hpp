@@ -13,6 +13,8 @@ struct DraftFrame {
   std::optional<hltas::Bulk> line;
   // Comments and directives that go before it.
   std::string heading;
+  // What a key gives on this frame, where a weapon may change that.
+  std::optional<double> speed_limit;
 };
 
 struct Draft {

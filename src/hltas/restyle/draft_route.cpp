@@ -13,9 +13,10 @@ namespace {
 
 // Plain keys need no console commands, so they stand in wherever they leave the same state.
 std::vector<Command> with_plain_keys(const Scenario& scenario, std::vector<Command> commands) {
-  const int full = static_cast<int>(std::min<double>(scenario.settings.speed_limit(), kMaxMove));
   SimState state = scenario.start_state();
   for (Command& command : commands) {
+    const int full =
+        static_cast<int>(std::min<double>(scenario.settings.speed_limit(state.player.gear), kMaxMove));
     Command plain = hltas::sendable(command);
     for (std::int16_t* move : {&plain.forward, &plain.side, &plain.up}) {
       *move = static_cast<std::int16_t>(*move > 0 ? full : *move < 0 ? -full : 0);
@@ -54,9 +55,17 @@ Draft with_landmarks(const Scenario& scenario, Draft draft) {
   return draft;
 }
 
-}  // namespace
+Draft with_speed_limits(const Scenario& scenario, Draft draft) {
+  if (!scenario.settings.rules().has_weapon_speed) return draft;
+  SimState state = scenario.start_state();
+  for (DraftFrame& frame : draft.frames) {
+    frame.speed_limit = scenario.settings.speed_limit(state.player.gear);
+    step(*scenario.world, scenario.settings, state, frame.command);
+  }
+  return draft;
+}
 
-Draft draft_route(const Resumption& from, const Route& route, Style style, const search::Options& options) {
+Draft styled_route(const Resumption& from, const Route& route, Style style, const search::Options& options) {
   const std::vector<Command> commands = with_plain_keys(from.rest, route.commands);
   if (style == Style::editable || style == Style::editable_smooth) {
     return with_landmarks(from.rest,
@@ -66,6 +75,12 @@ Draft draft_route(const Resumption& from, const Route& route, Style style, const
   Draft draft;
   draft.add(commands);
   return draft;
+}
+
+}  // namespace
+
+Draft draft_route(const Resumption& from, const Route& route, Style style, const search::Options& options) {
+  return with_speed_limits(from.rest, styled_route(from, route, style, options));
 }
 
 }  // namespace strafeopt::goldsrc

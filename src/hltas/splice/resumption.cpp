@@ -64,6 +64,7 @@ Scenario remainder_of(const Scenario& scenario, const SimState& state, const Pro
   Scenario rest = scenario;
   rest.start = state.player;
   rest.start_world = state.world;
+  rest.opening = {};
   Goal& goal = rest.goal;
   if (progress.timer_start > 0) goal.entity = {EntityGoal::Kind::press, goal.entity->finish};
   goal.waypoints.erase(goal.waypoints.begin(), goal.waypoints.begin() + progress.waypoint);

@@ -5,54 +5,16 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "goldsrc/simulator.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/text/bulk.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {
 
-// Time for a map to load, and for the player to land and finish ducking.
-constexpr int kLeadInFrames = 200;
-
 void join_command(std::string& commands, std::string_view command) {
   if (!commands.empty() && !command.empty()) commands += ';';
   commands += command;
-}
-
-std::string vector_words(const Vec3f& v) {
-  return fmt::format("{} {} {}", decimal(v.x), decimal(v.y), decimal(v.z));
-}
-
-std::string settings_commands(const Settings& settings) {
-  std::string commands;
-  for (const auto& [name, member] : kConsoleVariables) {
-    commands += fmt::format("{} {};", name, decimal(static_cast<float>(settings.*member)));
-  }
-  if (settings.build == Build::anniversary || settings.roll_angle) commands += "sv_rollangle 0;";
-  // Counter-Strike's client would otherwise limit how fast the view turns, and scale the moves down itself.
-  if (settings.rules().has_weapon_speed) commands += "bxt_anglespeed_cap 0;bxt_speed_scaling 0;";
-  return commands + (settings.bhop_cap ? "bxt_bhopcap 1" : "bxt_bhopcap 0");
-}
-
-std::string map_name(const Scenario& scenario) {
-  std::string name = scenario.map.stem().string();
-  if (name != one_line(name) || name.find_first_of(" ;\"'") != std::string::npos) {
-    throw InputError({one_line(scenario.map.string())}, "the game's console cannot load a map of this name",
-                     "rename it without spaces, quotes or semicolons, or leave out --standalone");
-  }
-  return name;
-}
-
-std::string start_comment(const Scenario& scenario) {
-  const Player& start = scenario.start;
-  const Settings& settings = scenario.settings;
-  const std::string game =
-      settings.rules().has_weapon_speed
-          ? fmt::format("Counter-Strike 1.6, with a weapon of speed {:g}", settings.weapon_speed)
-          : fmt::format("the {} build", name_of(settings.build));
-  return fmt::format("// Written by strafeopt for {}{}.\n// Starts {}at {} with velocity {}.\n", game,
-                     settings.long_jump ? ", with the long jump module" : "", start.ducked ? "ducked " : "",
-                     vector_words(start.position), vector_words(start.velocity));
 }
 
 }  // namespace
@@ -147,47 +109,17 @@ std::string LineWriter::finish() {
   return std::move(text_);
 }
 
-Opening open_script(const Scenario& scenario, bool standalone) {
-  const bool is_cs = scenario.settings.build == Build::counter_strike;
-  const bool loads = standalone && !scenario.map.empty();
-  std::string text = fmt::format("version 1\nhlstrafe_version {}\n", kNewestVersion);
-  if (scenario.zero_ms) text += fmt::format("frametime0ms {}\n", decimal(kZeroFrameSeconds));
-  if (loads) {
-    text += fmt::format("load_command {}map {}\n", is_cs ? "mp_freezetime 0;mp_roundtime 9;" : "",
-                        map_name(scenario));
-  }
-  text += "frames\n" + start_comment(scenario);
-  if (!standalone) return {text, settings_commands(scenario.settings)};
-
-  // The cheats cannot set the duck state, so a ducked start is crouched into.
-  const auto wait = [&](std::uint32_t frames, std::string_view commands = {}) {
-    text += format_bulk({.keys = static_cast<std::uint16_t>(scenario.start.ducked ? kDuckKey : 0),
-                         .seconds = seconds_of(10),
-                         .count = frames},
-                        commands);
-  };
-  wait(kLeadInFrames / 2);
-  if (loads && is_cs) {
-    for (const char* command : {"jointeam 2", "joinclass 1"}) {
-      wait(1, command);
-      wait(kLeadInFrames / 2);
-    }
-  }
-  // Loading a map may reset these, so they come after it.
-  wait(1, "sv_cheats 1;" + settings_commands(scenario.settings));
-  wait(kLeadInFrames / 2);
-  const Player& start = scenario.start;
-  return {fmt::format("{}{}\n", text, kRunStartsHere),
-          fmt::format("bxt_ch_set_pos {};bxt_ch_set_vel {}{}", vector_words(start.position),
-                      vector_words(start.velocity),
-                      start.health == Player{}.health ? "" : ";bxt_ch_set_health " + decimal(start.health))};
-}
-
 std::string write_script(const Scenario& scenario, std::span<const Command> commands) {
   const Opening opening = open_script(scenario, false);
   LineWriter writer({}, scenario.settings.speed_limit());
   writer.run_once(opening.first_commands);
-  for (const Command& command : commands) writer.add(command);
+  SimState state = scenario.start_state();
+  for (const Command& command : commands) {
+    writer.set_speed_limit(scenario.settings.speed_limit(state.player.gear));
+    writer.add(command);
+    if (scenario.settings.rules().has_weapon_speed)
+      step(*scenario.world, scenario.settings, state, sendable(command));
+  }
   return opening.text + writer.finish();
 }
 

@@ -4,12 +4,16 @@
 
 #include "goldsrc/scenario.hpp"
 #include "hltas/play/client.hpp"
+#include "hltas/text/header.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 
 // Collects frames as lines, and merges equal neighbours.
 class LineWriter {
  public:
+  // No move has this size, so under it each is spelt out.
+  static constexpr double kUnknownSpeedLimit = -kMaxMove - 1;
+
   // `client` is as the lines before these leave it, and `max_speed` is the speed limit there.
   LineWriter(const Client& client, double max_speed) : client_(client), max_speed_(max_speed) {}
 
@@ -21,6 +25,8 @@ class LineWriter {
   void add_text(std::string_view line);
   // Console commands for the next frame alone.
   void run_once(std::string_view commands);
+  // For the frames that follow: a weapon changes what a key gives.
+  void set_speed_limit(double limit) { max_speed_ = limit; }
   std::string finish();
 
  private:
@@ -39,16 +45,7 @@ class LineWriter {
 // left and right together cancel; and buttons without a key in a script are dropped.
 Command sendable(Command command);
 
-// The start of a script, up to its first frame of the run, and the commands that this frame must carry.
-struct Opening {
-  std::string text;
-  std::string first_commands;
-};
-
-// States the scenario's settings. A `standalone` opening also loads the map and sets the start, by cheats.
-Opening open_script(const Scenario& scenario, bool standalone);
-
-// A whole script that continues from the scenario's start.
+// A script that plays these commands from the scenario's start.
 std::string write_script(const Scenario& scenario, std::span<const Command> commands);
 
 }  // namespace strafeopt::goldsrc::hltas
