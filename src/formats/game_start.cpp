@@ -55,11 +55,19 @@ Scenario at_spawn(const Value& root, Scenario scenario, const hltas::MapLoad& lo
 }
 
 void skip_lead_in(Scenario& scenario, const hltas::Script& script) {
-  const hltas::Game game = hltas::play_lead_in(scenario, script);
+  WaitingPlayer waiting{scenario.start_world.clock, scenario.start};
+  bool has_touched = false;
+  const hltas::Game game =
+      hltas::play_lead_in(scenario, script, [&](const Frame& frame, const hltas::Game& now) {
+        if (!now.lobby.has_spawned()) waiting.since = frame.world.clock;
+        has_touched = has_touched || frame.events.touch_count > 0;
+      });
+  waiting.settings = game.settings;
   scenario.start = game.player;
   scenario.start_yaw = game.pilot.steering.view.yaw;
   auto world = std::make_shared<World>(*scenario.world);
-  restart_level(*world, game.world_state, scenario.start);
+  restart_level(*world, game.world_state, scenario.start,
+                has_touched ? std::optional(waiting) : std::nullopt);
   scenario.start_world = world->level->start;
   scenario.world = std::move(world);
   state_gear_in_settings(scenario);

@@ -1,3 +1,4 @@
+#include "engine/goldsrc/builds.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "formats/scenario.hpp"
 #include "scripts/made_maps.hpp"
@@ -156,7 +157,8 @@ TEST_CASE_METHOD(Foyer, "header: the run starts with the clock, the weapons and 
                    R"("classname" "func_door" "targetname" "gate" "angle" "-1" "speed" "400" "wait" "-1")")
             .bytes());
   const auto opened = from_game_spawn();
-  CHECK_FALSE(opened.scene().inside_solid(goldsrc::Hull::standing, {108, 0, 37}));
+  for (const auto& build : goldsrc::under_each_build(opened))
+    CHECK_FALSE(build.scene().inside_solid(goldsrc::Hull::standing, {108, 0, 37}));
   CHECK(goldsrc::play_inputs(opened, opened.opening.text + stroll, "s").frames.back().player.position.x >
         300);
 }

@@ -6,6 +6,7 @@
 #include "goldsrc/entities/entity.hpp"
 #include "goldsrc/entities/world_state.hpp"
 #include "goldsrc/player.hpp"
+#include "goldsrc/rules/settings.hpp"
 #include "goldsrc/world/bsp.hpp"
 #include "goldsrc/world/entity_text.hpp"
 #include "goldsrc/world/world.hpp"
@@ -27,6 +28,13 @@ inline bool is_tall(const Ruleset& rules, const Player& player) {
 
 inline constexpr Box kCyclerBox{{-16, -16, 0}, {16, 16, 72}};
 
+// A player who is in the game from this clock until the run starts, and does nothing.
+struct WaitingPlayer {
+  double since = 0;
+  Player player;
+  Settings settings;
+};
+
 // What a level is made from.
 struct LevelSource {
   std::string file;
@@ -38,6 +46,8 @@ struct LevelSource {
   // A cycler's trees, among the scene's nodes: for each hull, and for a tall player.
   std::array<std::int32_t, kHullCount> cycler_heads{};
   std::int32_t tall_cycler_head = 0;
+  // So that a load for another build or clock still has what this player sets off.
+  std::optional<WaitingPlayer> waiting;
 };
 
 // What the game keeps beside its entities.
@@ -95,8 +105,10 @@ Level spawn_level(std::shared_ptr<const LevelSource> source, Build build);
 // then stand. Throws InputError for a map that would crash the game.
 void load_level(World& world, std::shared_ptr<const LevelSource> source, Build build);
 
-// Makes a later state the level's start. `player` is one who stands in it.
-void restart_level(World& world, WorldState state, Player& player);
+// Makes a later state the level's start. `player` is one who stands in it, and `waiting` how they led up to
+// it.
+void restart_level(World& world, WorldState state, Player& player,
+                   const std::optional<WaitingPlayer>& waiting);
 // A frame with no player in the game.
 void pass_time(const World& world, WorldState& state, int msec);
 

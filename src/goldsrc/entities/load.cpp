@@ -1,4 +1,5 @@
 #include "goldsrc/entities/world_frame.hpp"
+#include "goldsrc/simulator.hpp"
 #include "goldsrc/world/region.hpp"
 
 namespace strafeopt::goldsrc {
@@ -189,18 +190,37 @@ void install_level(World& world, const std::shared_ptr<Level>& level) {
   world.level = level;
 }
 
+void load_with_player(World& world, const LevelSource& source, Build build) {
+  auto early = std::make_shared<LevelSource>(source);
+  WaitingPlayer waiting = std::exchange(early->waiting, std::nullopt).value_or(WaitingPlayer{});
+  early->start_time = waiting.since;
+  load_level(world, std::move(early), build);
+  waiting.settings.build = build;
+  WorldState state = world.level->start;
+  Command idle;
+  for (auto left = std::llround((source.start_time - waiting.since) * 1000); left > 0; left -= idle.msec) {
+    idle.msec = static_cast<std::uint8_t>(std::min<long long>(left, 10));
+    step(world, waiting.settings, waiting.player, state, idle);
+  }
+  restart_level(world, state, waiting.player, source.waiting);
+}
+
 }  // namespace
 
 void load_level(World& world, std::shared_ptr<const LevelSource> source, Build build) {
+  if (source->waiting && source->waiting->since < source->start_time)
+    return load_with_player(world, *source, build);
   const auto level = std::make_shared<Level>(spawn_level(std::move(source), build));
   run_until_start(*level, world.scene);
   install_level(world, level);
 }
 
-void restart_level(World& world, WorldState state, Player& player) {
+void restart_level(World& world, WorldState state, Player& player,
+                   const std::optional<WaitingPlayer>& waiting) {
   const auto level = std::make_shared<Level>(*world.level);
   auto source = std::make_shared<LevelSource>(*level->source);
   source->start_time = std::round(state.clock * 1000) / 1000;
+  source->waiting = waiting;
   level->source = std::move(source);
   adopt_state(*level, state);
   level->start = state;

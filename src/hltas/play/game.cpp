@@ -231,10 +231,13 @@ Game play_script(const Scenario& scenario, const Script& script, const FrameVisi
   return play_lines(scenario, script, script.run_start, script.lines.size(), visit);
 }
 
-Game play_lead_in(const Scenario& scenario, const Script& script) {
-  Game game =
-      play_lines(scenario, script, 0, script.run_start,
-                 [](const Frame& frame, const Game&, std::size_t) { return frame.player.health > 0; });
+Game play_lead_in(const Scenario& scenario, const Script& script,
+                  const std::function<void(const Frame&, const Game&)>& see) {
+  Game game = play_lines(scenario, script, 0, script.run_start,
+                         [&](const Frame& frame, const Game& now, std::size_t) {
+                           see(frame, now);
+                           return frame.player.health > 0;
+                         });
   const auto first =
       std::find_if(script.lines.begin() + static_cast<std::ptrdiff_t>(script.run_start), script.lines.end(),
                    [](const Line& line) { return line.bulk() != nullptr; });

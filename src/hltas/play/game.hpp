@@ -54,6 +54,8 @@ Game play_script(const Scenario& scenario, const Script& script, const FrameVisi
 
 // Plays the lines before the run in full, from a newly loaded map, and then the cheats that set the run's
 // start.
-Game play_lead_in(const Scenario& scenario, const Script& script);
+// `see` is shown each of those frames.
+Game play_lead_in(const Scenario& scenario, const Script& script,
+                  const std::function<void(const Frame&, const Game&)>& see);
 
 }  // namespace strafeopt::goldsrc::hltas
