@@ -7,6 +7,7 @@
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
 #include "hltas/play/angles.hpp"
+#include "hltas/play/game.hpp"
 #include "hltas/play/move_vector.hpp"
 #include "hltas/splice/cut.hpp"
 #include "hltas/text/bulk.hpp"
@@ -163,7 +164,8 @@ TEST_CASE("hltas: auto-actions end where hlstrafe's do") {
   for (auto path : test::files_in(*folder, ".hltas")) {
     CAPTURE(path);
     const std::string script = read_text(path);
-    const auto played = play_inputs(load_scenario(path.replace_extension(".toml")), script, "s").frames;
+    const Scenario scenario = load_scenario(path.replace_extension(".toml"));
+    const auto played = play_inputs(scenario, script, "s").frames;
     // One trace has hlstrafe's progress messages among its rows.
     const std::string recorded = read_text(path.replace_extension(".csv"));
     std::string rows;
@@ -174,14 +176,23 @@ TEST_CASE("hltas: auto-actions end where hlstrafe's do") {
     REQUIRE(played.size() == trace.size());
     const TraceState& end = trace.back().state;
     CHECK(length(played.back().player.position - Vec3{end[0], end[1], end[2]}) < 8);
-    for (std::size_t i = 0; i < trace.size(); ++i, ++frames) {
-      const Command& own = played[i].command;
-      const Command& theirs = trace[i].command;
-      if (own.buttons == theirs.buttons && std::abs(steps_between(own.yaw, theirs.yaw)) <= 1) ++alike;
-    }
+    // hlstrafe steered a simulator whose last bits are not Valve's, and a near tie turns on those. So each
+    // choice is made from the state that hlstrafe saw.
+    auto row = trace.begin();
+    play_script(scenario, read_script(script, "s"), [&](const Frame& frame, const Game& game, std::size_t) {
+      const auto& [theirs, state] = *row++;
+      ++frames;
+      if (frame.command.buttons == theirs.buttons &&
+          std::abs(steps_between(frame.command.yaw, theirs.yaw)) <= 1)
+        ++alike;
+      auto& player = const_cast<Player&>(game.player);
+      player.position = {state[0], state[1], state[2]};
+      player.velocity = {state[3], state[4], state[5]};
+      return true;
+    });
   }
   CAPTURE(frames, alike);
-  CHECK(alike > frames * 99 / 100);
+  CHECK(alike > frames * 999 / 1000);
 }
 
 TEST_CASE("hltas: a count outlives its line and then runs out") {
