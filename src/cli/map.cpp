@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "engine/goldsrc/scenery.hpp"
+#include "formats/map_rules.hpp"
 #include "goldsrc/entities/inspect.hpp"
 #include "report/plot.hpp"
 #include "report/summary.hpp"
@@ -27,6 +28,19 @@ const char* kind_name(const Trigger& trigger) {
 std::string effect_name(const Trigger& trigger) {
   constexpr const char* kNames[] = {"velocity", "velocity", "scale", "scale", "destination", ""};
   return kNames[static_cast<int>(trigger.kind)];
+}
+
+// As --rules takes it; nothing if the map's game is in doubt.
+std::optional<std::string> rules_name(const goldsrc::GameSigns& signs) {
+  if (signs.is_ambiguous()) return std::nullopt;
+  return signs.says_half_life() ? "half-life" : "cs";
+}
+
+std::string rules_text(const goldsrc::GameSigns& signs) {
+  const auto name = rules_name(signs);
+  if (!name) return fmt::format("half-life, as {}, or cs, as {}", signs.half_life, signs.counter_strike);
+  const std::string sign = signs.half_life + signs.counter_strike;
+  return fmt::format("{}, as {}", *name, sign.empty() ? "its timer is Counter-Strike's" : sign);
 }
 
 Json box_json(const Box& box) { return {{"min", vector_json(box.min)}, {"max", vector_json(box.max)}}; }
@@ -57,6 +71,8 @@ Json map_json(const World& world, const goldsrc::Level& level) {
   }
   const auto timer = goldsrc::find_timer(level);
   json["timer"] = timer ? Json{{"start", timer->start}, {"stop", timer->stop}} : Json();
+  const auto rules = timer ? rules_name(goldsrc::game_signs(level, *timer)) : std::nullopt;
+  json["rules"] = rules ? Json(*rules) : Json();
   json["solids"] = world.scene.solids.size();
   json["volumes"] = world.scene.volumes.size();
   json["ladders"] = world.scene.ladders.size();
@@ -75,8 +91,10 @@ std::string entities_text(const goldsrc::Level& level) {
     text += summary_row(entity.role, fmt::format("{}, {}{}", entity.title(), box_text(entity.box), fires));
     is_all_modelled = is_all_modelled && entity.role != "unmodelled";
   }
-  if (const auto timer = goldsrc::find_timer(level))
+  if (const auto timer = goldsrc::find_timer(level)) {
     text += summary_row("timer", fmt::format("from '{}' to '{}'", timer->start, timer->stop));
+    text += summary_row("rules", rules_text(goldsrc::game_signs(level, *timer)));
+  }
   return is_all_modelled ? text + summary_row("unmodelled", "nothing") : text;
 }
 

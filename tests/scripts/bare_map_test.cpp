@@ -30,6 +30,7 @@ TEST_CASE_METHOD(MapDesk, "bare map: its entities and its timer tell its game") 
   const auto hl_kz = scenario_of(course_with({start}, "hlkz_start", "hlkz_finish"));
   CHECK(hl_kz.settings.max_speed == 300);
   CHECK(hl_kz.frame_ms == 4);
+  CHECK(json("map kz.bsp")["rules"] == "half-life");
   CHECK(scenario_of(course_with({start}), {"game.rules=half-life"}).settings == goldsrc::Settings{});
   CHECK_FALSE(is_cs(course_with({start}), {"game.preset=hl-kz"}));
 
@@ -38,6 +39,7 @@ TEST_CASE_METHOD(MapDesk, "bare map: its entities and its timer tell its game") 
     CHECK(is_cs(map, {"game.rules=cs"}));
     CHECK_THAT(refusal("solve kz.bsp"), Contains("--rules") && Contains("armoury_entity"));
     CHECK_THAT(refusal("init kz.bsp"), Contains("--rules"));
+    CHECK(json("map kz.bsp")["rules"].is_null());
     json("view kz.bsp -o kz.html");
   }
   json("init kz.bsp --rules cs");
