@@ -13,7 +13,7 @@
 // later search takes the same decisions again and looks each pass up in place of running it.
 namespace strafeopt::search {
 
-// Values as they lie in memory: a checkpoint is read only by the version that wrote it.
+// Values as they lie in memory: a search goes on only from what the same version wrote.
 template <class T>
 requires std::is_trivially_copyable_v<T>
 void put_bytes(std::string& bytes, const T& value) {
@@ -57,6 +57,28 @@ Attempt<Control> decode_attempt(std::string_view bytes) {
     attempt.controls.insert(attempt.controls.end(), count, take_bytes<Control>(bytes));
   }
   return attempt;
+}
+
+// Each record begins with its meter's work before the pass, and its work, frames and states after.
+inline constexpr std::size_t kTotalsBytes = 32;
+
+inline std::string_view without_totals(std::string_view record) {
+  return record.substr(std::min(record.size(), kTotalsBytes));
+}
+
+// The best few finished runs that another version left in the checkpoint, the best first.
+template <class Control>
+std::vector<Attempt<Control>> inherited_attempts(const Options& options) {
+  constexpr std::size_t kMostAttempts = 64;
+  std::vector<Attempt<Control>> attempts;
+  if (options.checkpoint == nullptr) return attempts;
+  for (const std::string& record : options.checkpoint->inherited("search ")) {
+    auto attempt = decode_attempt<Control>(without_totals(record));
+    if (attempt.finished) attempts.push_back(std::move(attempt));
+  }
+  std::stable_sort(attempts.begin(), attempts.end(), [](const auto& a, const auto& b) { return a.beats(b); });
+  attempts.resize(std::min(attempts.size(), kMostAttempts));
+  return attempts;
 }
 
 // The Attempt that `pass` returns, or returned in an earlier process.

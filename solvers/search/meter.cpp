@@ -7,6 +7,7 @@
 #include <thread>
 #include <vector>
 
+#include <utility>
 #include "search/journal.hpp"
 #include "search/sharing.hpp"
 
@@ -88,24 +89,51 @@ std::string Meter::recall_or_run(const std::function<std::string()>& pass) {
     std::string_view bytes = *kept;
     // Totals and not differences, since a sum of doubles depends on its order.
     if (take_bytes<double>(bytes) == spent_before) {
-      spent_ = take_bytes<double>(bytes);
-      frames_ = take_bytes<std::uint64_t>(bytes);
-      states_ = take_bytes<std::uint64_t>(bytes);
-      watch_->report(spent_ - spent_before);
-      return std::string(bytes);
+      take_totals(bytes);
+      return kept->substr(kTotalsBytes);
     }
   }
   watch_->is_recalling = false;
   std::string result = pass();
   if (stopped()) return result;
-  std::string entry;
-  put_bytes(entry, spent_before);
-  put_bytes(entry, spent_);
-  put_bytes(entry, frames_);
-  put_bytes(entry, states_);
   lock.lock();
-  checkpoint.save(key, entry + result);
+  checkpoint.save(key, totals(spent_before) + result);
   return result;
+}
+
+std::string Meter::totals(double spent_before) const {
+  std::string bytes;
+  put_bytes(bytes, spent_before);
+  put_bytes(bytes, spent_);
+  put_bytes(bytes, frames_);
+  put_bytes(bytes, states_);
+  return bytes;
+}
+
+// From after the work before.
+void Meter::take_totals(std::string_view bytes) {
+  const double spent_before = std::exchange(spent_, take_bytes<double>(bytes));
+  frames_ = take_bytes<std::uint64_t>(bytes);
+  states_ = take_bytes<std::uint64_t>(bytes);
+  watch_->report(spent_ - spent_before);
+}
+
+void Meter::save_state(std::string bytes) {
+  bytes.insert(0, totals(0));
+  const std::lock_guard lock(journal_mutex);
+  watch_->options.checkpoint->save(journal_, bytes);
+}
+
+std::optional<std::string> Meter::recall_state() {
+  std::unique_lock lock(journal_mutex);
+  auto kept = watch_->options.checkpoint->load(journal_);
+  lock.unlock();
+  if (kept) {
+    take_totals(std::string_view(*kept).substr(sizeof(double)));
+    kept->erase(0, kTotalsBytes);
+  }
+  watch_->is_recalling = false;
+  return kept;
 }
 
 void Meter::side_by_side(std::size_t count, double bytes_each, const Job& job) {

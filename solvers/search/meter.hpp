@@ -34,6 +34,9 @@ class alignas(64) Meter {
   bool keeps_journal() const { return !journal_.empty(); }
   // Runs the next pass and keeps its bytes; or, if they were kept before, counts its work and returns them.
   std::string recall_or_run(const std::function<std::string()>& pass);
+  // In place of passes, a search may keep one record that it replaces as it goes. The work goes with it.
+  void save_state(std::string bytes);
+  std::optional<std::string> recall_state();
 
   double budget() const { return budget_; }
   double spent() const { return spent_; }
@@ -50,6 +53,8 @@ class alignas(64) Meter {
   struct Watch;
 
   std::string next_key() { return journal_ + '/' + std::to_string(entries_++); }
+  std::string totals(double spent_before) const;
+  void take_totals(std::string_view bytes);
   void run_on_threads(std::span<Meter> meters, int workers, const Job& job);
 
   std::shared_ptr<Watch> watch_;

@@ -74,12 +74,12 @@ class AuditCommand final : public Subcommand {
   void declare(Arguments& arguments) override {
     scenario_.declare(arguments);
     arguments.positional("INPUTS", inputs_, "A stance script, or a recorded CSV of time, position and state");
-    arguments.text("-o,--snapshots", "FILE", snapshots_,
+    arguments.text("-o,--snapshots", "FILE.json", snapshots_,
                    "Write the verdict and each flag's snapshot as JSON");
   }
 
   ExitStatus run() override {
-    check_outputs({snapshots_}, {scenario_.path, inputs_});
+    check_outputs({{snapshots_, ".json"}}, {scenario_.path, inputs_});
     const stance::Audit audit = stance::audit_file(scenario_.path, scenario_.overrides, inputs_);
     const std::string json = json_text(audit_json(audit));
     if (!snapshots_.empty()) write_atomically(snapshots_, json);

@@ -137,7 +137,9 @@ class Batch final : public Subcommand {
   void check_own_outputs(const batch::Store& store, const batch::Plan& plan) const {
     if (!report_.empty() && is_within(report_, store.jobs_folder()))
       throw InputError({report_}, "this folder is for the jobs' own files", "put the report beside it");
-    check_outputs({store.csv_file().string(), store.plan_file().string(), report_}, protected_files(plan));
+    check_outputs(
+        {{store.csv_file().string(), ".csv"}, {store.plan_file().string(), ".json"}, {report_, ".html"}},
+        protected_files(plan));
     if (!merge_) check_writable(store.jobs_folder() / "*.json");
   }
 

@@ -63,8 +63,8 @@ void warn(const std::vector<std::string>& warnings) {
 
 void complain(const std::string& text) { std::fputs(printable(text).c_str(), stderr); }
 
-void check_outputs(const std::vector<std::string>& outputs, std::vector<std::filesystem::path> inputs) {
-  for (const auto& output : outputs) {
+void check_outputs(const std::vector<OutputName>& outputs, std::vector<std::filesystem::path> inputs) {
+  for (const auto& [output, extension] : outputs) {
     if (output.empty()) continue;
     for (const auto& taken : inputs) {
       if (!same_file(output, taken)) continue;
@@ -77,6 +77,7 @@ void check_outputs(const std::vector<std::string>& outputs, std::vector<std::fil
     if (!std::filesystem::is_directory(std::filesystem::absolute(output, ignored).parent_path(), ignored)) {
       throw InputError({output}, "the folder for this output does not exist", "create it first");
     }
+    check_extension(output, extension);
     check_writable(output);
     inputs.emplace_back(output);
   }

@@ -31,8 +31,15 @@ void print(const std::string& text);
 void complain(const std::string& text);
 void warn(const std::vector<std::string>& warnings);
 
-// Refuses, before any work is done, an output that is an input or another output, or cannot be written.
-// Empty names are outputs that were not asked for.
-void check_outputs(const std::vector<std::string>& outputs, std::vector<std::filesystem::path> inputs);
+struct OutputName {
+  // Empty for an output that was not asked for.
+  std::string file;
+  // Of the format that it will have, with the dot.
+  std::string extension;
+};
+
+// Refuses, before any work is done, an output that is an input or another output, is named as another format,
+// or cannot be written.
+void check_outputs(const std::vector<OutputName>& outputs, std::vector<std::filesystem::path> inputs);
 
 }  // namespace strafeopt::cli

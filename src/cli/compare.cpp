@@ -28,7 +28,7 @@ class Compare final : public Subcommand {
     const auto problem = scenario_.load_with_goal();
     auto inputs = problem->input_files();
     inputs.insert(inputs.end(), scripts_.begin(), scripts_.end());
-    check_outputs({pictures_.plot, pictures_.report}, inputs);
+    check_outputs({{pictures_.plot, ".svg"}, {pictures_.report, ".html"}}, inputs);
     const Comparison comparison = compare_with_progress(*problem, start);
     std::vector<SourceScript> played;
     played.reserve(comparison.rows.size());

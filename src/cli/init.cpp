@@ -26,7 +26,7 @@ class Init final : public Subcommand {
     namespace fs = std::filesystem;
     if (output_.empty()) output_ = fs::path(map_).stem().string() + ".toml";
     const std::string text = scenario_text(fs::absolute(output_).parent_path());
-    check_outputs({output_}, {map_});
+    check_outputs({{output_, ".toml"}}, {map_});
     if (fs::is_regular_file(output_)) {
       throw InputError({output_}, "this file exists already", "name a new one with -o");
     }

@@ -137,7 +137,7 @@ class Map final : public Subcommand {
   }
 
   ExitStatus run() override {
-    check_outputs({plot_}, {file_});
+    check_outputs({{plot_, ".svg"}}, {file_});
     const std::string bytes = read_bytes(file_);
     const World world = goldsrc::parse_map(bytes, file_, goldsrc::Build::steam_windows);
     // Counter-Strike has every class that Half-Life has, and vehicles too.

@@ -28,8 +28,18 @@ void PictureOutputs::write(const Problem& problem, const std::vector<ComparedRun
 }
 
 void RunOutputs::declare(Arguments& arguments) {
-  arguments.text("--trace", "FILE", trace, "Write every frame's command and state as CSV");
+  arguments.text("--trace", "FILE.csv", trace, "Write every frame's command and state as CSV");
   pictures.declare(arguments);
+}
+
+std::vector<std::string> RunOutputs::divert(std::string_view label) {
+  std::vector<std::string> names;
+  for (std::string* file : {&trace, &pictures.plot, &pictures.report}) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(*file, ignored) && !std::filesystem::is_empty(*file, ignored))
+      names.push_back(*file = write_new(with_label(*file, label), "").string());
+  }
+  return names;
 }
 
 void RunOutputs::write(const Problem& problem, std::string_view inputs, const std::string& file,

@@ -22,7 +22,11 @@ struct RunOutputs {
   PictureOutputs pictures;
 
   void declare(Arguments& arguments);
-  std::vector<std::string> paths() const { return {trace, pictures.plot, pictures.report}; }
+  std::vector<OutputName> paths() const {
+    return {{trace, ".csv"}, {pictures.plot, ".svg"}, {pictures.report, ".html"}};
+  }
+  // Renames each output that exists to a new file beside it, with this label. Returns the new names.
+  std::vector<std::string> divert(std::string_view label);
   // `inputs` is the text of the script that was replayed, and `file` its name. The page sets the run beside
   // `others`.
   void write(const Problem& problem, std::string_view inputs, const std::string& file, const ComparedRun& run,

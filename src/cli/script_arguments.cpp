@@ -81,7 +81,9 @@ std::string restyling_text(const Restyling& result, const Run& run, Style style)
 
 void ScriptArguments::declare(Arguments& arguments) {
   arguments.flag("--standalone", standalone, "Make the script load the map and set the start, by cheats");
-  arguments.flag("--robust", robust, "Look for a script that arrives under every build of the game");
+  arguments.flag(
+      "--robust", robust,
+      "Require a script that arrives under every build, and with the clock or the start a little off");
   arguments.text("--after", "SCRIPT", after, "Play this script, search on from its end, and write both");
   arguments.text("--improve", "SCRIPT", improve, "Follow this script's route, and write it back faster");
   arguments.text(

@@ -15,6 +15,7 @@
 #include "core/text.hpp"
 #include "engine/checkpoint_file.hpp"
 #include "engine/compare.hpp"
+#include "engine/script_output.hpp"
 #include "engine/style.hpp"
 #include "report/summary.hpp"
 
@@ -25,9 +26,10 @@ class Solve final : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     scenario_.declare(arguments);
-    arguments.text("-o,--output", "FILE", output_, "Where to write the script; without it, none is written");
+    arguments.text("-o,--output", "FILE", output_,
+                   "Where to write the script; by default a new file here, named after the scenario");
     arguments.text("--solver", "NAME", options_.solver,
-                   "beam (the default), greedy, coast, balance, wallstrafe, slide");
+                   "beam (the default), greedy, coast, balance, wallstrafe, slide, dp");
     arguments.flag("--no-refine", no_refine_, "Leave out the refinement after the beam search");
     arguments.text("--checkpoint", "FILE", checkpoint_file_,
                    "Keep the search's progress here, and go on from it if it exists");
@@ -50,11 +52,14 @@ class Solve final : public Subcommand {
     std::optional<Comparison> others;
     if (search_.time_limit) others = page_baselines(*problem, start, *search_.time_limit / 2);
 
-    const Solution solution = solve_with_progress(*problem);
+    ScriptOutput output(*problem, output_.empty() ? default_output(*problem) : output_, output_.empty());
+    const Solution solution = solve_with_progress(*problem, output);
     const std::string name = output_.empty() ? "the script" : output_;
     if (checkpoint_) checkpoint_->flush();
-    if (!output_.empty()) write_atomically(output_, solution.script);
     const Run run = problem->replay(solution.script, name);
+    written_ = output.finish(solution.script, run, solution.stopped_early);
+    if (!run.reached || !written_.diversion.empty())
+      diverted_ = outputs_.divert(run.reached ? "new" : "miss");
     const auto bound = bound_for(*problem, solution, name, run);
     if (!others) others = page_baselines(*problem, start, INFINITY);
     outputs_.write(
@@ -63,15 +68,17 @@ class Solve final : public Subcommand {
         *others, solution.explored);
     warn(run.warnings);
     warn(solution.warnings);
-    if (solution.stopped_early) warn({"the search was stopped early; this is the best found so far"});
+    if (solution.stopped_early && run.reached)
+      warn({"the search was stopped early; this is the best found so far"});
     if (checkpoint_ && !checkpoint_->failure().empty()) complain("warning: " + checkpoint_->failure() + '\n');
     const auto builds = problem->other_builds(solution.script, name);
     report(run, solution, builds, bound, seconds_since(start));
-    const bool everywhere =
-        std::all_of(builds.begin(), builds.end(), [](const Standing& build) { return build.reached; });
-    if (run.reached && options_.robust && !everywhere)
-      warn({"no script was found that arrives under every build; try another --seed or more --effort"});
-    return run.reached && (everywhere || !options_.robust) ? kDone : kNegative;
+    if (!run.reached || !options_.robust) return run.reached ? kDone : kNegative;
+    if (std::ranges::all_of(builds, &Standing::reached) && solution.margins->failed.empty()) return kDone;
+    warn(
+        {"no script was found that arrives under every build and passes every check of its margins; try "
+         "another --seed or more --effort"});
+    return kNegative;
   }
 
  private:
@@ -82,13 +89,26 @@ class Solve final : public Subcommand {
                        suggest(options_.solver, solvers));
     }
     auto paths = outputs_.paths();
-    paths.push_back(output_);
-    paths.push_back(checkpoint_file_);
+    paths.insert(paths.begin(), {output_, problem.script_extension()});
+    paths.push_back({checkpoint_file_, ".checkpoint"});
     auto inputs = problem.input_files();
     for (const std::string& script : {script_.after, script_.improve}) {
       if (!script.empty()) inputs.emplace_back(script);
     }
     check_outputs(paths, inputs);
+    if (output_.empty()) check_writable("*" + problem.script_extension());
+  }
+
+  // Never the name of another output, which may not exist yet.
+  std::string default_output(const Problem& problem) const {
+    const std::filesystem::path name = std::filesystem::path(scenario_.path).stem() +=
+        problem.script_extension();
+    auto others = outputs_.paths();
+    others.push_back({checkpoint_file_});
+    const auto is_same = [&](const OutputName& other) {
+      return !other.file.empty() && same_file(other.file, name);
+    };
+    return (std::ranges::any_of(others, is_same) ? with_label(name, "script") : name).string();
   }
 
   void open_checkpoint(const Problem& problem) {
@@ -116,7 +136,7 @@ class Solve final : public Subcommand {
     return is_own_script || is_bounded(problem, solution.script, name, run) ? problem.bound() : std::nullopt;
   }
 
-  Solution solve_with_progress(const Problem& problem) const {
+  Solution solve_with_progress(const Problem& problem, ScriptOutput& output) {
     ProgressBar bar;
     SolveOptions options = options_;
     double spent = 0;
@@ -127,6 +147,7 @@ class Solve final : public Subcommand {
       bar.show(spent, note.empty() ? "searching" : note);
     };
     options.search.on_progress = [&](double share, std::optional<double> cost) {
+      output.write_if_due();
       spent = share;
       if (cost) best = fmt::format("best {:.2f}", problem.higher_is_better() ? -*cost : *cost);
       show();
@@ -135,10 +156,10 @@ class Solve final : public Subcommand {
       phase = one_line(text);
       show();
     };
-    // A pipe or a device cannot take a script back, so it gets only the last.
-    std::error_code ignored;
-    if (!output_.empty() && !std::filesystem::is_other(output_, ignored))
-      options.on_script = [&](const std::string& script) { write_atomically(output_, script); };
+    options.on_script = [&](const std::string& script) {
+      if (checkpoint_) checkpoint_->save(std::string(search::kBestScriptKey), script);
+      output.keep(script);
+    };
     return problem.solve(options);
   }
 
@@ -152,6 +173,10 @@ class Solve final : public Subcommand {
       json["stopped_early"] = solution.stopped_early;
       json["resumed"] = checkpoint_ && checkpoint_->was_resumed();
       json["notes"] = solution.notes;
+      json["script"] = escape_name(written_.file.string());
+      if (!written_.earlier.empty()) json["earlier_script"] = escape_name(written_.earlier.string());
+      for (const std::string& file : diverted_) json["diverted"].push_back(escape_name(file));
+      if (solution.margins) json["margins"] = margins_json(*solution.margins);
       add_other_builds(json, builds);
       add_script_results(json, solution, run);
       print(json_text(json));
@@ -159,6 +184,7 @@ class Solve final : public Subcommand {
     }
     std::string text =
         run_text(run) + other_builds_text(builds) + script_results_text(solution, run, options_.style);
+    if (solution.margins) text += margins_text(*solution.margins);
     for (const std::string& note : solution.notes) text += summary_row("why", one_line(note));
     if (bound) text += summary_row("bound", fmt::format("{:.2f} (no run can do better)", *bound));
     text += summary_row("search",
@@ -167,11 +193,22 @@ class Solve final : public Subcommand {
       text += summary_row("resumed", "from " + escape_name(checkpoint_file_));
     if (!solution.how_to_play.empty())
       text += summary_row("play", solution.how_to_play);
-    else if (!output_.empty() && problem_has_game_ && !options_.standalone && !options_.after &&
-             !options_.improve)
+    else if (problem_has_game_ && !options_.standalone && !options_.after && !options_.improve)
       text += summary_row("play",
                           "it goes on from the scenario's start; --standalone loads the map and gets there");
-    print(text + summary_row("script", output_.empty() ? "not written; add -o FILE" : escape_name(output_)));
+    print(text + files_text());
+  }
+
+  std::string files_text() const {
+    std::string text;
+    if (!written_.earlier.empty())
+      text += summary_row("kept",
+                          escape_name(written_.earlier.string()) + ": the earlier script, which is better");
+    for (const std::string& file : diverted_) text += summary_row("beside", escape_name(file));
+    const std::string reason = written_.diversion.empty()
+                                   ? ""
+                                   : fmt::format(" (not {}: {})", escape_name(output_), written_.diversion);
+    return text + summary_row("script", escape_name(written_.file.string()) + reason);
   }
 
   ScenarioArguments scenario_;
@@ -180,6 +217,8 @@ class Solve final : public Subcommand {
   RunOutputs outputs_;
   SolveOptions options_;
   std::string output_;
+  WrittenScript written_;
+  std::vector<std::string> diverted_;
   std::string checkpoint_file_;
   std::optional<CheckpointFile> checkpoint_;
   bool no_refine_ = false;

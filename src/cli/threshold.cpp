@@ -43,7 +43,7 @@ class Threshold final : public Subcommand {
     end_ = *to_;
     const auto first = at(start_).load_with_goal();
     load_problem(scenario_.path, at(end_).overrides);
-    check_outputs({output_}, first->input_files());
+    check_outputs({{output_, first->script_extension()}}, first->input_files());
     stride_ = std::copysign(step_ ? *step_ : default_step(), end_ - start_);
     steps_ = std::max<std::int64_t>(1, std::llround(std::ceil((end_ - start_) / stride_ - 1e-9)));
     bisect();

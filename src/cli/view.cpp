@@ -36,7 +36,7 @@ class View final : public Subcommand {
     if (output_.empty()) throw InputError({"-o"}, "the page has no name", "write, for example, -o view.html");
     auto protected_files = problem->input_files();
     protected_files.insert(protected_files.end(), inputs_.begin(), inputs_.end());
-    check_outputs({output_}, protected_files);
+    check_outputs({{output_, ".html"}}, protected_files);
 
     std::vector<SourceScript> scripts;
     Comparison comparison{.higher_is_better = problem->higher_is_better()};

@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -43,8 +44,8 @@ void write_and_sync(const std::filesystem::path& path, const std::filesystem::pa
   const auto expect = [&](bool done) {
     if (!done) fail_to_write(name, std::strerror(errno));
   };
-  const auto close = [](std::FILE* open) { std::fclose(open); };
-  std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.string().c_str(), "wb"), close);
+  const auto closer = [](std::FILE* stream) { std::fclose(stream); };
+  std::unique_ptr<std::FILE, decltype(closer)> file(std::fopen(path.string().c_str(), "wb"), closer);
   expect(file != nullptr);
   write([&](std::string_view bytes) {
     expect(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
@@ -90,6 +91,31 @@ bool belongs_to_another([[maybe_unused]] const std::filesystem::path& target) {
 #endif
 }
 
+// A rename asks only the folder's leave, and the superuser needs none; but the mark says to keep the file.
+void refuse_if_read_only(const std::filesystem::path& target, const std::filesystem::path& name) {
+  using std::filesystem::perms;
+  std::error_code ignored;
+  const auto status = std::filesystem::status(target, ignored);
+  if (!std::filesystem::is_regular_file(status)) return;
+  const perms writers =
+      status.permissions() & (perms::owner_write | perms::group_write | perms::others_write);
+  if (writers == perms::none || access(target.string().c_str(), W_OK) != 0)
+    throw InputError({name.string()}, "this file is read-only",
+                     "name another file, or make this one writable");
+}
+
+// Leaves room for the ending within the 255 bytes that a name may have.
+std::filesystem::path with_stem_ending(const std::filesystem::path& path, const std::string& ending) {
+  constexpr std::size_t kLongestName = 255;
+  const std::string tail = ending + path.extension().string();
+  std::string stem = path.stem().string();
+  std::size_t size = std::min(stem.size(), kLongestName - std::min(kLongestName, tail.size()));
+  // Not within a letter of UTF-8.
+  while (size > 0 && (stem[size] & 0xC0) == 0x80) --size;
+  stem.resize(size);
+  return path.parent_path() / (stem + tail);
+}
+
 }  // namespace
 
 std::string read_bytes(const std::filesystem::path& path, std::uintmax_t limit) {
@@ -132,15 +158,55 @@ void write_atomically_in_parts(const std::filesystem::path& path,
   // Renaming over a device or a pipe would replace it.
   if (std::filesystem::is_other(path, error)) return write_and_sync(path, path, write, false);
   const auto target = target_to_write(path);
+  refuse_if_read_only(target, path);
   const auto partial = temporary_beside(target);
   try {
     write_and_sync(partial, path, write, true);
+    if (const auto old = std::filesystem::status(target, error); std::filesystem::is_regular_file(old))
+      std::filesystem::permissions(partial, old.permissions(), error);
     std::filesystem::rename(partial, target, error);
     if (error) fail_to_write(path, error.message());
   } catch (...) {
     std::filesystem::remove(partial, error);
     throw;
   }
+}
+
+std::filesystem::path write_new(const std::filesystem::path& path, std::string_view content) {
+  for (int number = 1;; ++number) {
+    auto name = number == 1 ? path : with_stem_ending(path, fmt::format("-{}", number));
+    // An exclusive creation claims the name against other processes.
+    const int claim = open(name.string().c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (claim < 0 && errno == EEXIST) continue;
+    if (claim < 0) fail_to_write(name, std::strerror(errno));
+    close(claim);
+    try {
+      write_atomically(name, content);
+    } catch (const InputError&) {
+      std::error_code ignored;
+      std::filesystem::remove(name, ignored);
+      throw;
+    }
+    return name;
+  }
+}
+
+std::filesystem::path with_label(const std::filesystem::path& path, std::string_view label) {
+  return with_stem_ending(path, fmt::format(".{}", label));
+}
+
+void check_extension(const std::filesystem::path& path, std::string_view extension) {
+  constexpr std::string_view kFormats[] = {
+      ".hltas", ".hltasproj", ".dem", ".bsp",  ".map", ".wad",  ".cfg",  ".sav", ".log", ".toml", ".yaml",
+      ".yml",   ".json",      ".xml", ".csv",  ".tsv", ".xls",  ".xlsx", ".ods", ".svg", ".svgz", ".html",
+      ".md",    ".png",       ".jpg", ".jpeg", ".gif", ".webp", ".bmp",  ".tga", ".tif", ".tiff", ".pdf",
+      ".eps",   ".ps",        ".mp4", ".webm", ".avi", ".mkv",  ".zip",  ".gz",  ".xz",  ".doc",  ".docx"};
+  std::string given = lower_case(path.extension().string());
+  if (given == ".htm") given = ".html";
+  if (given == extension || std::ranges::find(kFormats, given) == std::end(kFormats)) return;
+  throw InputError({path.string()},
+                   fmt::format("this output is a {} file, and cannot be written as {}", extension, given),
+                   "name it " + std::filesystem::path(path).replace_extension(extension).string());
 }
 
 void check_writable(const std::filesystem::path& path) {
@@ -152,6 +218,7 @@ void check_writable(const std::filesystem::path& path) {
     return;
   }
   const auto target = target_to_write(path);
+  refuse_if_read_only(target, path);
   if (belongs_to_another(target)) fail_to_write(path, "it belongs to another user");
   const auto partial = temporary_beside(target);
   try {

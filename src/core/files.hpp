@@ -26,8 +26,16 @@ using AppendBytes = std::function<void(std::string_view)>;
 void write_atomically_in_parts(const std::filesystem::path& path,
                                const std::function<void(const AppendBytes&)>& write);
 
+// Writes a file that did not exist: this one, or else "NAME-2.EXT", "NAME-3.EXT" and so on. Returns which.
+std::filesystem::path write_new(const std::filesystem::path& path, std::string_view content);
+// "NAME.LABEL.EXT", in the same folder.
+std::filesystem::path with_label(const std::filesystem::path& path, std::string_view label);
+
 // Throws now the InputError that a write would throw later, as far as that can be told. Changes nothing.
 void check_writable(const std::filesystem::path& path);
+
+// Throws InputError if the name ends as files of some other format than `extension` do.
+void check_extension(const std::filesystem::path& path, std::string_view extension);
 
 // Whether two paths name one file, which need not exist yet.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);

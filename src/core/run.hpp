@@ -63,4 +63,14 @@ struct Standing {
   std::optional<double> score;
 };
 
+// How a script fares with the game's clock a few frames off, or its start a hair.
+struct Margins {
+  // Each is named as in "clock +2" or "start -x".
+  std::vector<std::string> passed;
+  std::vector<std::string> failed;
+  // The fastest run found, if it was passed over for failing, and what that cost: in a race, frames.
+  std::optional<Standing> fastest;
+  double cost = 0;
+};
+
 }  // namespace strafeopt

@@ -16,6 +16,23 @@ search::Result<typename M::Control> run_greedy(const M& model, const search::Opt
   return result;
 }
 
+// The best of the runs that another version left in the checkpoint, if any arrives. `read` parses a script.
+template <Model M, class Read>
+std::vector<typename M::Control> inherited_run(const M& model, const search::Options& options, Read read) {
+  if (options.checkpoint == nullptr) return {};
+  auto runs = search::inherited_attempts<typename M::Control>(options);
+  for (const std::string& script : options.checkpoint->inherited(search::kBestScriptKey))
+    runs.push_back({read(script, "the checkpoint's script")});
+  search::Attempt<typename M::Control> best;
+  for (auto& run : runs) {
+    auto state = model.start();
+    const Outcome outcome = search::follow(model, state, std::span<const typename M::Control>(run.controls));
+    if (outcome.status == Status::finished && outcome.cost < best.cost)
+      best = {std::move(run.controls), true, outcome.cost};
+  }
+  return best.controls;
+}
+
 // `idle` is the control that presses nothing.
 template <Model M>
 search::Result<typename M::Control> run_generic_solver(const M& model, const SolveOptions& options,

@@ -38,14 +38,14 @@ struct SolveOptions {
   search::Options search;
   // Whether the script loads the map and sets the start itself.
   bool standalone = false;
-  // Whether the script must reach the goal under every build of the game.
+  // Whether the script must reach the goal under every build of the game, and pass the checks of `Margins`.
   bool robust = false;
   // A script to continue, or one to beat within `range`.
   std::optional<SourceScript> after;
   std::optional<SourceScript> improve;
   FrameRange range;
   Style style = Style::plain;
-  // Called on the caller's thread with the best script so far, by a search that is long enough to have one.
+  // Called on the caller's thread with each script that arrives and is the best so far.
   std::function<void(const std::string& script)> on_script;
   // Takes the place of `search.should_stop` once the route is found, so that a style can be left some time.
   std::function<bool()> should_stop_styling;
@@ -87,6 +87,8 @@ struct Solution {
   std::optional<double> bound;
   // For a script that loads its map: the game to play it in, and how it starts.
   std::string how_to_play;
+  // For a script that arrives, in a model that has such checks.
+  std::optional<Margins> margins;
 };
 
 // A scenario bound to its movement model: all that the commands know of either.

@@ -18,6 +18,7 @@ struct Route {
   // After a miss: why, and the places that were reached.
   std::vector<std::string> notes;
   std::vector<Vec3> explored;
+  std::vector<std::string> warnings;
 };
 
 // Hears of each better route to the goal, on the caller's thread.

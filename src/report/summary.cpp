@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 namespace strafeopt {
@@ -88,6 +90,32 @@ std::string other_builds_text(const std::vector<Standing>& builds) {
                         : build.name + " does not arrive";
   }
   return text.empty() ? text : summary_row("builds", text);
+}
+
+Json margins_json(const Margins& margins) {
+  return {{"passed", margins.passed},
+          {"failed", margins.failed},
+          {"cost", margins.cost},
+          {"fastest", margins.fastest ? standing_json(*margins.fastest) : Json()}};
+}
+
+std::string margins_text(const Margins& margins) {
+  if (margins.passed.empty() && margins.failed.empty()) return {};
+  const bool has_clock =
+      std::ranges::any_of(margins.passed, [](const std::string& name) { return name.starts_with("clock"); });
+  std::string text =
+      margins.failed.empty()
+          ? fmt::format("arrives with {}the start 1/32 unit off",
+                        has_clock ? "the clock up to 6 frames or " : "")
+          : fmt::format(
+                "does not arrive with {} ({} of {} checks; the clock in frames, the start by 1/32 unit)",
+                fmt::join(margins.failed, ", "), margins.failed.size(),
+                margins.failed.size() + margins.passed.size());
+  if (margins.fastest && margins.fastest->score) {
+    text +=
+        fmt::format("; costs {:.3g} (a run that fails scores {:.2f})", margins.cost, *margins.fastest->score);
+  }
+  return summary_row("margins", text);
 }
 
 }  // namespace strafeopt

@@ -26,4 +26,7 @@ Json standing_json(const Standing& standing);
 void add_other_builds(Json& json, const std::vector<Standing>& builds);
 std::string other_builds_text(const std::vector<Standing>& builds);
 
+Json margins_json(const Margins& margins);
+std::string margins_text(const Margins& margins);
+
 }  // namespace strafeopt

@@ -89,8 +89,8 @@ TEST_CASE("pictures: the plan leaves open air open, and gives heights") {
 }
 
 TEST_CASE("pictures: each model's things go by their own names") {
-  const Scratch scratch;
-  const auto plot_of = [&](const std::string& example) {
+  const auto plot_of = [](const std::string& example) {
+    const Scratch scratch;
     run_program({"solve", project_path("scenarios/" + example), "--solver", "coast", "-o",
                  scratch.path("run.csv"), "--plot", scratch.path("plot.svg")});
     return read_bytes(scratch.path("plot.svg"));

@@ -129,7 +129,11 @@ TEST_CASE("a route is flown again leg by leg, and gets faster", "[slow]") {
     if (step(*scenario.world, scenario.settings, state, walk.commands.back()).has(kTeleported))
       yaw = kAngleSteps / 2;
   }
-  const Route flown = flown_again(scenario, walk, {.effort = search::Effort::quick, .effort_scale = 0.2});
+  Incumbent best(scenario);
+  best.offer(walk.commands);
+  Route flown;
+  fly_again(scenario, {.effort = search::Effort::quick, .effort_scale = 0.2}, best, flown);
+  flown = best.finish(flown);
   CHECK(arrival_score(scenario, flown.commands).value() <
         0.7 * arrival_score(scenario, walk.commands).value());
   const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), flown.commands);

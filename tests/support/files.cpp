@@ -64,7 +64,8 @@ std::string program_path() { return PROGRAM_PATH; }
 
 ProgramResult run_program(const std::vector<std::string>& arguments) {
   const Scratch scratch;
-  std::string line = shell_word(program_path());
+  // A solve with no output named writes into its working folder.
+  std::string line = "cd " + shell_word(scratch.path("")) + " && " + shell_word(program_path());
   for (const auto& argument : arguments) line += " " + shell_word(argument);
   line += " >" + shell_word(scratch.path("out")) + " 2>" + shell_word(scratch.path("err"));
   const int status = std::system(line.c_str());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <utility>
 
 #include "search/beam/default_policy.hpp"
 #include "search/beam/refine.hpp"
@@ -18,6 +19,8 @@ struct Brief {
   std::vector<Control> known;
   // Called by one thread at a time.
   Approval<Control> approves;
+  // Called on the caller's thread with each better run that finishes: the same ones on any machine.
+  std::function<void(const std::vector<Control>&)> on_best;
 };
 
 // Spends a fixed budget on one problem. No one setting of the beam suits every route, so narrow beams first
@@ -94,8 +97,15 @@ class Optimiser {
     if (!best_.offer(attempt)) return false;
     if (attempt.finished) meter_.note_cost(attempt.cost);
     // The caller hears of it at once.
+    announce();
     meter_.spend(0, 0);
     return true;
+  }
+
+  void announce() {
+    const Attempt<Control>& run = best_.run();
+    if (brief_.on_best && run.finished && std::exchange(announced_cost_, run.cost) != run.cost)
+      brief_.on_best(run.controls);
   }
 
   Attempt<Control> replayed(std::vector<Control> controls) const {
@@ -168,6 +178,7 @@ class Optimiser {
     if constexpr (InstinctiveModel<M>)
       offer(journalled(meter_, [&] { return follow_default_policy(variants_[0], meter_); }));
     Refiner<M> refiner(variants_, meter_, Random(random_.bits()));
+    refiner.after_each_turn([this] { announce(); });
     const double most = budget_.work * kTuning.probe_share / 2;
     double work = std::min(most, kTuning.first_work * pace_.expected_frames);
     for (std::size_t count = 0; work <= most && has_time(); ++count, work *= 2) {
@@ -237,6 +248,7 @@ class Optimiser {
 
   void refine_winner() {
     Refiner<M> refiner(variants_, meter_, Random(random_.bits()), tools_);
+    refiner.after_each_turn([this] { announce(); });
     double cost_before = best_.run().cost;
     refiner.refine_with_restarts(best_, variant_, std::max(left(), budget_.work * kTuning.least_winner_share),
                                  turn());
@@ -256,6 +268,7 @@ class Optimiser {
   std::vector<M> variants_;
   Toolkit tools_;
   Incumbent<Control> best_;
+  double announced_cost_ = kNoCost;
   // The variant that found the best run.
   std::size_t variant_ = 0;
   // The work for one state in one layer, as last seen; at first a guess of eight children.

@@ -62,6 +62,7 @@ class Refiner {
       : variants_(variants), pace_(variants[0].pace()), meter_(meter), random_(random), tools_(tools) {}
 
   const Toolkit& tools() const { return tools_; }
+  void after_each_turn(std::function<void()> call) { after_turn_ = std::move(call); }
 
   // Spends about `work` in turns of about `turn`. `variant` is the one that has served best.
   void refine(Incumbent<Control>& best, std::size_t variant, double work, double turn) {
@@ -145,6 +146,7 @@ class Refiner {
     });
     tools_ = toolkits[0];
     for (const auto& restart : restarts) best.offer(restart.run());
+    if (after_turn_) after_turn_();
   }
 
   void take_restart(Incumbent<Control>& restart, const Incumbent<Control>& best, const Allowance& allowance) {
@@ -169,6 +171,7 @@ class Refiner {
       best.offer(search_corridor(best.run(), tool, allowance, false));
     }
     meter_.note_cost(best.run().cost);
+    if (after_turn_) after_turn_();
     meter_.spend(kTuning.turn_work, 0);
     for (Tool& other : tools_) other.work *= kTuning.work_memory;
     tool.gain = kTuning.gain_memory * tool.gain + std::max(0.0, cost_before - best.run().cost);
@@ -243,6 +246,7 @@ class Refiner {
   Meter& meter_;
   Random random_;
   Toolkit tools_;
+  std::function<void()> after_turn_;
 };
 
 }  // namespace strafeopt::search

@@ -293,6 +293,7 @@ std::string Store::solve(const Plan& plan, const Job& job, search::Options optio
     record["style"] = {{"plain", standing_json(style->plain)},
                        {"lines", style->lines},
                        {"plain_frames", style->plain_frames}};
+  if (solution.margins) record["margins"] = margins_json(*solution.margins);
   record["elapsed"] = elapsed();
   return std::move(solution.script);
 }

@@ -13,28 +13,30 @@ namespace {
 // A sealed goal is explored only for the way to the wall.
 constexpr double kPatienceWhenSealed = 0.02;
 
-// Searches in `searched`. Nothing if the best run there fails in the true scenario.
-std::optional<Route> explore_as(const Scenario& scenario, const Scenario& searched,
-                                const search::Options& options, const RouteListener& on_best) {
+struct Explored {
+  Route route;
+  // Whether the best run in the searched world fails in the true one.
+  bool was_misled = false;
+};
+
+Explored explore_as(const Scenario& scenario, const Scenario& searched, const search::Options& options,
+                    Incumbent& best) {
   const CourseModel model(searched);
   const bool is_sealed = is_sealed_off(scenario);
   bool is_true = true;
-  const auto check = [&](const search::Itinerary<Maneuver>& best) {
-    const Route route{model.commands(best.moves)};
-    is_true = arrival_score(scenario, route.commands).has_value();
-    if (is_true && on_best) on_best(route);
+  const auto offer = [&](const search::Itinerary<Maneuver>& run) {
+    is_true = best.offer(model.commands(run.moves));
   };
   const auto result =
-      search::Explorer<CourseModel>(model, options, check).run(is_sealed ? kPatienceWhenSealed : 1);
-  if (!is_true && &searched != &scenario) return std::nullopt;
+      search::Explorer<CourseModel>(model, options, offer).run(is_sealed ? kPatienceWhenSealed : 1);
   Route route{model.commands(result.best.moves), result.simulated_frames, result.stopped_early};
-  if (result.best.finished) return route;
+  if (result.best.finished) return {route, !is_true};
   if (!is_sealed) route.notes = describe_obstacles(scenario, model.footing(), result.reached);
   if (is_sealed)
     route.notes = {
         "the goal is sealed off from the start: walls shut one of them in, and no teleport leads past"};
   for (const search::Site& site : result.reached) route.explored.push_back(site.position);
-  return route;
+  return {route};
 }
 
 }  // namespace
@@ -53,11 +55,20 @@ std::optional<double> arrival_score(const Scenario& scenario, std::span<const Co
   return std::nullopt;
 }
 
-Route explore_route(const Scenario& scenario, const search::Options& options, const RouteListener& on_best) {
+Route explore_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
   Scenario quieter = scenario;
   quieter.world = with_more_bystanders(*scenario.world);
-  auto route = quieter.world ? explore_as(scenario, quieter, options, on_best) : std::nullopt;
-  return route ? *std::move(route) : *explore_as(scenario, scenario, options, on_best);
+  if (!quieter.world) return explore_as(scenario, scenario, options, best).route;
+  Explored first = explore_as(scenario, quieter, options, best);
+  if (!first.was_misled || first.route.stopped_early) return std::move(first.route);
+  Route again = explore_as(scenario, scenario, options, best).route;
+  again.simulated_frames += first.route.simulated_frames;
+  return again;
+}
+
+Route explore_route(const Scenario& scenario, const search::Options& options, const RouteListener& on_best) {
+  Incumbent best(scenario, on_best);
+  return best.finish(explore_route(scenario, options, best));
 }
 
 }  // namespace strafeopt::goldsrc

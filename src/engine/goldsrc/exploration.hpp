@@ -3,8 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "goldsrc/route.hpp"
-#include "goldsrc/scenario.hpp"
+#include "engine/goldsrc/incumbent.hpp"
 #include "search/options.hpp"
 
 namespace strafeopt::goldsrc {
@@ -13,6 +12,9 @@ namespace strafeopt::goldsrc {
 std::optional<double> arrival_score(const Scenario& scenario, std::span<const Command> commands);
 
 // Finds the way by simulation and then shortens it: for whole maps, and goals that name an entity.
+// Offers each run to `best`, and returns the work, with the nearest miss if no run arrived.
+Route explore_route(const Scenario& scenario, const search::Options& options, Incumbent& best);
+// The same with an incumbent of its own, whose run it returns.
 Route explore_route(const Scenario& scenario, const search::Options& options,
                     const RouteListener& on_best = {});
 

@@ -110,92 +110,109 @@ Scenario with_waypoints(Scenario part, std::span<const Frame> frames) {
 // The best way through one leg.
 class LegSearch {
  public:
-  LegSearch(const Scenario& part, const search::Options& options, Route& whole)
-      : part_(part), simple_(simplified(part)), options_(options), whole_(whole) {}
+  LegSearch(const Scenario& part, const search::Options& options, Route& whole, RouteListener on_best)
+      : part_(part),
+        simple_(simplified(part)),
+        options_(options),
+        whole_(whole),
+        best_(part, std::move(on_best)) {}
 
   // Nothing if no way is left.
-  std::vector<Command> run(std::vector<Command> known, bool is_whole_route) {
-    offer({.commands = std::move(known), .stopped_early = whole_.stopped_early});
+  std::vector<Command> run(std::span<const Command> known, bool is_whole_route) {
+    best_.offer(known);
     // What moves is elsewhere by now, since the legs before took less time. And a leg alone gets wider beams.
     if (!is_whole_route && !whole_.stopped_early && (!is_still() || suits_beam(part_, frames())))
-      offer(explore_route(part_, options_));
-    if (!is_still() || !suits_beam(part_, frames())) return best_;
+      add_work(explore_route(part_, options_, best_));
+    if (!best_.has_run()) return {};
+    if (!is_still() || !suits_beam(part_, frames())) return best_.fastest();
     fly(is_surf(frames()) ? with_waypoints(simple_, frames()) : simple_, {});
     // A frame more, since the box is a little smaller than the trigger.
-    std::vector<Command> longer = best_;
-    longer.push_back(best_.back());
+    std::vector<Command> longer = best_.fastest();
+    longer.push_back(longer.back());
     fly(with_waypoints(simple_, frames()), longer);
-    return best_;
+    return best_.fastest();
   }
 
  private:
   std::vector<Frame> frames() const {
-    return simulate(*simple_.world, simple_.settings, simple_.start_state(), best_);
+    return simulate(*simple_.world, simple_.settings, simple_.start_state(), best_.fastest());
   }
 
   bool is_still() const {
     Scenario still = part_;
     still.start_world = simple_.start_world;
-    return arrival_score(still, best_) &&
+    return best_.has_run() && arrival_score(still, best_.fastest()) &&
            share_of(frames(), [](const Frame& frame) { return is_at_rest(frame.world); }) > kStillShare;
   }
 
-  void offer(Route found) {
+  void add_work(const Route& found) {
     whole_.simulated_frames += found.simulated_frames;
     whole_.stopped_early = found.stopped_early;
-    const auto score = arrival_score(part_, found.commands);
-    if (!score || *score >= best_score_) return;
-    best_score_ = *score;
-    best_ = std::move(found.commands);
-    // A run from another stance may end sooner than its commands do.
-    if (part_.goal.entity) best_.resize(static_cast<std::size_t>(*score));
   }
 
   // From nothing, or else by refining a run.
   void fly(const Scenario& scenario, std::span<const Command> known) {
     if (whole_.stopped_early) return;
     HalfLife model(scenario, known);
-    if (known.empty() && model.pace().expected_frames > kLostRatio * best_score_) return;
-    model.expect(static_cast<int>(best_.size()));
+    if (known.empty() && model.pace().expected_frames > kLostRatio * best_.least_cost()) return;
+    model.expect(static_cast<int>(best_.fastest().size()));
     search::Options options = options_;
     options.effort_scale *=
-        kBeamWork * std::min(1.0, best_score_ / model.pace().hold / search::kBudgetTuning.usual_holds);
-    offer(optimised_route(model, known.size(), options));
+        kBeamWork * std::min(1.0, best_.least_cost() / model.pace().hold / search::kBudgetTuning.usual_holds);
+    add_work(optimised_route(model, known.size(), options,
+                             [&](const Route& better) { best_.offer(better.commands); }));
   }
 
   const Scenario& part_;
   Scenario simple_;
   const search::Options& options_;
   Route& whole_;
-  std::vector<Command> best_;
-  double best_score_ = INFINITY;
+  Incumbent best_;
 };
 
 class LegByLeg {
  public:
-  LegByLeg(const Scenario& scenario, const search::Options& options, Route& route)
-      : scenario_(scenario),
-        options_(options),
-        route_(route),
-        state_(scenario.start_state()),
-        score_(arrival_score(scenario, route.commands).value()) {}
+  LegByLeg(const Scenario& scenario, const search::Options& options, Incumbent& best, Route& route)
+      : scenario_(scenario), options_(options), best_(best), route_(route), state_(scenario.start_state()) {}
 
   void run(std::span<const Frame> frames, std::span<const CourseLeg> legs) {
     play(commands_of({frames.data(), legs[0].frames.data()}));
     for (std::size_t index = 0; index < legs.size(); ++index) {
       if (options_.on_phase)
         options_.on_phase(fmt::format("flying the way that was found, leg {} of {}", index + 1, legs.size()));
-      const Scenario part = scenario_of(scenario_, legs[index], state_, progress_);
+      const CourseLeg& leg = legs[index];
+      const std::span<const Frame> later{leg.frames.data() + leg.frames.size(),
+                                         frames.data() + frames.size()};
+      const Scenario part = scenario_of(scenario_, leg, state_, progress_);
       const search::Options options = options_for(index, legs.size());
-      const auto best =
-          LegSearch(part, options, route_).run(commands_of(legs[index].frames), legs.size() == 1);
-      if (best.empty()) return;
+      const auto join = [&](const Route& better) { offer_joined(better.commands, later); };
+      const auto best = LegSearch(part, options, route_, join).run(commands_of(leg.frames), legs.size() == 1);
+      if (best.empty()) return warn_of_lost_gain(commands_.size() + leg.frames.size() + later.size(), index);
       play(best);
     }
-    if (arrival_score(scenario_, commands_).value_or(score_) < score_) route_.commands = std::move(commands_);
   }
 
  private:
+  // The legs so far, this one, and the old run's later ones.
+  void offer_joined(std::span<const Command> leg, std::span<const Frame> later) {
+    std::vector<Command> whole = commands_;
+    whole.insert(whole.end(), leg.begin(), leg.end());
+    for (const Frame& frame : later) whole.push_back(frame.command);
+    best_.offer(whole);
+  }
+
+  void warn_of_lost_gain(std::size_t hoped_frames, std::size_t legs_done) {
+    const std::size_t frames = best_.fastest().size();
+    if (!route_.stopped_early || hoped_frames >= frames) return;
+    route_.warnings.push_back(
+        fmt::format("{} frames gained before leg {} are not in the script, since no way on from them was "
+                    "found before the "
+                    "stop; {}",
+                    frames - hoped_frames, legs_done + 1,
+                    options_.checkpoint != nullptr ? "the same command goes on from them"
+                                                   : "--checkpoint keeps such gains"));
+  }
+
   // A leg's time would mean nothing to the caller.
   search::Options options_for(std::size_t index, std::size_t count) const {
     search::Options options = options_;
@@ -203,7 +220,7 @@ class LegByLeg {
     if (!options.on_progress) return options;
     options.on_progress = [this, index, count](double share, std::optional<double> /*cost*/) {
       options_.on_progress((static_cast<double>(index) + std::min(share, 1.0)) / static_cast<double>(count),
-                           score_);
+                           best_.least_cost());
     };
     return options;
   }
@@ -218,25 +235,24 @@ class LegByLeg {
 
   const Scenario& scenario_;
   const search::Options& options_;
+  Incumbent& best_;
   Route& route_;
   SimState state_;
-  double score_;
   Progress progress_;
   std::vector<Command> commands_;
 };
 
 }  // namespace
 
-Route flown_again(const Scenario& scenario, Route explored, const search::Options& options) {
-  if (explored.stopped_early || !options.refine || !scenario.goal.waypoints.empty() ||
-      scenario.goal.names_techniques() || !arrival_score(scenario, explored.commands))
-    return explored;
-  const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), explored.commands);
+void fly_again(const Scenario& scenario, const search::Options& options, Incumbent& best, Route& search) {
+  if (search.stopped_early || !options.refine || !scenario.goal.waypoints.empty() ||
+      scenario.goal.names_techniques() || !best.has_run())
+    return;
+  const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), best.fastest());
   const auto legs = legs_of(scenario, frames);
   if (std::any_of(legs.begin(), legs.end(),
                   [&](const CourseLeg& leg) { return suits_beam(scenario, leg.frames); }))
-    LegByLeg(scenario, options, explored).run(frames, legs);
-  return explored;
+    LegByLeg(scenario, options, best, search).run(frames, legs);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "engine/common_solvers.hpp"
-#include "engine/goldsrc/builds.hpp"
+#include "engine/goldsrc/beam_brief.hpp"
 #include "engine/goldsrc/exploration.hpp"
+#include "engine/goldsrc/inherited_runs.hpp"
 #include "engine/goldsrc/legs.hpp"
 #include "goldsrc/explore/out_of_reach.hpp"
 #include "goldsrc/model/half_life.hpp"
@@ -23,33 +24,36 @@ Route route_of(const HalfLife& model, const search::Result<Control>& result) {
 constexpr double kLongestStretchSeconds = 12;
 constexpr double kTokenWork = 100'000;
 
-Route beam_route(const HalfLife& model, const Scenario& scenario, const search::Options& options,
-                 bool robust) {
-  search::Brief<Control> brief;
-  if (robust) {
-    brief.approves = [&model, builds = under_each_build(scenario)](const auto& controls) {
-      return arrives_under_all(builds, model.commands(controls), Hurt::as_the_goal_says);
-    };
-  }
-  return route_of(model, search::optimise(model, options, std::move(brief)));
+Route beam_route(const HalfLife& model, const search::Options& options, Incumbent& best) {
+  Route route = route_of(model, search::optimise(model, options, brief_for(model, best)));
+  best.offer(route.commands);
+  return route;
+}
+
+search::Brief<Control> refining(std::size_t known_frames, search::Brief<Control> brief) {
+  for (std::size_t index = 0; index < known_frames; ++index) brief.known.push_back(Control::scripted(index));
+  return brief;
+}
+
+// Goes on from the run that the incumbent was given before the search.
+Route refined_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
+  const HalfLife model(scenario, best.fastest());
+  return route_of(model,
+                  search::optimise(model, options, refining(best.fastest().size(), brief_for(model, best))));
 }
 
 // A ramp may throw a surfer straight to the goal by a line so fine that a quick search misses it, and goes
 // the long way or nowhere. So a surf that is far slower than the field expects is searched again at the
 // normal effort.
-Route stretch_route(const HalfLife& model, const Scenario& scenario, search::Options options, bool robust) {
-  Route best = beam_route(model, scenario, options, robust);
-  if (options.effort != search::Effort::quick || !options.refine || model.outlook_count() == 1) return best;
-  const auto frames_of = [&](const Route& route) {
-    return arrival_score(scenario, route.commands).value_or(INFINITY);
-  };
-  if (best.stopped_early ||
-      frames_of(best) <= search::kMultiStartTuning.misled_ratio * model.pace().expected_frames)
-    return best;
+Route stretch_route(const HalfLife& model, search::Options options, Incumbent& best) {
+  Route route = beam_route(model, options, best);
+  if (options.effort != search::Effort::quick || !options.refine || model.outlook_count() == 1) return route;
+  const double misled = search::kMultiStartTuning.misled_ratio * model.pace().expected_frames;
+  if (route.stopped_early || (best.has_run() && best.least_cost() <= misled)) return route;
   options.effort = search::Effort::normal;
-  Route again = beam_route(model, scenario, options, robust);
-  again.simulated_frames += best.simulated_frames;
-  if (frames_of(best) < frames_of(again)) again.commands = std::move(best.commands);
+  Route again = beam_route(model, options, best);
+  again.simulated_frames += route.simulated_frames;
+  if (again.stopped_early) again.commands = std::move(route.commands);
   return again;
 }
 
@@ -67,51 +71,62 @@ std::optional<Route> route_below_goal(const Scenario& scenario, const search::Op
   return route;
 }
 
-// The last route that every build finishes, if there was one.
-Route robustly_explored(const Scenario& scenario, const search::Options& options) {
-  const auto builds = under_each_build(scenario);
-  std::vector<Command> approved;
-  Route route = explore_route(scenario, options, [&](const Route& best) {
-    if (arrives_under_all(builds, best.commands, Hurt::as_the_goal_says)) approved = best.commands;
-  });
-  if (!approved.empty()) route.commands = std::move(approved);
+Route explored_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
+  Route route = explore_route(scenario, options, best);
+  fly_again(scenario, options, best, route);
   return route;
+}
+
+// Nothing if the way is too long for the beam.
+std::optional<Route> short_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
+  if (scenario.goal.entity || is_sealed_off(scenario)) return std::nullopt;
+  const HalfLife model(scenario);
+  if (scenario.world->from_map &&
+      model.pace().expected_frames * scenario.frame_ms > 1000 * kLongestStretchSeconds)
+    return std::nullopt;
+  return best.has_run() ? refined_route(scenario, options, best) : stretch_route(model, options, best);
 }
 
 }  // namespace
 
-Route search_route(const Scenario& scenario, const search::Options& options, bool robust,
-                   const RouteListener& on_best) {
-  if (scenario.goal.objective) return beam_route(HalfLife(scenario), scenario, options, robust);
-  if (auto route = route_below_goal(scenario, options)) return *std::move(route);
-  const auto explored = [&] {
-    return robust ? robustly_explored(scenario, options)
-                  : flown_again(scenario, explore_route(scenario, options, on_best), options);
-  };
-  if (scenario.goal.entity || is_sealed_off(scenario)) return explored();
-  const HalfLife model(scenario);
-  if (scenario.world->from_map &&
-      model.pace().expected_frames * scenario.frame_ms > 1000 * kLongestStretchSeconds)
-    return explored();
-  Route stretch = stretch_route(model, scenario, options, robust);
-  if (stretch.stopped_early || arrival_score(scenario, stretch.commands)) return stretch;
-  Route route = explored();
-  route.simulated_frames += stretch.simulated_frames;
+Route search_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
+  if (scenario.goal.objective)
+    return best.has_run() ? refined_route(scenario, options, best)
+                          : beam_route(HalfLife(scenario), options, best);
+  if (auto route = best.has_run() ? std::nullopt : route_below_goal(scenario, options))
+    return *std::move(route);
+  auto stretch = short_route(scenario, options, best);
+  if (!stretch) return explored_route(scenario, options, best);
+  if (stretch->stopped_early || best.has_run()) return *std::move(stretch);
+  Route route = explored_route(scenario, options, best);
+  route.simulated_frames += stretch->simulated_frames;
   // Over a short stretch, the beam's near miss shows more.
-  if (!route.notes.empty()) route.commands = std::move(stretch.commands);
+  if (!best.has_run()) route.commands = std::move(stretch->commands);
   return route;
 }
 
-Route optimised_route(const HalfLife& model, std::size_t known_frames, const search::Options& options) {
-  search::Brief<Control> brief;
-  for (std::size_t index = 0; index < known_frames; ++index) brief.known.push_back(Control::scripted(index));
-  return route_of(model, search::optimise(model, options, std::move(brief)));
+Route search_route(const Scenario& scenario, const search::Options& options) {
+  Incumbent best(scenario);
+  return best.finish(search_route(scenario, options, best));
 }
 
-Route improve_route(const Scenario& scenario, std::span<const Command> known,
-                    const search::Options& options) {
-  Route route = optimised_route(HalfLife(scenario, known), known.size(), options);
-  if (!arrival_score(scenario, route.commands)) route.commands.assign(known.begin(), known.end());
+Route optimised_route(const HalfLife& model, std::size_t known_frames, const search::Options& options,
+                      const RouteListener& on_best) {
+  search::Brief<Control> brief;
+  if (on_best) brief.on_best = [&](const auto& controls) { on_best({model.commands(controls)}); };
+  return route_of(model, search::optimise(model, options, refining(known_frames, std::move(brief))));
+}
+
+Route improve_route(const Scenario& scenario, std::span<const Command> known, const search::Options& options,
+                    const RouteListener& on_best) {
+  Incumbent best(scenario, on_best);
+  for (const auto& run : inherited_beam_runs(scenario, options, known)) best.offer(run);
+  const std::vector<Command> first =
+      best.has_run() ? best.fastest() : std::vector(known.begin(), known.end());
+  RouteListener offer;
+  if (on_best) offer = [&](const Route& better) { best.offer(better.commands); };
+  Route route = best.finish(optimised_route(HalfLife(scenario, first), first.size(), options, offer));
+  if (!best.has_run()) route.commands.assign(known.begin(), known.end());
   return route;
 }
 

@@ -39,7 +39,13 @@ class StanceProblem final : public Problem {
 
   Solution solve(const SolveOptions& options) const override {
     const Input idle{static_cast<std::int16_t>(std::lround(scenario_.start.facing))};
-    const auto result = run_generic_solver(OpenWorld(scenario_), options, idle);
+    const OpenWorld model(scenario_);
+    const auto on_best = [&](const std::vector<Input>& script) {
+      if (options.on_script) options.on_script(format_script(script));
+    };
+    const auto result =
+        run_generic_solver(model, options, idle,
+                           {.known = inherited_run(model, options.search, parse_script), .on_best = on_best});
     return {format_script(result.controls), result.simulated_frames, result.stopped_early};
   }
 

@@ -26,7 +26,11 @@ class TopDownProblem final : public Problem {
   Solution solve(const SolveOptions& options) const override {
     const TopDown model(scenario_);
     const auto arrives = [&](const auto& script) { return judge_run(scenario_, held_on(script)).reached; };
-    auto result = run_generic_solver(model, options, 0, {.approves = arrives});
+    const auto on_best = [&](const std::vector<Keys>& script) {
+      if (options.on_script && arrives(script)) options.on_script(format_script(held_on(script)));
+    };
+    auto result = run_generic_solver(model, options, 0,
+                                     {inherited_run(model, options.search, parse_script), arrives, on_best});
     if (result.finished && options.solver == "beam" && !arrives(result.controls)) {
       search_second_half(model, options, result);
     }

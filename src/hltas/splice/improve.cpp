@@ -6,6 +6,7 @@
 #include "core/file_kind.hpp"
 #include "core/text.hpp"
 #include "engine/goldsrc/builds.hpp"
+#include "engine/goldsrc/disturbances.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "goldsrc/outcome.hpp"
@@ -13,6 +14,7 @@
 #include "hltas/splice/cut.hpp"
 #include "hltas/splice/stretches.hpp"
 #include "hltas/text/read.hpp"
+#include "report/comparison.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -38,8 +40,9 @@ struct Showing {
 
 Showing showing_of(const Scenario& scenario, std::span<const Frame> frames) {
   const Run run = judge_run(scenario, frames);
-  return {
-      {{}, run.reached, run.frames(), run.score}, run.samples.back().time, run.miss ? run.miss->distance : 0};
+  return {{{}, run.reached, run.frames(), run.score},
+          race_seconds(run, false).value_or(run.samples.back().time),
+          run.miss ? run.miss->distance : 0};
 }
 
 // Replaces one stretch of a script.
@@ -135,10 +138,12 @@ class Improver {
     const Goal goal = from.rest.goal;
     for (const Rejoin& rejoin : kRejoins) {
       if (!runs_to_end()) from.rest.goal = rejoin_goal(goal, rejoin, std::ssize(known), timed.frame_ms);
-      const Route route = improve_route(from.rest, known, options_.search);
+      const Route route = improve_route(from.rest, known, options_.search,
+                                        [&](const Route& better) { tell_if_best(cut, from, better); });
       solution_.simulated_frames += route.simulated_frames;
       solution_.stopped_early = route.stopped_early;
-      if (route.commands != known || options_.style != Style::plain) try_route(cut, from, route);
+      if (route.commands != known || options_.style != Style::plain)
+        try_route(cut, from, told_ ? told_route_ : route);
       if (result_.changed || runs_to_end() || goal.objective || route.stopped_early || teleport_at_end())
         return;
     }
@@ -168,16 +173,37 @@ class Improver {
     return from.text + writer.finish() + (draft.sets_view_rule ? cut.view_rule : "") + cut.tail;
   }
 
-  bool beats_original(const Showing& other, int saved) const {
-    const auto& before = original_.standing.score;
-    const auto& after = other.standing.score;
-    if (!before) return after || (!runs_to_end() && saved > 0 && other.distance <= original_.distance);
-    if (!after) return false;
+  // Of a script that arrives. By time, since a race's score counts frames of 0 ms too.
+  double gain_over(const Showing& before, const Showing& after) const {
+    if (!before.standing.score) return INFINITY;
     const auto& objective = scenario_.goal.objective;
-    const double gain = objective ? objective->cost(*before) - objective->cost(*after) : *before - *after;
+    return objective ? objective->cost(*before.standing.score) - objective->cost(*after.standing.score)
+                     : before.seconds - after.seconds;
+  }
+
+  bool beats_original(const Showing& other, int saved) const {
+    if (!other.standing.score)
+      return !original_.standing.score && !runs_to_end() && saved > 0 && other.distance <= original_.distance;
+    const double gain = gain_over(original_, other);
     // A style is worth having at the same score.
-    return (gain > 0 || (gain == 0 && options_.style != Style::plain)) &&
-           (objective || other.seconds <= original_.seconds);
+    return gain > 0 || (gain == 0 && options_.style != Style::plain);
+  }
+
+  bool is_robust(const std::string& text) const {
+    return arrives_under_all(under_each_build(scenario_), text, script_.file) &&
+           margins_of(disturbances_of(scenario_), text, script_.file).failed.empty();
+  }
+
+  // A better stretch need not make a better script, so the best whole one is kept for the end.
+  void tell_if_best(const hltas::Cut& cut, const Resumption& from, const Route& route) {
+    const std::string text = splice(cut, from, draft_route(from, route, Style::plain, options_.search));
+    const Showing showing = showing_of(scenario_, play_inputs(scenario_, text, script_.file).frames);
+    if (!showing.standing.reached || gain_over(told_ ? *told_ : original_, showing) <= 0 ||
+        (options_.robust && !is_robust(text)))
+      return;
+    told_ = showing;
+    told_route_ = route;
+    if (options_.on_script) options_.on_script(text);
   }
 
   void try_route(const hltas::Cut& cut, const Resumption& from, const Route& route) {
@@ -188,8 +214,7 @@ class Improver {
     const std::string text = splice(cut, from, draft);
     const Showing showing = showing_of(scenario_, play_inputs(scenario_, text, script_.file).frames);
     const int saved = result_.range.last - from.game.frames - static_cast<int>(draft.frames.size());
-    if (!beats_original(showing, saved) ||
-        (options_.robust && !arrives_under_all(under_each_build(scenario_), text, script_.file))) {
+    if (!beats_original(showing, saved) || (options_.robust && !is_robust(text))) {
       if (!runs_to_end()) lost_saving_ = std::max(lost_saving_, saved);
       return;
     }
@@ -214,6 +239,9 @@ class Improver {
   hltas::Actions counts_at_end_{};
   std::size_t waypoints_after_ = 0;
   int lost_saving_ = 0;
+  // The best whole script that the search has given, and its stretch.
+  std::optional<Showing> told_;
+  Route told_route_;
 };
 
 FrameRange within_run(FrameRange range, int frames, const std::string& file) {

@@ -1,0 +1,72 @@
+#include "engine/goldsrc/disturbances.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/goldsrc/inputs.hpp"
+#include "goldsrc/entities/level.hpp"
+#include "goldsrc/simulator.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// The gap that a trace leaves, and some eighty times the drift seen between Valve's two servers.
+constexpr double kStartOffset = 1.0 / 32;
+constexpr double kLeadInFrameSeconds = kLeadInFrameMs * 0.001;
+
+void add_moved_starts(const Scenario& scenario, std::vector<Disturbed>& all) {
+  const std::pair<const char*, Vec3> ways[] = {{"+x", {1, 0, 0}},  {"-x", {-1, 0, 0}}, {"+y", {0, 1, 0}},
+                                               {"-y", {0, -1, 0}}, {"+z", {0, 0, 1}},  {"-z", {0, 0, -1}}};
+  const bool stands = categorised(scenario.scene(), scenario.start).on_ground();
+  for (const auto& [name, way] : ways) {
+    Scenario moved = scenario;
+    moved.start.position = r(scenario.start.position + way * kStartOffset);
+    // The floor decides a standing player's height.
+    if ((stands && way.z != 0) || scenario.scene().inside_solid(moved.start.hull(), moved.start.position))
+      continue;
+    all.push_back({fmt::format("start {}", name), std::move(moved)});
+  }
+}
+
+void add_shifted_clocks(const Scenario& scenario, std::vector<Disturbed>& all) {
+  const Level* level = scenario.world->level.get();
+  if (level == nullptr || !scenario.world->from_map) return;
+  const auto add_from = [&](Scenario shifted, int first, int last) {
+    for (int frames = first; frames <= last; ++frames) {
+      if (frames != 0) all.push_back({fmt::format("clock {:+}", frames), shifted});
+      pass_time(*shifted.world, shifted.start_world, kLeadInFrameMs);
+    }
+  };
+  // The clock reads 1 when the map has loaded, and no run begins before that.
+  const double clock = scenario.start_world.clock;
+  const int sooner = std::min(kMostClockFrames, static_cast<int>((clock - 1) / kLeadInFrameSeconds + 1e-6));
+  if (sooner > 0) {
+    auto source = std::make_shared<LevelSource>(*level->source);
+    source->start_time = std::round((clock - sooner * kLeadInFrameSeconds) * 1e6) / 1e6;
+    auto world = std::make_shared<World>(*scenario.world);
+    load_level(*world, std::move(source), level->build);
+    Scenario early = scenario;
+    early.start_world = world->level->start;
+    early.world = std::move(world);
+    add_from(std::move(early), -sooner, -1);
+  }
+  add_from(scenario, 0, kMostClockFrames);
+}
+
+}  // namespace
+
+std::vector<Disturbed> disturbances_of(const Scenario& scenario) {
+  std::vector<Disturbed> all;
+  add_moved_starts(scenario, all);
+  add_shifted_clocks(scenario, all);
+  return all;
+}
+
+Margins margins_of(std::span<const Disturbed> disturbances, std::string_view script,
+                   const std::string& file) {
+  Margins margins;
+  for (const auto& [name, scenario] : disturbances)
+    (standing_of(scenario, script, file).reached ? margins.passed : margins.failed).push_back(name);
+  return margins;
+}
+
+}  // namespace strafeopt::goldsrc
