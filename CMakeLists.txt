@@ -56,7 +56,7 @@ set_source_files_properties(src/goldsrc/simd/batch_kernel.cpp src/goldsrc/routin
   # With the other checks, Clang takes many minutes over the inlined vector code. Its memory accesses stay checked.
   COMPILE_OPTIONS "$<$<CONFIG:Sanitize>:-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope>")
 
-add_layer(hltas src/hltas SOURCES src/hltas/play src/hltas/text USES goldsrc)
+add_layer(hltas src/hltas USES goldsrc)
 
 add_layer(stance src/stance USES core)
 set(models hltas stance)
@@ -72,8 +72,7 @@ endif()
 add_layer(formats src/formats USES ${models} LIBRARIES tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)
 include(cmake/embed.cmake)
-# Restyling and splicing a script run the search, so they are built with it.
-add_layer(engine src/engine SOURCES src/engine src/hltas/restyle src/hltas/splice USES formats report search)
+add_layer(engine src/engine USES formats report search)
 
 # The public API.
 add_library(strafeopt_api INTERFACE)

@@ -8,9 +8,9 @@
 
 #include "cli/common.hpp"
 #include "core/error.hpp"
+#include "engine/goldsrc/splice/range.hpp"
 #include "engine/input_file.hpp"
 #include "engine/style.hpp"
-#include "hltas/splice/range.hpp"
 
 namespace strafeopt::cli {
 namespace {

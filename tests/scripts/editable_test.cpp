@@ -2,10 +2,10 @@
 
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/restyle/draft.hpp"
+#include "engine/goldsrc/restyle/spans.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "formats/scenario.hpp"
-#include "hltas/restyle/draft.hpp"
-#include "hltas/restyle/spans.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::test {

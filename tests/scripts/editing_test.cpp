@@ -1,6 +1,6 @@
+#include "engine/goldsrc/splice/range.hpp"
+#include "engine/goldsrc/splice/stretches.hpp"
 #include "hltas/splice/bytes.hpp"
-#include "hltas/splice/range.hpp"
-#include "hltas/splice/stretches.hpp"
 
 #include "formats/scenario.hpp"
 #include "hltas/text/read.hpp"

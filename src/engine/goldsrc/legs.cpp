@@ -4,9 +4,9 @@
 
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/search.hpp"
+#include "engine/goldsrc/splice/resumption.hpp"
 #include "goldsrc/entities/inspect.hpp"
 #include "goldsrc/model/half_life.hpp"
-#include "hltas/splice/resumption.hpp"
 #include "search/budget.hpp"
 #include "search/tuning.hpp"
 

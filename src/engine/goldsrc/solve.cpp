@@ -6,11 +6,11 @@
 #include "engine/goldsrc/builds.hpp"
 #include "engine/goldsrc/disturbances.hpp"
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/restyle/draft.hpp"
 #include "engine/goldsrc/solvers.hpp"
-#include "hltas/restyle/draft.hpp"
+#include "engine/goldsrc/splice/handed_back.hpp"
+#include "engine/goldsrc/splice/improve.hpp"
 #include "hltas/splice/bytes.hpp"
-#include "hltas/splice/handed_back.hpp"
-#include "hltas/splice/improve.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -1,4 +1,4 @@
-#include "hltas/splice/improve.hpp"
+#include "engine/goldsrc/splice/improve.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -8,11 +8,11 @@
 #include "engine/goldsrc/builds.hpp"
 #include "engine/goldsrc/disturbances.hpp"
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/restyle/draft.hpp"
 #include "engine/goldsrc/search.hpp"
+#include "engine/goldsrc/splice/stretches.hpp"
 #include "goldsrc/outcome.hpp"
-#include "hltas/restyle/draft.hpp"
 #include "hltas/splice/cut.hpp"
-#include "hltas/splice/stretches.hpp"
 #include "hltas/text/read.hpp"
 #include "report/comparison.hpp"
 

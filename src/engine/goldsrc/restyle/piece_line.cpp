@@ -1,4 +1,4 @@
-#include "hltas/restyle/piece_line.hpp"
+#include "engine/goldsrc/restyle/piece_line.hpp"
 
 #include "goldsrc/movement/wish.hpp"
 #include "hltas/play/angles.hpp"

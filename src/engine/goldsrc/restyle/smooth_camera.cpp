@@ -1,11 +1,11 @@
-#include "hltas/restyle/smooth_camera.hpp"
+#include "engine/goldsrc/restyle/smooth_camera.hpp"
 
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/restyle/camera_path.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "goldsrc/view.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/play/move_vector.hpp"
-#include "hltas/restyle/camera_path.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -1,4 +1,4 @@
-#include "hltas/restyle/draft.hpp"
+#include "engine/goldsrc/restyle/draft.hpp"
 
 #include "hltas/play/angles.hpp"
 

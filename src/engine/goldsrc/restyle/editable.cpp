@@ -1,8 +1,8 @@
-#include "hltas/restyle/editable.hpp"
+#include "engine/goldsrc/restyle/editable.hpp"
 
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/restyle/line_search.hpp"
 #include "engine/goldsrc/search.hpp"
-#include "hltas/restyle/line_search.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

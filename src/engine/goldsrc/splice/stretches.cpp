@@ -1,4 +1,4 @@
-#include "hltas/splice/stretches.hpp"
+#include "engine/goldsrc/splice/stretches.hpp"
 
 #include <utility>
 

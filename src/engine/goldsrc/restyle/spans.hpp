@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hltas/restyle/known_route.hpp"
+#include "engine/goldsrc/restyle/known_route.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

@@ -1,8 +1,8 @@
-#include "hltas/restyle/span_trial.hpp"
+#include "engine/goldsrc/restyle/span_trial.hpp"
 
+#include "engine/goldsrc/restyle/piece_line.hpp"
 #include "goldsrc/movement/wish.hpp"
 #include "hltas/play/angles.hpp"
-#include "hltas/restyle/piece_line.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {

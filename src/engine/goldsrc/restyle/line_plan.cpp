@@ -1,4 +1,4 @@
-#include "hltas/restyle/line_plan.hpp"
+#include "engine/goldsrc/restyle/line_plan.hpp"
 
 #include <utility>
 

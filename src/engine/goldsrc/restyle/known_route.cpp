@@ -1,4 +1,4 @@
-#include "hltas/restyle/known_route.hpp"
+#include "engine/goldsrc/restyle/known_route.hpp"
 
 #include "goldsrc/entities/inspect.hpp"
 #include "goldsrc/entities/knife.hpp"

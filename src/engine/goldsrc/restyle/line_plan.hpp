@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/random.hpp"
-#include "hltas/restyle/spans.hpp"
+#include "engine/goldsrc/restyle/spans.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hltas/restyle/span_trial.hpp"
+#include "engine/goldsrc/restyle/span_trial.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

@@ -1,4 +1,4 @@
-#include "hltas/restyle/span_price.hpp"
+#include "engine/goldsrc/restyle/span_price.hpp"
 
 #include "hltas/play/angles.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hltas/restyle/draft.hpp"
+#include "engine/goldsrc/restyle/draft.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -1,4 +1,4 @@
-#include "hltas/restyle/spans.hpp"
+#include "engine/goldsrc/restyle/spans.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {

@@ -1,4 +1,4 @@
-#include "hltas/restyle/camera_path.hpp"
+#include "engine/goldsrc/restyle/camera_path.hpp"
 
 #include <numeric>
 

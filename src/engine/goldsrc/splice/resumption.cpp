@@ -1,4 +1,4 @@
-#include "hltas/splice/resumption.hpp"
+#include "engine/goldsrc/splice/resumption.hpp"
 
 #include "engine/goldsrc/inputs.hpp"
 #include "hltas/text/bulk.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/goldsrc/splice/resumption.hpp"
 #include "engine/problem.hpp"
 #include "goldsrc/route.hpp"
-#include "hltas/splice/resumption.hpp"
 #include "hltas/text/write.hpp"
 
 namespace strafeopt::goldsrc {

@@ -1,6 +1,6 @@
+#include "engine/goldsrc/restyle/line_plan.hpp"
 #include "goldsrc/movement/wish.hpp"
 #include "hltas/play/angles.hpp"
-#include "hltas/restyle/line_plan.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {

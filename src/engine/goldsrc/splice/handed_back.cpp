@@ -1,4 +1,4 @@
-#include "hltas/splice/handed_back.hpp"
+#include "engine/goldsrc/splice/handed_back.hpp"
 
 #include <set>
 

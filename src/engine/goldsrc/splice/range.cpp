@@ -1,4 +1,4 @@
-#include "hltas/splice/range.hpp"
+#include "engine/goldsrc/splice/range.hpp"
 
 #include <fmt/core.h>
 

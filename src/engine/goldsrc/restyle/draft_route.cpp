@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "core/text.hpp"
+#include "engine/goldsrc/restyle/draft.hpp"
+#include "engine/goldsrc/restyle/editable.hpp"
+#include "engine/goldsrc/restyle/smooth_camera.hpp"
 #include "goldsrc/entities/inspect.hpp"
-#include "hltas/restyle/draft.hpp"
-#include "hltas/restyle/editable.hpp"
-#include "hltas/restyle/smooth_camera.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/goldsrc/restyle/line_plan.hpp"
 #include "hltas/play/game.hpp"
-#include "hltas/restyle/line_plan.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

@@ -1,13 +1,13 @@
-#include "hltas/restyle/line_search.hpp"
+#include "engine/goldsrc/restyle/line_search.hpp"
 
 #include <fmt/core.h>
 
 #include <deque>
 
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/restyle/plan_pool.hpp"
+#include "engine/goldsrc/restyle/span_price.hpp"
 #include "goldsrc/entities/level.hpp"
-#include "hltas/restyle/plan_pool.hpp"
-#include "hltas/restyle/span_price.hpp"
 #include "search/sharing.hpp"
 
 namespace strafeopt::goldsrc::hltas {
