@@ -7,7 +7,8 @@ void strafeopt::goldsrc::fuzz_one(const std::string& bytes) {
   const std::string text = decode_text(bytes);
   const auto commands = parse_trace_commands(text, "fuzz.csv");
   if (commands.empty()) return;
-  const auto written = format_trace(simulate(scenario.scene(), scenario.settings, scenario.start, commands));
+  const auto written =
+      format_trace(simulate(*scenario.world, scenario.settings, scenario.start_state(), commands));
   try {
     parse_trace(written, "written.csv");
   } catch (const InputError& error) {

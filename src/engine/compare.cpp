@@ -117,12 +117,6 @@ Comparison baselines(const Problem& problem, const std::function<bool()>& should
   return comparison;
 }
 
-Comparison compare_with_baselines(const Problem& problem, const ComparedRun& run) {
-  Comparison comparison = baselines(problem, {}, run.simulated_frames ? run.name : "");
-  comparison.rows.push_back(run);
-  return comparison;
-}
-
 Picture picture_of(const Problem& problem, std::vector<ComparedRun> runs) {
   Picture picture{escape_name(problem.input_files().front().stem().string()), std::move(runs)};
   for (std::size_t i = 0; i < picture.runs.size(); ++i) {

@@ -15,11 +15,8 @@ using OptionsForRow = std::function<search::Options(const std::string& row)>;
 Comparison compare(const Problem& problem, const std::vector<std::string>& scripts,
                    const OptionsForRow& options_for);
 
-// A run beside the bound and the solvers that need no search.
-Comparison compare_with_baselines(const Problem& problem, const ComparedRun& run);
-
-// The same in two steps, so that a time limit can cover the first. A solver that `should_stop` cuts short
-// gets no row, and nor does the one named `except`.
+// The bound and the solvers that need no search. A solver that `should_stop` cuts short gets no row, and nor
+// does the one named `except`.
 Comparison baselines(const Problem& problem, const std::function<bool()>& should_stop,
                      const std::string& except = {});
 

@@ -15,14 +15,13 @@ inline Scenario load_scenario(const std::filesystem::path& path,
 }
 
 // The parts of a scenario: the tables [game], [world] and [goal], and any { min, max }.
-// Without a `start_time` the world is frozen, and a goal in a bare scene can name no entity.
+// Without a `start_time` the world is frozen.
 World read_world(const Value& table, Build build, std::optional<double> start_time = std::nullopt,
                  const Hosting& hosting = {});
 void read_game(const Value& game, Scenario& scenario);
 // What the player starts with. It sets the speed in the settings.
 Gear read_gear(const Value& root, Settings& settings);
-Goal read_goal(const Value& table, const Scene& scene);
-Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms = 10);
+Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms);
 Box read_box(const Value& table);
 // Of a [[world.plane]].
 Vec3 read_normal(const Value& table);

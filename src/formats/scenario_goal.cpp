@@ -140,8 +140,11 @@ EntityGoal read_entity_goal(const Value& table, const Level* level, const Settin
           1.2 * settings.speed_limit()};
 }
 
-Goal read_goal_in(const Value& table, const Scene& scene, const Level* level, const Settings& settings,
-                  int frame_ms) {
+}  // namespace
+
+Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms) {
+  const Scene& scene = world.scene;
+  const Level* const level = world.level.get();
   Goal goal{.build = settings.build, .speed_limit = settings.speed_limit(), .frame_ms = frame_ms};
   if (!table) return goal;
   table.allow_keys({"reach", "maximize", "minimize", "press", "touch", "timer", "frames", "direction",
@@ -170,16 +173,6 @@ Goal read_goal_in(const Value& table, const Scene& scene, const Level* level, co
   goal.max_fall_damage = table["max_fall_damage"].number_or(kUnlimited, 0);
   read_tricks(table, goal);
   return goal;
-}
-
-}  // namespace
-
-Goal read_goal(const Value& table, const Scene& scene) {
-  return read_goal_in(table, scene, nullptr, {}, Scenario().frame_ms);
-}
-
-Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms) {
-  return read_goal_in(table, world.scene, world.level.get(), settings, frame_ms);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <span>
-#include <tuple>
 
 #include "goldsrc/command.hpp"
 #include "goldsrc/entities/world_state.hpp"
@@ -70,23 +69,6 @@ struct Frame {
   Player player;
   Events events;
   WorldState world;
-
-  // A structured binding takes the first three.
-  template <std::size_t kIndex>
-  auto& get() {
-    return std::get<kIndex>(std::tie(command, player, events));
-  }
-  template <std::size_t kIndex>
-  const auto& get() const {
-    return std::get<kIndex>(std::tie(command, player, events));
-  }
 };
 
 }  // namespace strafeopt::goldsrc
-
-template <>
-struct std::tuple_size<strafeopt::goldsrc::Frame> : std::integral_constant<std::size_t, 3> {};
-template <std::size_t kIndex>
-struct std::tuple_element<kIndex, strafeopt::goldsrc::Frame>
-    : std::tuple_element<kIndex, std::tuple<strafeopt::goldsrc::Command, strafeopt::goldsrc::Player,
-                                            strafeopt::goldsrc::Events>> {};

@@ -38,7 +38,7 @@ std::string state_of(const Player& player, const Events& events) {
 }
 
 Sample sample_of(const Frame& frame, double time) {
-  const auto& [command, player, events] = frame;
+  const auto& [command, player, events, world] = frame;
   const int marks = (events.has(kJumped | kWaterJumped) ? kJumpMark : 0) |
                     (player.ducked || events.has(kDucktapped) ? kDuckMark : 0) |
                     (events.has(kHitRamp) ? kRampMark : 0) | (events.has(kTeleported) ? kTeleportMark : 0);

@@ -35,17 +35,6 @@ std::vector<Frame> simulate(const World& world, const Settings& settings, SimSta
   return frames;
 }
 
-std::vector<Frame> simulate(const Scene& scene, const Settings& settings, Player player,
-                            std::span<const Command> commands) {
-  std::vector<Frame> frames;
-  frames.reserve(commands.size());
-  for (const Command& command : commands) {
-    const Events events = step(scene, settings, player, command);
-    frames.push_back({command, player, events});
-  }
-  return frames;
-}
-
 Player categorised(const Scene& scene, Player player) {
   const Settings settings;
   Events events;

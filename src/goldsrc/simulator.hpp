@@ -41,9 +41,6 @@ const Scene& scene_around(const World& world, const Player& player, WorldState s
 // The movement code alone, in a scene that is frozen and harmless.
 Events step(const Scene& scene, const Settings& settings, Player& player, const Command& command);
 
-std::vector<Frame> simulate(const Scene& scene, const Settings& settings, Player player,
-                            std::span<const Command> commands);
-
 // The player with ground and water brought up to date, as the next command will first find them.
 Player categorised(const Scene& scene, Player player);
 

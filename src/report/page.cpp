@@ -120,10 +120,6 @@ std::string comparison_section(const Comparison& comparison) {
 
 }  // namespace
 
-std::string run_page(const Picture& picture, const Comparison& comparison) {
-  return view_page(picture, comparison, std::nullopt);
-}
-
 std::string view_page(const Picture& picture, const Comparison& comparison,
                       const std::optional<view::World>& world) {
   const bool has_runs = !picture.runs.empty();

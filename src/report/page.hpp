@@ -7,11 +7,9 @@ namespace strafeopt {
 
 using TableRow = std::vector<std::string>;
 
-// Self-contained HTML: the plots, a slider through the frames, and the table.
-std::string run_page(const Picture& picture, const Comparison& comparison);
-
-// The same under a view of the world in three dimensions, if there is one. With a world, the picture needs no
-// runs. A comparison without rows gives no table.
+// Self-contained HTML: a view of the world in three dimensions, if there is one, the plots, a slider through
+// the frames, and the table. With a world, the picture needs no runs. A comparison without rows gives no
+// table.
 std::string view_page(const Picture& picture, const Comparison& comparison,
                       const std::optional<view::World>& world);
 

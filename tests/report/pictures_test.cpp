@@ -141,7 +141,7 @@ TEST_CASE("pictures: names stay text") {
   CHECK(svg::escaped("<a b='c'>&\x01\xff\uFFFF") == "&#60;a b=&#39;c&#39;&#62;&#38; \uFFFD");
   Picture picture = spiral_picture(3);
   picture.title = picture.runs[0].name = "</script><img src=x>";
-  CHECK_THAT(run_page(picture, {.rows = picture.runs}), !Contains("<img"));
+  CHECK_THAT(view_page(picture, {.rows = picture.runs}, std::nullopt), !Contains("<img"));
 }
 
 TEST_CASE("pictures: the page steps through the frames and gives a goal") {

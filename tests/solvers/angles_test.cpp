@@ -204,7 +204,8 @@ TEST_CASE("angles: pure sliding matches the simulator") {
     Scenario scenario = staged(question, normal);
     scenario.start.position = r(normal * 0.03125);
     const std::vector commands(60, PolicyView(scenario, scenario.start).no_keys(0));
-    const Player end = simulate(scenario.scene(), scenario.settings, scenario.start, commands).back().player;
+    const Player end =
+        simulate(*scenario.world, scenario.settings, scenario.start_state(), commands).back().player;
     const frame::Slide slide = frame::pure_slide(scenario.start.velocity, normal, question.settings.gravity,
                                                  question.frame_ms * 0.001, 60);
     CAPTURE(round);

@@ -15,7 +15,7 @@ Scenario policy_example(const std::string& name, const std::vector<std::string>&
 }
 
 std::vector<Frame> flown_frames(const Scenario& scenario, const std::string& solver) {
-  return simulate(scenario.scene(), scenario.settings, scenario.start,
+  return simulate(*scenario.world, scenario.settings, scenario.start_state(),
                   run_solver(scenario, {.solver = solver}).commands);
 }
 

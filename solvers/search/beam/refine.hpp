@@ -80,11 +80,6 @@ class Refiner {
     refine(best, variant, end - meter_.spent(), turn);
   }
 
-  // Its name in release 0.1.
-  void refine_with_detours(Incumbent<Control>& best, std::size_t variant, double work, double turn) {
-    refine_with_restarts(best, variant, work, turn);
-  }
-
   // Like `refine`, with the delicate tools alone. They start level, since the coarse ones' rare large gains
   // have crowded them out.
   void finish(Incumbent<Control>& best, std::size_t variant, double work, double turn) {

@@ -11,12 +11,11 @@ std::vector<Scenario> under_each_build(const Scenario& scenario) {
     if (build == scenario.settings.build) continue;
     Scenario& other = builds.emplace_back(scenario);
     other.settings.build = build;
-    if (scenario.world->aims.empty() && !(scenario.world->level && scenario.world->from_map)) continue;
+    if (!scenario.world->level || !scenario.world->from_map) continue;
     auto world = std::make_shared<World>(*scenario.world);
-    world->aim_for(build);
+    load_level(*world, world->level->source, build);
     // The middle of a run keeps its entities as they are.
-    if (world->level && scenario.start_world == scenario.world->level->start)
-      other.start_world = world->level->start;
+    if (scenario.start_world == scenario.world->level->start) other.start_world = world->level->start;
     other.world = std::move(world);
   }
   return builds;

@@ -28,8 +28,11 @@ double speed_of(const Entity& entity) { return entity.number("speed") == 0 ? 100
 
 class MapBuilder {
  public:
-  MapBuilder(std::string_view bytes, const std::string& file)
-      : where_{file}, bsp_(parse_bsp(bytes, file)), entities_(parse_entities(bsp_.entities, file)) {}
+  MapBuilder(std::string_view bytes, const std::string& file, Build build)
+      : where_{file},
+        build_(build),
+        bsp_(parse_bsp(bytes, file)),
+        entities_(parse_entities(bsp_.entities, file)) {}
 
   World build() {
     models_ = bsp_.models;
@@ -65,8 +68,8 @@ class MapBuilder {
     } else if (name == "func_conveyor" && !entity.has_flag(2)) {
       scene.solids.push_back(body);
       if (entity.has_flag(1)) return;
-      world_.aims.push_back({EntityAim::Kind::conveyor, scene.conveyors.size(), entity.angles()});
-      scene.conveyors.push_back({body.entity, static_cast<float>(speed_of(entity))});
+      scene.conveyors.push_back(
+          {body.entity, static_cast<float>(speed_of(entity)), entity_direction(entity.angles(), build_)});
     } else if ((door && !entity.has_flag(8)) || (name == "func_wall_toggle" && !entity.has_flag(1)) ||
                is_one_of(name, {"func_wall", "func_breakable", "func_button", "func_plat",
                                 "func_healthcharger", "func_recharge"})) {
@@ -78,8 +81,8 @@ class MapBuilder {
     const auto name = entity.classname();
     if (name == "trigger_push" && !entity.has_flag(2)) {
       const Vec3f angles = entity.angles();
-      world_.aims.push_back({EntityAim::Kind::push, world_.scene.triggers.size(),
-                             angles == Vec3f{} ? Vec3f{0, 360, 0} : angles, speed_of(entity)});
+      trigger.vector =
+          r(speed_of(entity) * entity_direction(angles == Vec3f{} ? Vec3f{0, 360, 0} : angles, build_));
       trigger.kind = entity.has_flag(1) ? Trigger::Kind::push_once : Trigger::Kind::push;
       if (entity.has_flag(1)) trigger.once_bit = world_.new_push_bit(where_);
     } else if (name == "trigger_gravity") {
@@ -104,6 +107,7 @@ class MapBuilder {
   }
 
   Location where_;
+  Build build_;
   Bsp bsp_;
   std::vector<BspModel> models_;
   std::vector<Entity> entities_;
@@ -144,9 +148,7 @@ const BspModel* model_of(const Entity& entity, const std::vector<BspModel>& mode
 }
 
 World parse_map(std::string_view bytes, const std::string& file, Build build) {
-  World world = MapBuilder(bytes, file).build();
-  world.aim_for(build);
-  return world;
+  return MapBuilder(bytes, file, build).build();
 }
 
 }  // namespace strafeopt::goldsrc

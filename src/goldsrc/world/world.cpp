@@ -6,7 +6,6 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "goldsrc/entities/level.hpp"
 #include "goldsrc/view.hpp"
 
 namespace strafeopt::goldsrc {
@@ -26,18 +25,6 @@ Vec3f entity_direction(const Vec3f& angles, Build build) {
   if (angles == Vec3f{0, -1, 0}) return {0, 0, 1};
   if (angles == Vec3f{0, -2, 0}) return {0, 0, -1};
   return forward_vector(entity_sincos(build, angles.x), entity_sincos(build, angles.y));
-}
-
-void World::aim_for(Build build) {
-  if (level && from_map) load_level(*this, level->source, build);
-  for (const EntityAim& aim : aims) {
-    const Vec3f direction = entity_direction(aim.angles, build);
-    if (aim.kind == EntityAim::Kind::push) {
-      scene.triggers[aim.index].vector = r(aim.speed * direction);
-    } else {
-      scene.conveyors[aim.index].direction = direction;
-    }
-  }
 }
 
 std::int16_t World::new_entity(const Location& where) {

@@ -23,18 +23,6 @@ struct Spawn {
   double yaw = 0;
 };
 
-// How a map aims one of its pushes or conveyors. Each build rounds the direction in its own way.
-struct EntityAim {
-  enum class Kind : std::uint8_t { push, conveyor };
-
-  Kind kind = Kind::push;
-  // Among the scene's triggers or conveyors.
-  std::size_t index = 0;
-  Vec3f angles;
-  // Of a push.
-  double speed = 0;
-};
-
 // A scene, and what is known about it beyond what the simulator needs.
 struct World {
   Scene scene;
@@ -48,12 +36,8 @@ struct World {
   std::map<std::string, int> left_out;
   std::int16_t entity_count = 0;
   int one_time_pushes = 0;
-  std::vector<EntityAim> aims;
   // The entities of a world that moves; null in a frozen one.
   std::shared_ptr<const Level> level;
-
-  // Points the map's pushes and conveyors, and loads its level, as this build does.
-  void aim_for(Build build);
 
   // The next entity's number, and the next one-time push's bit. Both throw past their limits.
   std::int16_t new_entity(const Location& where);
@@ -67,7 +51,7 @@ const BspModel* model_of(const Entity& entity, const std::vector<BspModel>& mode
 // The direction that an entity's angles give it.
 Vec3f entity_direction(const Vec3f& angles, Build build);
 
-// A frozen world. The directions of pushes and conveyors depend on the build's rounding.
+// A frozen world.
 World parse_map(std::string_view bytes, const std::string& file, Build build);
 World load_map(const std::filesystem::path& path, Build build);
 

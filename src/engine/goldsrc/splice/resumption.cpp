@@ -56,10 +56,6 @@ void simplify_game(Resumption& from, double roll_angle) {
 
 }  // namespace
 
-Scenario remainder_of(const Scenario& scenario, const Player& player, const Progress& progress) {
-  return remainder_of(scenario, SimState{player, scenario.start_world}, progress);
-}
-
 Scenario remainder_of(const Scenario& scenario, const SimState& state, const Progress& progress) {
   Scenario rest = scenario;
   rest.start = state.player;

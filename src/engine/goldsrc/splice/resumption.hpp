@@ -26,7 +26,5 @@ Resumption resume_after(const Scenario& scenario, std::string text, const std::s
 
 // The scenario from a later state of a run.
 Scenario remainder_of(const Scenario& scenario, const SimState& state, const Progress& progress);
-// The same with the world as it was at the start.
-Scenario remainder_of(const Scenario& scenario, const Player& player, const Progress& progress);
 
 }  // namespace strafeopt::goldsrc
