@@ -31,13 +31,12 @@ foreach(folder IN LISTS layers)
   cmake_path(GET folder FILENAME name)
   set_target_properties(strafeopt_${name} PROPERTIES EXPORT_NAME layer_${name})
   install(TARGETS strafeopt_${name} EXPORT strafeopt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/strafeopt)
-  install(DIRECTORY ${folder} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/strafeopt
-          FILES_MATCHING PATTERN *.hpp PATTERN page EXCLUDE)
 endforeach()
 
 set_target_properties(strafeopt_api PROPERTIES EXPORT_NAME strafeopt)
 install(TARGETS strafeopt_api EXPORT strafeopt INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY include/strafeopt TYPE INCLUDE)
+configure_file(cmake/install-headers.cmake.in install-headers.cmake @ONLY)
+install(SCRIPT ${PROJECT_BINARY_DIR}/install-headers.cmake)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/strafeopt)
 install(EXPORT strafeopt NAMESPACE strafeopt:: FILE strafeopt-targets.cmake DESTINATION ${package_folder})

@@ -16,6 +16,8 @@ TEST_CASE("installed, the program and an outside project solve the surf example 
     prefix/bin/strafeopt solve $examples/surf-ramp.toml --effort quick -o program.hltas
     prefix/bin/strafeopt solve $examples/routes/bend.toml --solver greedy -o bend.hltas
     outside/outside $examples/surf-ramp.toml >library.hltas 2>figures
+    test ! -e prefix/include/strafeopt/hltas
+    test ! -e prefix/include/strafeopt/goldsrc/explore
     test -s prefix/share/man/man1/strafeopt.1
     test -s prefix/share/bash-completion/completions/strafeopt.bash)sh",
                                 {scratch.path(""), project_path("tests/install/outside").string()});
