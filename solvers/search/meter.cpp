@@ -1,7 +1,5 @@
 #include "search/meter.hpp"
 
-#include <omp.h>
-
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -48,7 +46,7 @@ struct Meter::Watch {
 Meter::Meter(const Options& options, double budget)
     : watch_(std::make_shared<Watch>(options, budget)),
       budget_(budget),
-      threads_(options.threads > 0 ? options.threads : std::min(omp_get_max_threads(), available_cores())),
+      threads_(threads_for(options.threads)),
       memory_bytes_(options.memory_bytes),
       left_out_(options.left_out) {}
 

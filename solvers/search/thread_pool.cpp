@@ -7,7 +7,6 @@
 #include <condition_variable>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -99,12 +98,22 @@ class ThreadPool {
     std::erase(open_, &loop);
   }
 
+  // A team cannot grow, so a larger one takes its place.
   void grow_to(int helpers) {
-    try {
-      for (; helpers_ < helpers; ++helpers_)
-        std::thread([this] { help_until(nullptr, [] { return false; }); }).detach();
-    } catch (const std::system_error&) {
-      // The system has no more threads to give. Those that exist do all the parts, with the same result.
+    if (helpers <= helpers_) return;
+    helpers_ = helpers;
+    helpers_.notify_all();
+    news_.notify_all();
+    std::thread([this, helpers] { run_team(helpers); }).detach();
+  }
+
+  // The team's first thread only sleeps. Its place, under OMP_PROC_BIND, is that of the loops' caller.
+  void run_team(int helpers) {
+#pragma omp parallel num_threads(helpers + 1)
+    if (omp_get_thread_num() == 0) {
+      helpers_.wait(helpers);
+    } else {
+      help_until(nullptr, [&] { return helpers_ != helpers; });
     }
   }
 
@@ -149,7 +158,7 @@ class ThreadPool {
   std::condition_variable news_;
   std::vector<SharedLoop*> open_;
   const int cores_ = available_cores();
-  int helpers_ = 0;
+  std::atomic<int> helpers_ = 0;
   std::atomic<int> wanted_ = 0;
   std::atomic<int> sleepers_ = 0;
   alignas(64) std::atomic<unsigned> openings_ = 0;
@@ -172,6 +181,8 @@ void wait_until_set(const std::atomic<bool>& flag) {
   while (!is_set()) std::this_thread::sleep_for(kLongestSpin);
 }
 
-int available_cores() { return omp_get_num_procs(); }
+int available_cores() { return std::min(omp_get_num_procs(), omp_get_thread_limit()); }
+
+int threads_for(int asked) { return asked > 0 ? asked : std::min(omp_get_max_threads(), available_cores()); }
 
 }  // namespace strafeopt::search

@@ -1,3 +1,5 @@
+#include <omp.h>
+
 #include <catch2/catch.hpp>
 #include <chrono>
 #include <latch>
@@ -118,6 +120,17 @@ TEST_CASE("the parts of a loop do run at once, also after the threads have gone 
     CHECK(std::set(threads.begin(), threads.end()).size() == threads.size());
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
+}
+
+TEST_CASE("the threads that help a loop's caller are OpenMP's") {
+  std::latch all_here(available_cores());
+  std::vector<int> numbers(available_cores());
+  in_parts(available_cores(), [&](int part) {
+    numbers[part] = omp_get_thread_num();
+    all_here.arrive_and_wait();
+  });
+  CHECK(numbers[0] == 0);
+  CHECK(std::count(numbers.begin(), numbers.end(), 0) == 1);
 }
 
 TEST_CASE("a loop has no more threads than there are cores") {

@@ -298,7 +298,7 @@ PlaneOptimum plane_optimum(const Scenario& scenario, int cells, const search::Op
   for (int frame = 0; frame <= frames; ++frame, top_speed = motion.fastest_after(top_speed))
     grids.emplace_back(cells, top_speed * (1 + 6.0 / cells));
 
-  const int threads = options.threads > 0 ? options.threads : search::available_cores();
+  const int threads = search::threads_for(options.threads);
   for (int frame = frames; frame >= 0; --frame) {
     if (options.should_stop && options.should_stop()) {
       // No policy is known for the first frames until all the later ones are.

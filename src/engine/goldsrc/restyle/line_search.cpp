@@ -55,7 +55,7 @@ class LineSearch {
         route_(scenario, route),
         spans_(find_spans(route_, standing_of(scenario, route).reached)),
         options_(options),
-        threads_(options.threads > 0 ? options.threads : search::available_cores()) {}
+        threads_(search::threads_for(options.threads)) {}
 
   FoundLines run(const Game& game) {
     PlanNode& start = nodes_.emplace_back(PlanNode{.run = {game}});
