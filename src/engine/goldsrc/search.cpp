@@ -130,8 +130,6 @@ Route improve_route(const Scenario& scenario, std::span<const Command> known, co
   return route;
 }
 
-Route greedy_route(const Scenario& scenario) { return greedy_route(scenario, {}); }
-
 Route greedy_route(const Scenario& scenario, const search::Options& options) {
   if (auto route = route_below_goal(scenario, options)) return *std::move(route);
   const HalfLife model(scenario);

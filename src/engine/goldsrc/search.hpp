@@ -24,8 +24,6 @@ Route improve_route(const Scenario& scenario, std::span<const Command> known, co
                     const RouteListener& on_best = {});
 
 // On every frame, the one control that leaves the least estimated time to a `reach` goal.
-Route greedy_route(const Scenario& scenario);
-// The same, reporting progress and stopping when the options ask.
 Route greedy_route(const Scenario& scenario, const search::Options& options);
 
 }  // namespace strafeopt::goldsrc
