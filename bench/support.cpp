@@ -106,6 +106,7 @@ int main(int argc, char** argv) {
     strafeopt::bench::register_courses();
     strafeopt::bench::register_course_rates();
     strafeopt::bench::register_heuristics();
+    strafeopt::bench::register_memory();
     benchmark::RunSpecifiedBenchmarks();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -64,5 +64,6 @@ void register_routes();
 void register_courses();
 void register_course_rates();
 void register_heuristics();
+void register_memory();
 
 }  // namespace strafeopt::bench

@@ -1,10 +1,23 @@
 #include "cli/run_outputs.hpp"
 
+#include "core/escape.hpp"
 #include "core/files.hpp"
 #include "engine/compare.hpp"
 #include "report/page.hpp"
 
 namespace strafeopt::cli {
+namespace {
+
+// A row that is named by a whole path gets the path from the picture's folder.
+std::vector<ComparedRun> named_for(const std::filesystem::path& picture, std::vector<ComparedRun> runs) {
+  for (ComparedRun& run : runs) {
+    const std::filesystem::path file = unescape_name(run.name);
+    if (file.has_root_path()) run.name = escape_name(path_from(picture.parent_path(), file));
+  }
+  return runs;
+}
+
+}  // namespace
 
 void PictureOutputs::declare(Arguments& arguments) {
   arguments.text("--plot", "FILE.svg", plot, "Draw the route from above and from the side, and its speed");
@@ -15,16 +28,20 @@ void PictureOutputs::write(const Problem& problem, const std::vector<ComparedRun
                            const Comparison& comparison, std::vector<SourceScript> inputs,
                            const std::vector<Vec3>& explored) const {
   if (plot.empty() && report.empty()) return;
-  const Picture picture = picture_of(problem, runs);
+  Picture picture = picture_of(problem, runs);
+  picture.runs = named_for(plot, runs);
   if (!plot.empty()) write_atomically(plot, plot_svg(picture));
   if (report.empty()) return;
   inputs.resize(runs.size());
-  auto world = problem.view(inputs);
+  auto world = problem.view(inputs, std::filesystem::path(report).parent_path());
   if (world) {
     warn(world->warnings);
     world->explored = explored;
   }
-  write_atomically(report, view_page(picture, comparison, world));
+  picture.runs = named_for(report, runs);
+  Comparison table = comparison;
+  table.rows = named_for(report, table.rows);
+  write_atomically(report, view_page(picture, table, world));
 }
 
 void RunOutputs::declare(Arguments& arguments) {

@@ -53,10 +53,11 @@ class Solve final : public Subcommand {
     if (search_.time_limit) others = page_baselines(*problem, start, *search_.time_limit / 2);
 
     ScriptOutput output(*problem, output_.empty() ? default_output(*problem) : output_, output_.empty());
-    const Solution solution = solve_with_progress(*problem, output);
+    Solution solution = solve_with_progress(*problem, output);
     const std::string name = output_.empty() ? "the script" : output_;
     if (checkpoint_) checkpoint_->flush();
     const Run run = problem->replay(solution.script, name);
+    solution.notes = reasons_for_miss(run, options_.solver, solution.stopped_early, solution.notes);
     written_ = output.finish(solution.script, run, solution.stopped_early);
     if (!run.reached || !written_.diversion.empty())
       diverted_ = outputs_.divert(run.reached ? "new" : "miss");
@@ -113,8 +114,7 @@ class Solve final : public Subcommand {
 
   void open_checkpoint(const Problem& problem) {
     if (checkpoint_file_.empty()) return;
-    options_.search.checkpoint =
-        &checkpoint_.emplace(checkpoint_file_, describe_request(problem, scenario_.overrides, options_));
+    checkpoint_.emplace(checkpoint_file_, describe_request(problem, scenario_.overrides, options_));
   }
 
   // The rows that --report sets beside the run, as many as can be had by `seconds` after the start.
@@ -156,10 +156,8 @@ class Solve final : public Subcommand {
       phase = one_line(text);
       show();
     };
-    options.on_script = [&](const std::string& script) {
-      if (checkpoint_) checkpoint_->save(std::string(search::kBestScriptKey), script);
-      output.keep(script);
-    };
+    options.on_script = [&](const std::string& script) { output.keep(script); };
+    if (checkpoint_) checkpoint_->attach_to(options);
     return problem.solve(options);
   }
 
@@ -190,7 +188,10 @@ class Solve final : public Subcommand {
     text += summary_row("search",
                         fmt::format("{} frames simulated in {:.1f} s", solution.simulated_frames, elapsed));
     if (checkpoint_ && checkpoint_->was_resumed())
-      text += summary_row("resumed", "from " + escape_name(checkpoint_file_));
+      text += summary_row("resumed", (checkpoint_->is_inherited()
+                                          ? "from the runs of another version, as far as they still hold, in "
+                                          : "from ") +
+                                         escape_name(checkpoint_file_));
     if (!solution.how_to_play.empty())
       text += summary_row("play", solution.how_to_play);
     else if (problem_has_game_ && !options_.standalone && !options_.after && !options_.improve)

@@ -59,12 +59,14 @@ class View final : public Subcommand {
     const auto shares_it = [&](const std::string& other) {
       return std::filesystem::path(other).filename() == name;
     };
-    return std::count_if(inputs_.begin(), inputs_.end(), shares_it) == 1 ? name.string() : file;
+    return std::count_if(inputs_.begin(), inputs_.end(), shares_it) == 1
+               ? name.string()
+               : path_from(std::filesystem::path(output_).parent_path(), file);
   }
 
   std::string page(const Problem& problem, const std::vector<SourceScript>& scripts,
                    const Comparison& comparison) const {
-    const auto world = problem.view(scripts);
+    const auto world = problem.view(scripts, std::filesystem::path(output_).parent_path());
     if (world) warn(world->warnings);
     if (!scripts.empty()) return view_page(picture_of(problem, comparison.rows), comparison, world);
     if (!world) {

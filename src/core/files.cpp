@@ -248,6 +248,17 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
   return false;
 }
 
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& path) {
+  std::error_code error;
+  const auto real = [&](const std::filesystem::path& given) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(given.empty() ? "." : given, error),
+                                             error);
+  };
+  // A link to a file keeps its own name.
+  const auto relative = (real(path.parent_path()) / path.filename()).lexically_relative(real(folder));
+  return (relative.empty() ? path.filename() : relative).generic_string();
+}
+
 bool has_extension(const std::filesystem::path& path, std::string_view extension) {
   return lower_case(path.extension().string()) == extension;
 }

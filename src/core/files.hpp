@@ -43,6 +43,10 @@ bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 // Whether a path, which need not exist, leads into a folder or one below it.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 
+// The path as it is reached from a folder, with forward slashes: for files that are shared, which must not
+// say where their maker keeps things. From another drive there is no such path, and it is the file's name.
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& path);
+
 // In any letter case. `extension` is in small letters, with its dot.
 bool has_extension(const std::filesystem::path& path, std::string_view extension);
 

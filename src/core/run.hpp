@@ -30,6 +30,9 @@ struct Miss {
   int frame = 0;
   Vec3 position;
   std::string reason;
+  // Where a wall is between the two, the distance is by the way round, if one was found.
+  enum class Measure : std::uint8_t { straight, by_the_way, through_a_wall };
+  Measure measure = Measure::straight;
 };
 
 // A moment of a long run, in seconds on its timer if it has one.

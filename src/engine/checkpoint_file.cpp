@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -26,12 +28,31 @@ constexpr std::uintmax_t kMaxCheckpointBytes = std::uintmax_t{16} << 30U;
 constexpr std::chrono::milliseconds kLeastWritePause{100};
 constexpr int kPausePerWriteTime = 20;
 
-void put_strings(std::string& bytes, const Strings& strings) {
-  search::put_bytes<std::uint64_t>(bytes, strings.size());
+// The version changes with anything that changes a search's course; the layout, with the bytes of a control
+// or a move. Release 0.2 named no layout, and had the first.
+constexpr const char* kVersionName = "version of strafeopt";
+constexpr const char* kSearchVersion = STRAFEOPT_VERSION ", search 2";
+constexpr const char* kLayoutName = "layout of runs";
+constexpr const char* kRunLayout = "1";
+// What a run must share with this request to be of use to it, whichever version found it.
+constexpr const char* kProblemNames[] = {"scenario, map or log", "--set or --rules", "--after script",
+                                         "--improve script"};
+constexpr std::string_view kInheritedMark = "inherited ";
+// An exploration's record begins with its run, and the rest is of use only to the version that wrote it.
+constexpr std::size_t kInheritedExplorationBytes = std::size_t{1} << 20U;
+
+// The file in parts, so that no blob is copied. `numbers` holds those that are not strings already.
+void add_strings(std::vector<std::string_view>& parts, std::deque<std::string>& numbers,
+                 const Strings& strings) {
+  const auto add_number = [&](std::uint64_t number) {
+    search::put_bytes(numbers.emplace_back(), number);
+    parts.emplace_back(numbers.back());
+  };
+  add_number(strings.size());
   for (const auto& [key, value] : strings) {
     for (const std::string* text : {&key, &value}) {
-      search::put_bytes<std::uint64_t>(bytes, text->size());
-      bytes += *text;
+      add_number(text->size());
+      parts.emplace_back(*text);
     }
   }
 }
@@ -59,7 +80,8 @@ Request describe_request(const Problem& problem, const std::vector<std::string>&
     return script ? sha256(script->text) : "";
   };
   const search::Options& search = options.search;
-  Request request{{"version of strafeopt", STRAFEOPT_VERSION},
+  Request request{{kVersionName, kSearchVersion},
+                  {kLayoutName, kRunLayout},
                   {"--set or --rules", ""},
                   {"--solver", options.solver},
                   {"--effort", fmt::format("{} {}", static_cast<int>(search.effort), search.effort_scale)},
@@ -110,15 +132,57 @@ void CheckpointFile::read() {
   if (bytes.size() < head || !whole.ends_with(sha256(bytes)))
     throw InputError(where, "this checkpoint is damaged or cut short", kStartAgain);
   bytes.remove_prefix(head);
-  check_request(take_strings(bytes));
+  Request saved = take_strings(bytes);
+  is_inherited_ = saved[kVersionName] != request_[kVersionName];
+  check_request(saved);
   blobs_ = take_strings(bytes);
   is_written_ = true;
+  if (is_inherited_) inherit(saved.try_emplace(kLayoutName, "1").first->second == kRunLayout);
   was_resumed_ = !blobs_.empty();
+}
+
+void CheckpointFile::inherit(bool has_same_layout) {
+  Strings runs;
+  for (auto& [key, bytes] : blobs_) {
+    if (!has_same_layout && !key.ends_with(search::kBestScriptKey)) continue;
+    if (key.starts_with(kInheritedMark)) {
+      runs.try_emplace(key, std::move(bytes));
+    } else {
+      runs[std::string(kInheritedMark) + key] =
+          key.starts_with("exploration ") ? bytes.substr(0, kInheritedExplorationBytes) : std::move(bytes);
+    }
+  }
+  blobs_ = std::move(runs);
+}
+
+std::vector<std::string> CheckpointFile::inherited(std::string_view key_start) {
+  const std::lock_guard lock(mutex_);
+  const std::string start = std::string(kInheritedMark).append(key_start);
+  std::vector<std::string> records;
+  for (auto entry = blobs_.lower_bound(start); entry != blobs_.end() && entry->first.starts_with(start);
+       ++entry)
+    records.push_back(entry->second);
+  return records;
+}
+
+void CheckpointFile::attach_to(SolveOptions& options) {
+  options.search.checkpoint = this;
+  options.on_script = [this, tell = options.on_script](const std::string& script) {
+    save(std::string(search::kBestScriptKey), script);
+    if (tell) tell(script);
+  };
+  // Or else what was saved just after a write would wait for the end of the next pass.
+  options.search.on_progress = [this, tell = options.search.on_progress](double share,
+                                                                         std::optional<double> cost) {
+    write_if_due();
+    if (tell) tell(share, cost);
+  };
 }
 
 void CheckpointFile::check_request(const Request& saved) const {
   std::string changes;
   for (const auto& [name, value] : request_) {
+    if (is_inherited_ && std::ranges::find(kProblemNames, name) == std::end(kProblemNames)) continue;
     if (const auto found = saved.find(name); found == saved.end() || found->second != value)
       changes += (changes.empty() ? "another " : ", and another ") + name;
   }
@@ -134,10 +198,18 @@ std::optional<std::string> CheckpointFile::load(const std::string& key) {
 }
 
 void CheckpointFile::save(const std::string& key, std::string_view bytes) {
-  const std::lock_guard lock(mutex_);
-  blobs_[key] = bytes;
+  std::unique_lock lock(mutex_);
+  // The old one goes first, or there would be three copies of an exploration at once.
+  blobs_.erase(key);
+  blobs_.emplace(key, bytes);
   is_written_ = false;
-  if (std::chrono::steady_clock::now() >= next_write_) write();
+  lock.unlock();
+  write_if_due();
+}
+
+void CheckpointFile::write_if_due() {
+  const std::lock_guard lock(mutex_);
+  if (!is_written_ && std::chrono::steady_clock::now() >= next_write_) write();
 }
 
 void CheckpointFile::flush() {
@@ -147,14 +219,14 @@ void CheckpointFile::flush() {
 
 void CheckpointFile::write() {
   const auto start = std::chrono::steady_clock::now();
-  std::string bytes(kCheckpointMark);
-  bytes += kCheckpointFormat;
-  put_strings(bytes, request_);
-  put_strings(bytes, blobs_);
-  const std::string hash = sha256(bytes);
+  std::vector parts{kCheckpointMark, kCheckpointFormat};
+  std::deque<std::string> numbers;
+  add_strings(parts, numbers, request_);
+  add_strings(parts, numbers, blobs_);
+  const std::string hash = sha256_of_parts(parts);
   try {
     write_atomically_in_parts(file_, [&](const AppendBytes& append) {
-      append(bytes);
+      for (const std::string_view part : parts) append(part);
       append(hash);
     });
     is_written_ = true;

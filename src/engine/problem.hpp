@@ -124,8 +124,11 @@ class Problem {
   // What to draw around these positions, which are those of one run or of several in turn.
   virtual Scenery scenery(std::span<const Vec3> /*route*/) const { return {}; }
   // The world in three dimensions, if the model has them. There is one input for each run; its text is empty
-  // if it is not known.
-  virtual std::optional<view::World> view(std::span<const SourceScript> /*inputs*/) const { return {}; }
+  // if it is not known. Files are named as they are reached from `folder`, where the page will lie.
+  virtual std::optional<view::World> view(std::span<const SourceScript> /*inputs*/,
+                                          const std::filesystem::path& /*folder*/) const {
+    return {};
+  }
 };
 
 // Throws InputError for a bad scenario. Overrides have the form KEY=VALUE.

@@ -8,6 +8,14 @@
 #include <nlohmann/json.hpp>
 
 namespace strafeopt {
+namespace {
+
+// By Miss::Measure.
+constexpr const char* kMeasureNames[] = {"straight", "by the way", "through a wall"};
+constexpr const char* kMeasureTexts[] = {"", " along the way",
+                                         " through a wall, with no open way round found"};
+
+}  // namespace
 
 Json vector_json(const Vec3& v) { return {v.x, v.y, v.z}; }
 
@@ -38,7 +46,8 @@ Json run_json(const Run& run) {
     json["closest"] = {{"distance", run.miss->distance},
                        {"frame", run.miss->frame},
                        {"position", vector_json(run.miss->position)},
-                       {"reason", run.miss->reason}};
+                       {"reason", run.miss->reason},
+                       {"measure", kMeasureNames[static_cast<int>(run.miss->measure)]}};
   }
   return json;
 }
@@ -54,7 +63,8 @@ std::string run_text(const Run& run) {
   std::string text;
   if (run.miss) text += summary_row("goal", "not reached: " + run.miss->reason);
   if (run.miss && run.miss->distance > 0) {
-    text += summary_row("closest", fmt::format("{:.2f} away, on frame {} at {}", run.miss->distance,
+    text += summary_row("closest", fmt::format("{:.2f} away{}, on frame {} at {}", run.miss->distance,
+                                               kMeasureTexts[static_cast<int>(run.miss->measure)],
                                                run.miss->frame, vector_text(run.miss->position)));
   }
   if (run.reached) text += summary_row("goal", "reached");
@@ -90,6 +100,18 @@ std::string other_builds_text(const std::vector<Standing>& builds) {
                         : build.name + " does not arrive";
   }
   return text.empty() ? text : summary_row("builds", text);
+}
+
+std::vector<std::string> reasons_for_miss(const Run& run, std::string_view solver, bool was_stopped,
+                                          std::vector<std::string> notes) {
+  if (run.reached) return {};
+  if (was_stopped) {
+    notes.insert(notes.begin(),
+                 "the search was stopped, by the time limit or a signal, before it had found a way");
+  } else if (solver == "beam") {
+    notes.insert(notes.begin(), "the search gave up without finding a way");
+  }
+  return notes;
 }
 
 Json margins_json(const Margins& margins) {

@@ -26,6 +26,11 @@ Json standing_json(const Standing& standing);
 void add_other_builds(Json& json, const std::vector<Standing>& builds);
 std::string other_builds_text(const std::vector<Standing>& builds);
 
+// Why a solve's script misses: first whether the search was stopped or gave up, and then its own notes. Only
+// the beam is a search that can give up.
+std::vector<std::string> reasons_for_miss(const Run& run, std::string_view solver, bool was_stopped,
+                                          std::vector<std::string> notes);
+
 Json margins_json(const Margins& margins);
 std::string margins_text(const Margins& margins);
 

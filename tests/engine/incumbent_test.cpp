@@ -102,5 +102,13 @@ TEST_CASE("solve reports the checks that fail, and --robust requires them under 
   CHECK(desk.json(solve + " --robust", 1)["reached"] == true);
 }
 
+TEST_CASE("solve --robust finds a run that catches a lift whatever the clock", "[slow]") {
+  const test::Desk desk;
+  const std::string lift = "'" + test::project_path("scenarios/courses/lift.toml").string() + "'";
+  CHECK(desk.json("solve " + lift + " $Q --no-refine --robust -o lift.hltas")["margins"]["failed"].empty());
+  for (const char* time : {"4.94", "4.99", "5.03", "5.06"})
+    CHECK(desk.json("replay " + lift + " lift.hltas --set start.time=" + time)["reached"] == true);
+}
+
 }  // namespace
 }  // namespace strafeopt::goldsrc

@@ -116,8 +116,8 @@ TEST_CASE("view: pointing names an entity, and clicks build a scenario that solv
   CHECK_THAT(answer["timer"].get<std::string>(), Contains(R"(timer = { start = "*1", stop = "*2" })"));
   CHECK_THAT(answer["press"].get<std::string>(), Contains(R"(press = "*1")") && !Contains("timer"));
 
-  const Scratch elsewhere;
-  const std::string file = elsewhere.write("built.toml", answer["reach"]);
+  // Its paths lead from the page's folder.
+  const std::string file = scratch.write("built.toml", answer["reach"]);
   const goldsrc::Scenario built = goldsrc::load_scenario(file);
   CHECK(built.settings.gravity == 700);
   // The click was nearer to the wall than a player can be.
@@ -128,8 +128,8 @@ TEST_CASE("view: pointing names an entity, and clicks build a scenario that solv
   REQUIRE(built.goal.keep_out.size() == 1);
   CHECK(built.goal.keep_out[0].contains({-60, -60, 36}));
   CHECK(run_program({"solve", file, "--effort", "quick", "--no-refine", "--threads", "1"}).status == 0);
-  CHECK(goldsrc::load_scenario(elsewhere.write("timer.toml", answer["timer"])).goal.is_timed());
-  CHECK(goldsrc::load_scenario(elsewhere.write("press.toml", answer["press"])).goal.entity.has_value());
+  CHECK(goldsrc::load_scenario(scratch.write("timer.toml", answer["timer"])).goal.is_timed());
+  CHECK(goldsrc::load_scenario(scratch.write("press.toml", answer["press"])).goal.entity.has_value());
 }
 
 TEST_CASE("view: runs play, step and race under each camera") {
@@ -252,7 +252,7 @@ TEST_CASE("view: a miss shows where it stopped and what the search reached") {
   const Scratch scratch;
   const auto problem = load_problem(scratch.write("lane.toml", kLane));
   const std::vector<SourceScript> inputs{{lane_script(lane_bulk("f-----", "------", 20)), "short"}};
-  auto world = problem->view(inputs).value_or(view::World{});
+  auto world = problem->view(inputs, ".").value_or(view::World{});
   for (int step = 0; step < 40; ++step) world.explored.push_back({5.0 * step, 80, 36});
   scratch.write(
       "page.html",

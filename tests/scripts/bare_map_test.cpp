@@ -121,9 +121,11 @@ TEST_CASE_METHOD(MapDesk, "view: every shipped scenario opens, and the page keep
     ++opened;
   }
   CHECK(opened > 10);
-  const auto text = goldsrc::scenario_text(Value::parse_scenario(
-      "game = { rules = 'cs', server = 'training' }\nstart = { spawn = 'game', weapons = ['awp'] }",
-      "s.toml"));
+  const auto text = goldsrc::scenario_text(
+      Value::parse_scenario(
+          "game = { rules = 'cs', server = 'training' }\nstart = { spawn = 'game', weapons = ['awp'] }",
+          "s.toml"),
+      ".");
   CHECK(text.game + text.place + text.rest_of_start ==
         "server = \"training\"\nspawn = \"game\"\nweapons = [\"awp\"]\n");
 }

@@ -40,7 +40,10 @@ TEST_CASE("an atlas knows the cheapest way on, the speed that it needs, and its 
   CHECK(atlas.node(start).course.needed_speed == Approx(std::sqrt(180000.0)));
 
   atlas.charge_toll(edge, 10);
-  search::Atlas copy = search::Atlas::from_bytes(atlas.bytes());
+  std::string packed;
+  atlas.pack_into(packed);
+  std::string_view bytes = packed;
+  search::Atlas copy = search::Atlas::unpack_from(bytes);
   copy.update_costs_to_go();
   CHECK(copy.node(start).to_go == 5);
 }
@@ -84,7 +87,7 @@ TEST_CASE("exploration goes on from a checkpoint to the same route, and tells of
   };
   options.should_stop = [&] { return stops; };
   CHECK(goldsrc::explore_route(scenario, options).stopped_early);
-  CHECK(first.kept.size() == 2);
+  CHECK(first.kept.size() == 1);
   MemoryCheckpoint second;
   second.kept = first.kept;
   options.checkpoint = &second;
@@ -136,6 +139,18 @@ TEST_CASE("a route is flown again leg by leg, and gets faster", "[slow]") {
   flown = best.finish(flown);
   CHECK(arrival_score(scenario, flown.commands).value() <
         0.7 * arrival_score(scenario, walk.commands).value());
+  // A stop keeps what the legs before it gained.
+  Incumbent stopped(scenario);
+  stopped.offer(walk.commands);
+  bool is_last_leg = false;
+  search::Options options{.effort = search::Effort::quick, .effort_scale = 0.2};
+  options.on_phase = [&](const std::string& phase) { is_last_leg = phase.ends_with("leg 2 of 2"); };
+  options.should_stop = [&] { return is_last_leg; };
+  Route work;
+  fly_again(scenario, options, stopped, work);
+  CHECK(work.stopped_early);
+  CHECK(stopped.fastest().size() < walk.commands.size());
+
   const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), flown.commands);
   CHECK(std::count_if(frames.begin(), frames.end(),
                       [](const Frame& frame) { return frame.events.has(kTeleported); }) == 1);

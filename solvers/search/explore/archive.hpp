@@ -2,9 +2,10 @@
 
 #include <map>
 #include <optional>
-#include <queue>
 
+#include "search/explore/cell_states.hpp"
 #include "search/explore/expansion.hpp"
+#include "search/explore/forgotten_cells.hpp"
 #include "search/meter.hpp"
 #include "search/sharing.hpp"
 
@@ -18,15 +19,35 @@ class Archive {
   using Move = typename M::Move;
 
   Archive(const M& model, Atlas& atlas, Meter& meter, std::uint64_t seed)
-      : model_(model), atlas_(atlas), meter_(meter), random_(seed) {
+      : model_(model),
+        atlas_(atlas),
+        meter_(meter),
+        budget_(kExploreMemory.graph_bytes(meter.memory_bytes())),
+        random_(seed) {
     const Foothold<M> start{model.start(), model.site(model.start())};
     start_ = atlas_.add(start.site);
     atlas_.update_depths(start_);
     keep(start_, start);
   }
 
+  // Takes in a run from elsewhere, as far as it gets.
+  void follow(std::span<const Move> moves) {
+    Task task{start_, {model_.start(), model_.site(model_.start())}};
+    for (const Move& move : moves) {
+      Trial<typename M::State, Move> trial{task.from.state, move};
+      trial.outcome = model_.perform(trial.state, move);
+      Arrival<M> arrival = arrival_of(model_, atlas_, task.from, task.node, trial);
+      if (arrival.outcome.status == Status::dead) return;
+      Foothold<M> next{arrival.state, arrival.site(), {task.from.trail, move}};
+      take(task, arrival);
+      if (arrival.has_finished()) return;
+      task = {atlas_.find(next.site.cell), std::move(next)};
+    }
+  }
+
   void expand_round() {
-    if (meter_.spent() >= next_survey_) survey();
+    if (bytes_held() > budget_) make_room();
+    if (meter_.spent() >= counts_.next_survey) survey();
     choose_cells();
     const std::uint64_t seed = random_.bits();
     run_trials(
@@ -44,7 +65,38 @@ class Archive {
     meter_.spend(static_cast<double>(frames + tasks_.size() * kTuning.moves_per_cell), frames);
   }
 
+  // Between rounds. The atlas is not part of it.
+  void pack_into(std::string& bytes) const {
+    pack(bytes, std::vector{counts_});
+    pack(bytes, std::vector{std::bit_cast<std::uint64_t>(random_)});
+    pack(bytes, queue_);
+    pack(bytes, deepest_);
+    pack(bytes, forgotten_.words);
+    pack(bytes, places_);
+    pack(bytes, passes_);
+    pack(bytes, layers_);
+    pack(bytes, layers_in_stage_);
+    pack_cells(bytes, cells_);
+  }
+
+  void unpack_from(std::string_view& bytes, Itinerary<Move> best) {
+    counts_ = unpack<Counts>(bytes).at(0);
+    random_ = std::bit_cast<Random>(unpack<std::uint64_t>(bytes).at(0));
+    queue_ = unpack<Turn>(bytes);
+    deepest_ = unpack<int>(bytes);
+    forgotten_.words = unpack<std::uint64_t>(bytes);
+    unpack_into(bytes, places_);
+    unpack_into(bytes, passes_);
+    unpack_into(bytes, layers_);
+    unpack_into(bytes, layers_in_stage_);
+    cells_ = unpack_cells(model_, bytes);
+    best_ = std::move(best);
+  }
+
   const Itinerary<Move>& best() const { return best_; }
+  std::size_t cell_bytes() const { return counts_.bytes; }
+  // The atlas's nodes, with those that were forgotten and have not been found again.
+  int cells_found() const { return atlas_.size() + counts_.forgotten; }
   // The cells that are not sparse, in the layer that has most.
   std::size_t places_reached() const {
     std::size_t most = 0;
@@ -95,15 +147,24 @@ class Archive {
 
  private:
   static constexpr ArchiveTuning kTuning{};
-  // With its share of trails and of the world's changes.
-  static constexpr std::size_t kBytesPerState = 4 * sizeof(Foothold<M>);
+  using Cell = ArchiveCell<M>;
 
-  struct Cell {
-    std::vector<Foothold<M>> states;
+  // A cell's place in the queue, which is stale once its count of visits has changed.
+  struct Turn {
     float visits = 0;
-    float top_speed = 0;
-    // The state that has come since the last visit and most deserves the next, or -1.
-    int fresh = -1;
+    int node = 0;
+
+    // The least visited first, and of those the newest.
+    static bool is_later(const Turn& a, const Turn& b) {
+      return std::pair(a.visits, b.node) > std::pair(b.visits, a.node);
+    }
+  };
+
+  struct Counts {
+    double next_survey = 0;
+    // Of the cells: as last measured, and the most that can have come since.
+    std::size_t bytes = 0;
+    int forgotten = 0;
   };
 
   struct Task {
@@ -137,15 +198,79 @@ class Archive {
       return std::tuple(atlas_.node(node).stage, atlas_.node(node).depth, node);
     };
     std::sort(deepest_.begin(), deepest_.end(), [&](int a, int b) { return order(a) > order(b); });
-    next_survey_ = meter_.spent() + 5.0 * static_cast<double>(atlas_.edge_count()) + 50.0 * atlas_.size();
+    counts_.next_survey =
+        meter_.spent() + 5.0 * static_cast<double>(atlas_.edge_count()) + 50.0 * atlas_.size();
+  }
+
+  double bytes_held() const {
+    return static_cast<double>(atlas_.bytes_held() + counts_.bytes + 2 * sizeof(Turn) * queue_.size() +
+                               sizeof(std::uint64_t) * forgotten_.words.size());
+  }
+
+  // Those nearest the fastest way; or, while there is none, the deepest and the least visited in turn.
+  std::vector<int> most_promising() {
+    survey();
+    if (best_.finished) {
+      atlas_.update_costs_to_go();
+      return atlas_.nodes_by_detour();
+    }
+    std::vector<int> unvisited = deepest_;
+    std::ranges::stable_sort(unvisited, {}, [&](int node) { return cells_[node].visits; });
+    std::vector<bool> is_listed(cells_.size());
+    std::vector<int> order;
+    const auto list = [&](int node) {
+      if (!is_listed[node]) order.push_back(node);
+      is_listed[node] = true;
+    };
+    for (std::size_t rank = 0; rank < deepest_.size(); ++rank) {
+      list(deepest_[rank]);
+      list(unvisited[rank]);
+    }
+    for (int node = std::ssize(cells_) - 1; node > Atlas::kGoal; --node) list(node);
+    return order;
+  }
+
+  // First the less promising cells lose most of their states; then the least promising are forgotten.
+  void make_room() {
+    counts_.bytes = bytes_of(model_, cells_);
+    if (bytes_held() < kExploreMemory.full * budget_) return;
+    const std::vector<int> order = most_promising();
+    double whole_bytes = 0;
+    for (const int node : order) {
+      if (whole_bytes > kExploreMemory.whole_cells * budget_) cells_[node].thin();
+      for (const Foothold<M>& state : cells_[node].states) whole_bytes += bytes_of(model_, state);
+    }
+    queue_.clear();
+    counts_.bytes = bytes_of(model_, cells_);
+    if (const double share = kExploreMemory.thinned * budget_ / bytes_held(); share < 1) forget(order, share);
+    for (int node = 0; node < std::ssize(cells_); ++node) {
+      if (!cells_[node].states.empty()) visit(node, 0);
+    }
+  }
+
+  void forget(std::span<const int> order, double share) {
+    // A thirty-second of the budget has some thirty bits for each cell that the budget holds.
+    forgotten_.words.resize(static_cast<std::size_t>(budget_) / 32 / sizeof(std::uint64_t));
+    const std::vector<int> new_index = atlas_.thin(start_, order, share);
+    for (int node = Atlas::kGoal + 1; node < std::ssize(cells_); ++node) {
+      if (new_index[node] != Atlas::kNone) {
+        if (new_index[node] != node) cells_[new_index[node]] = std::move(cells_[node]);
+      } else if (!cells_[node].states.empty()) {
+        forgotten_.add(cells_[node].states[0].site.cell);
+        ++counts_.forgotten;
+      }
+    }
+    cells_.resize(atlas_.size());
+    counts_.bytes = bytes_of(model_, cells_);
+    survey();
   }
 
   std::optional<int> least_visited() {
-    for (; !queue_.empty(); queue_.pop()) {
-      const auto [visits, newness] = queue_.top();
-      if (visits != cells_[-newness].visits || is_left_behind(-newness)) continue;
-      queue_.pop();
-      return -newness;
+    while (!queue_.empty()) {
+      std::ranges::pop_heap(queue_, Turn::is_later);
+      const auto [visits, node] = queue_.back();
+      queue_.pop_back();
+      if (visits == cells_[node].visits && !is_left_behind(node)) return node;
     }
     return std::nullopt;
   }
@@ -169,13 +294,13 @@ class Archive {
     static thread_local std::vector<Aim> aims;
     aims.clear();
     model_.aims(task.from.state, random, aims);
-    const auto unreached = std::stable_partition(aims.begin(), aims.end(),
-                                                 [&](const Aim& aim) {
-                                                   return aim.cell != 0 &&
-                                                          atlas_.find(aim.cell) == Atlas::kNone &&
-                                                          meter_.uses(Heuristic::new_footing);
-                                                 }) -
-                           aims.begin();
+    const auto unreached =
+        std::stable_partition(aims.begin(), aims.end(),
+                              [&](const Aim& aim) {
+                                return aim.cell != 0 && atlas_.find(aim.cell) == Atlas::kNone &&
+                                       !forgotten_.has(aim.cell) && meter_.uses(Heuristic::new_footing);
+                              }) -
+        aims.begin();
     task.sees_new_footing = unreached > 0;
     task.trials.clear();
     for (int count = 0; count < kTuning.moves_per_cell; ++count) {
@@ -225,9 +350,7 @@ class Archive {
                  ? static_cast<int>(twin - states.begin())
                  : -1;
     }
-    const bool has_room =
-        states.size() < kTuning.states_per_cell && state_count_ * kBytesPerState < meter_.memory_bytes() / 2;
-    if (count == 0 || has_room) return count;
+    if (states.size() < kTuning.states_per_cell) return count;
     return site.speed > cell.top_speed || lot % 4 == 0 ? static_cast<int>((lot >> 8U) % count) : -1;
   }
 
@@ -236,7 +359,12 @@ class Archive {
     Cell& cell = cells_[node];
     const int index = place_for(cell, state.site);
     const bool is_first = cell.states.empty();
-    if (is_first) {
+    if (is_first && forgotten_.has(state.site.cell)) {
+      // It goes to the back of the queue, and no speed is new to it.
+      --counts_.forgotten;
+      cell.top_speed = INFINITY;
+      visit(node, (queue_.empty() ? 0 : queue_.front().visits) + 4 * kTuning.inland_visit);
+    } else if (is_first) {
       places_[state.site.layer] += state.site.is_sparse ? 0 : 1;
       // Each door that can be open or shut doubles the layers, so later ones must wait their turn.
       const int rank = layers_.try_emplace(state.site.layer, layers_in_stage_[state.site.stage]).second
@@ -244,34 +372,40 @@ class Archive {
                            : layers_[state.site.layer];
       cell.visits = std::floor(static_cast<float>(rank) / 4);
     }
-    if (is_first || state.site.speed > cell.top_speed * kTuning.new_speed) {
+    if ((is_first && cell.top_speed == 0) || state.site.speed > cell.top_speed * kTuning.new_speed) {
       cell.top_speed = state.site.speed;
       cell.fresh = index;
       visit(node, is_first ? 0 : -cell.visits);
     }
+    counts_.bytes +=
+        bytes_of(model_, state) + Trail<Move>::Numbering::kLinkBytes + (is_first ? 2 * sizeof(Cell) : 0);
     if (index < std::ssize(cell.states)) {
       cell.states[index] = std::move(state);
     } else {
       cell.states.push_back(std::move(state));
-      ++state_count_;
     }
   }
 
-  void visit(int node, float count) { queue_.emplace(cells_[node].visits += count, -node); }
+  void visit(int node, float count) {
+    queue_.push_back({cells_[node].visits += count, node});
+    std::ranges::push_heap(queue_, Turn::is_later);
+  }
 
   const M& model_;
   Atlas& atlas_;
   Meter& meter_;
+  double budget_;
   Random random_;
+  // The first node after the goal's, and so through any thinning.
   int start_ = 0;
   // By the atlas's node.
   std::vector<Cell> cells_;
-  std::size_t state_count_ = 0;
+  Counts counts_;
+  ForgottenCells forgotten_;
   std::map<std::uint32_t, std::size_t> places_;
-  // The least visited first, and of those the newest. An entry is stale once its cell's count has changed.
-  std::priority_queue<std::pair<float, int>, std::vector<std::pair<float, int>>, std::greater<>> queue_;
+  // A heap.
+  std::vector<Turn> queue_;
   std::vector<int> deepest_;
-  double next_survey_ = 0;
   // Where each stage was first passed.
   std::map<int, Vec3f> passes_;
   std::map<std::uint32_t, int> layers_;

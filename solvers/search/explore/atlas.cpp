@@ -190,14 +190,86 @@ Atlas::Estimate Atlas::estimate(const Site& site, int index) const {
   return {node.to_go + doubt - lead / node.course.speed, node.course};
 }
 
-std::string Atlas::bytes() const {
-  std::string bytes;
-  pack(bytes, nodes_);
-  for (const auto& edges : edges_) pack(bytes, edges);
-  return bytes;
+// A list that doubles is there twice for a moment, and a node has an entry in two hash tables and in
+// Dijkstra's queue. An edge lies in a list with room to spare, and is copied for the search from the goal.
+std::size_t Atlas::bytes_held() const {
+  return nodes_.size() * (2 * (sizeof(Node) + sizeof(std::vector<Edge>)) + 112) +
+         edge_count_ * sizeof(Edge) * 5 / 2;
 }
 
-Atlas Atlas::from_bytes(std::string_view bytes) {
+std::vector<int> Atlas::nodes_by_detour() const {
+  std::vector<int> order(nodes_.size() - 1);
+  std::iota(order.begin(), order.end(), kGoal + 1);
+  std::ranges::stable_sort(order, {}, [&](int index) { return nodes_[index].depth + nodes_[index].to_go; });
+  return order;
+}
+
+std::vector<int> Atlas::fastest_parents() const {
+  std::vector<int> parents(nodes_.size(), kNone);
+  for (int from = 0; from < size(); ++from) {
+    for (const Edge& edge : edges_[from]) {
+      const float depth = nodes_[edge.to].depth;
+      if (nodes_[from].depth < depth && nodes_[from].depth + edge.seconds == depth) parents[edge.to] = from;
+    }
+  }
+  return parents;
+}
+
+// The best edges are the soonest at the goal or, while there is no way to it, the least late at their ends.
+void Atlas::thin_edges(int from, std::span<const int> parents, std::span<const int> new_index) {
+  constexpr std::size_t kEdgesKept = 12;
+  const auto rank = [&](const Edge& edge) {
+    return std::tuple(edge.seconds + nodes_[edge.to].to_go, edge.seconds - nodes_[edge.to].depth, edge.to);
+  };
+  std::ranges::sort(edges_[from], {}, rank);
+  std::vector<Edge> kept;
+  for (Edge edge : edges_[from]) {
+    if (new_index[edge.to] == kNone || (kept.size() >= kEdgesKept && parents[edge.to] != from)) continue;
+    edge.to = new_index[edge.to];
+    kept.push_back(edge);
+  }
+  edges_[from] = std::move(kept);
+}
+
+std::vector<int> Atlas::thin(int start, std::span<const int> wanted, double share) {
+  update_depths(start);
+  const std::vector<int> parents = fastest_parents();
+  std::vector<int> new_index(nodes_.size(), kNone);
+  int count = 0;
+  const auto keep = [&](int index) {
+    for (; index != kNone && new_index[index] == kNone; index = parents[index], ++count) new_index[index] = 0;
+  };
+  keep(kGoal);
+  keep(start);
+  for (auto next = wanted.begin(); next != wanted.end() && count < share * size(); ++next) keep(*next);
+  count = 0;
+  for (int& index : new_index) index = index == kNone ? kNone : count++;
+
+  for (int index = 0; index < size(); ++index) {
+    if (new_index[index] != kNone) thin_edges(index, parents, new_index);
+  }
+  by_cell_.clear();
+  best_in_district_.clear();
+  edge_count_ = 0;
+  for (int index = kGoal + 1; index < size(); ++index) {
+    const int place = new_index[index];
+    if (place == kNone) continue;
+    nodes_[place] = nodes_[index];
+    edges_[place].swap(edges_[index]);
+    edge_count_ += edges_[place].size();
+    by_cell_.emplace(nodes_[place].cell, place);
+  }
+  nodes_.resize(count);
+  edges_.resize(count);
+  return new_index;
+}
+
+void Atlas::pack_into(std::string& bytes) const {
+  pack(bytes, nodes_);
+  for (const auto& edges : edges_) pack(bytes, edges);
+}
+
+Atlas Atlas::unpack_from(std::string_view& bytes) {
   Atlas atlas;
   atlas.nodes_ = unpack<Node>(bytes);
   atlas.edges_.clear();

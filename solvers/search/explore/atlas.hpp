@@ -79,11 +79,22 @@ class Atlas {
   // `index` is the site's node, or kNone.
   Estimate estimate(const Site& site, int index) const;
 
-  std::string bytes() const;
-  static Atlas from_bytes(std::string_view bytes);
+  // Its memory at the peak of a growth or of a search through it. The same on every machine.
+  std::size_t bytes_held() const;
+  // Forgets all but about `share` of the nodes, and each one's worse edges. It keeps the first of `wanted`,
+  // with the fastest way from `start` to each and to the goal. Returns each node's new index, or kNone.
+  std::vector<int> thin(int start, std::span<const int> wanted, double share);
+  // Those on the fastest ways from the start to the goal first. Needs the depths and the costs-to-go.
+  std::vector<int> nodes_by_detour() const;
+
+  void pack_into(std::string& bytes) const;
+  // Takes it off the front. The costs-to-go must be updated before they are used.
+  static Atlas unpack_from(std::string_view& bytes);
 
  private:
   float edge_seconds(const Sighting& move, int to) const;
+  std::vector<int> fastest_parents() const;
+  void thin_edges(int from, std::span<const int> parents, std::span<const int> new_index);
   void set_course(int index);
   void set_needed_speeds();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "search/explore/archive.hpp"
@@ -39,11 +40,16 @@ class Explorer {
       meter_.keep_journal("exploration " + std::to_string(start.cell ^ options.seed));
   }
 
-  // `patience` scales how long it goes on without finding anything new.
-  Exploration<Move> run(double patience = 1) {
-    keeping([&] { find_a_way(patience); });
+  // `patience` scales how long it goes on without finding anything new. `known` runs are followed first.
+  Exploration<Move> run(double patience = 1, std::span<const std::vector<Move>> known = {}) {
+    archive_.emplace(model_, atlas_, meter_, options_.seed);
+    if (!recall()) {
+      for (const auto& moves : known) archive_->follow(moves);
+    }
+    if (archive_) find_a_way(patience);
+    archive_.reset();
     if (best_.finished) shorten();
-    return {best_, meter_.frames(), meter_.stopped(), reached_};
+    return {best_, meter_.frames(), meter_.stopped(), std::move(reached_)};
   }
 
  private:
@@ -60,80 +66,146 @@ class Explorer {
     if (caller_.on_phase) caller_.on_phase(phase);
   }
 
-  // Runs a step, or takes what it left from the checkpoint.
-  void keeping(const std::function<void()>& step) {
-    const double cost = best_.finished ? best_.cost : INFINITY;
-    if (meter_.keeps_journal()) {
-      restore(meter_.recall_or_run([&] {
-        step();
-        return bytes();
-      }));
-    } else {
-      step();
-    }
-    if (!best_.finished || best_.cost >= cost) return;
-    meter_.note_cost(best_.cost / model_.frame_seconds());
-    on_best_(best_);
+  // `least_gain` is a share of the cost.
+  void take_if_better(const Itinerary<Move>& run, double least_gain = 0) {
+    if (!run.finished || (best_.finished && run.cost >= best_.cost * (1 - least_gain))) return;
+    best_ = run;
+    found_.push_back(run);
+    meter_.note_cost(run.cost / model_.frame_seconds());
+    on_best_(run);
   }
 
-  std::string bytes() const {
-    std::string bytes;
-    pack(bytes,
-         std::vector<double>{best_.finished ? 1.0 : 0.0, best_.cost, static_cast<double>(run_ups_.size())});
-    pack(bytes, best_.moves);
-    pack(bytes, reached_);
-    for (const auto& moves : run_ups_) pack(bytes, moves);
-    return bytes + atlas_.bytes();
+  static void pack_run(std::string& bytes, const Itinerary<Move>& run) {
+    pack(bytes, std::vector<double>{run.finished ? 1.0 : 0.0, run.cost});
+    pack(bytes, run.moves);
   }
 
-  void restore(std::string_view bytes) {
+  static Itinerary<Move> unpack_run(std::string_view& bytes) {
     const auto figures = unpack<double>(bytes);
-    best_ = {unpack<Move>(bytes), figures.at(0) != 0, figures.at(1)};
-    reached_ = unpack<Site>(bytes);
-    run_ups_.resize(static_cast<std::size_t>(figures.at(2)));
-    for (auto& moves : run_ups_) moves = unpack<Move>(bytes);
-    atlas_ = Atlas::from_bytes(bytes);
+    return {unpack<Move>(bytes), figures.at(0) != 0, figures.at(1)};
   }
 
-  void find_a_way(double patience) {
-    Archive<M> archive(model_, atlas_, meter_, options_.seed);
+  int passes() const { return options_.refine ? effort_.passes : 1; }
+  bool needs_atlas() const {
+    return stage_.is_exploring || (best_.finished && stage_.passes_done < passes());
+  }
+
+  // One record, which begins with the best run, where any version will find it.
+  void save() {
+    if (!meter_.keeps_journal()) return;
+    const auto start = std::chrono::steady_clock::now();
+    std::string bytes;
+    // Pages that are never touched cost nothing, while a string that doubles is there twice.
+    if (needs_atlas())
+      bytes.reserve(atlas_.bytes_held() + (stage_.is_exploring ? archive_->cell_bytes() / 2 : 0));
+    pack_run(bytes, stage_.is_exploring ? archive_->best() : best_);
+    stage_.runs_found = found_.size();
+    stage_.run_ups = run_ups_.size();
+    pack(bytes, std::vector{stage_});
+    for (const auto& run : found_) pack_run(bytes, run);
+    for (const auto& moves : run_ups_) pack(bytes, moves);
+    pack(bytes, reached_);
+    if (needs_atlas()) atlas_.pack_into(bytes);
+    if (stage_.is_exploring) archive_->pack_into(bytes);
+    meter_.save_state(std::move(bytes));
+    const auto end = std::chrono::steady_clock::now();
+    next_save_ = end + std::max<std::chrono::nanoseconds>(kLeastSavePause, kPausePerSaveTime * (end - start));
+  }
+
+  bool recall() {
+    const auto record = meter_.keeps_journal() ? meter_.recall_state() : std::nullopt;
+    if (!record) return false;
+    std::string_view bytes = *record;
+    Itinerary<Move> last = unpack_run(bytes);
+    stage_ = unpack<Stage>(bytes).at(0);
+    // The caller may prefer an earlier run to the last.
+    while (found_.size() < stage_.runs_found) take_if_better(unpack_run(bytes));
+    while (run_ups_.size() < stage_.run_ups) run_ups_.push_back(unpack<Move>(bytes));
+    reached_ = unpack<Site>(bytes);
+    if (needs_atlas()) atlas_ = Atlas::unpack_from(bytes);
+    if (stage_.is_exploring) {
+      archive_->unpack_from(bytes, std::move(last));
+    } else {
+      best_ = std::move(last);
+      archive_.reset();
+    }
+    return true;
+  }
+
+  // A round is never cut short, so all that a stopped exploration did can be kept.
+  void expand_round() {
+    if (meter_.keeps_journal() && std::chrono::steady_clock::now() >= next_save_) save();
+    archive_->expand_round();
+  }
+
+  void explore_until_a_way(double patience) {
     const double allowance = patience * effort_.patience / model_.frame_seconds() * options_.effort_scale;
-    double gained_at = 0;
-    int cells_then = 0;
-    while (!archive.best().finished && !meter_.stopped() &&
-           meter_.spent() - gained_at <
-               allowance *
-                   std::clamp<double>(atlas_.size(), kTuning.patient_cells[0], kTuning.patient_cells[1])) {
-      archive.expand_round();
-      if (atlas_.size() < cells_then * kTuning.growth) continue;
-      cells_then = atlas_.size();
-      gained_at = meter_.spent();
-      const std::size_t reached = archive.places_reached();
+    const auto has_patience = [&] {
+      return meter_.spent() - stage_.gained_at < allowance * std::clamp<double>(archive_->cells_found(),
+                                                                                kTuning.patient_cells[0],
+                                                                                kTuning.patient_cells[1]);
+    };
+    while (!archive_->best().finished && !meter_.stopped() && has_patience()) {
+      expand_round();
+      if (archive_->cells_found() < stage_.cells_then * kTuning.growth) continue;
+      stage_.cells_then = archive_->cells_found();
+      stage_.gained_at = meter_.spent();
+      const std::size_t reached = archive_->places_reached();
       const std::size_t all = std::max({reached, model_.footing_cells(), std::size_t{1}});
       announce("exploring, " + std::to_string(100 * reached / all) + "% of the map");
     }
-    if (!archive.best().finished) {
-      const auto furthest = archive.furthest_first();
-      best_.moves = furthest[0]->trail.moves();
-      for (const Foothold<M>* state : furthest) reached_.push_back(state->site);
-      return;
+  }
+
+  // The first way found is seldom the only one.
+  void look_for_other_ways() {
+    if (stage_.survey_work == 0) {
+      atlas_.update_costs_to_go();
+      stage_.survey_start = meter_.spent();
+      stage_.survey_work = effort_.survey_seconds / model_.frame_seconds() * options_.effort_scale *
+                           std::max<double>(archive_->to_go(), kTuning.short_route);
+      take_if_better(archive_->best());
     }
-    // The first way found is seldom the only one.
-    atlas_.update_costs_to_go();
-    const double more = effort_.survey_seconds / model_.frame_seconds() * options_.effort_scale *
-                        std::max<double>(archive.to_go(), kTuning.short_route);
-    phase_ = {meter_.spent(), more, 0, kTuning.survey_share};
+    phase_ = {stage_.survey_start, stage_.survey_work, 0, kTuning.survey_share};
     announce("looking for other ways");
-    while (meter_.spent() < phase_.spent + more && !meter_.stopped() && meter_.uses(Heuristic::other_ways))
-      archive.expand_round();
-    best_ = archive.best();
-    run_ups_ = archive.run_ups(meter_.uses(Heuristic::run_ups) ? kTuning.run_ups : 0);
+    while (meter_.spent() < phase_.spent + phase_.work && !meter_.stopped() &&
+           meter_.uses(Heuristic::other_ways)) {
+      expand_round();
+      take_if_better(archive_->best(), kTuning.least_gain_told);
+    }
+  }
+
+  void find_a_way(double patience) {
+    explore_until_a_way(patience);
+    if (archive_->best().finished) look_for_other_ways();
+    if (meter_.stopped()) save();
+    take_if_better(archive_->best());
+    if (best_.finished) {
+      run_ups_ = archive_->run_ups(meter_.uses(Heuristic::run_ups) ? kTuning.run_ups : 0);
+    } else {
+      const auto furthest = archive_->furthest_first();
+      best_.moves = furthest[0]->trail.moves();
+      reached_.reserve(furthest.size());
+      for (const Foothold<M>* state : furthest) reached_.push_back(state->site);
+    }
+    stage_.is_exploring = false;
+    if (!meter_.stopped()) save();
+  }
+
+  void update_atlas() {
+    atlas_.update_costs_to_go();
+    const double budget = kExploreMemory.graph_bytes(options_.memory_bytes);
+    const auto held = static_cast<double>(atlas_.bytes_held());
+    if (held < kExploreMemory.full * budget) return;
+    const int start = atlas_.find(model_.site(model_.start()).cell);
+    atlas_.update_depths(start);
+    atlas_.thin(start, atlas_.nodes_by_detour(), kExploreMemory.thinned * budget / held);
+    atlas_.update_costs_to_go();
   }
 
   void shorten() {
     std::vector<Foothold<M>> run_ups;
     for (const auto& moves : run_ups_) run_ups.push_back(retrace(model_, moves).back());
-    const int passes = options_.refine ? effort_.passes : 1;
+    const int passes = this->passes();
     double width = effort_.first_width * options_.effort_scale;
     double all_widths = 0;
     for (int pass = 0; pass < passes; ++pass) all_widths = all_widths * effort_.growth + width;
@@ -146,20 +218,41 @@ class Explorer {
                           kTuning.speed_horizons[count % kTuning.speed_horizons.size()], random.bits()};
       phase_ = {meter_.spent(), wide * best_.cost * kTuning.seconds_per_width / model_.frame_seconds(),
                 phase_.last_share, phase_.last_share + (1 - kTuning.survey_share) * width / all_widths};
+      if (count < stage_.passes_done) continue;
       announce("shortening, pass " + std::to_string(count + 1) + " of " + std::to_string(passes));
-      keeping([&] {
-        atlas_.update_costs_to_go();
-        best_ = MoveBeam<M>(model_, atlas_, meter_, pass, best_, run_ups).run();
-      });
+      update_atlas();
+      take_if_better(MoveBeam<M>(model_, atlas_, meter_, pass, best_, run_ups).run());
+      stage_.passes_done = count + 1;
+      if (!meter_.stopped()) save();
     }
   }
 
   // A beam holds about this many states for each of its width, when it has gone back and come again wider.
   double widest() const {
-    return std::max(2.0, static_cast<double>(options_.memory_bytes) / (2000 * sizeof(Foothold<M>)));
+    return std::max(2.0, kExploreMemory.beam_share * static_cast<double>(options_.memory_bytes) /
+                             (2000 * sizeof(Foothold<M>)));
   }
 
   static constexpr const ExploreTuning& kTuning = kExploreTuning;
+
+  // Saves are so far apart, and further if they would take more than a twentieth of the time.
+  static constexpr std::chrono::milliseconds kLeastSavePause{500};
+  static constexpr int kPausePerSaveTime = 20;
+
+  // How far the search has come.
+  struct Stage {
+    bool is_exploring = true;
+    // The work at which the archive last grew, and its cells then.
+    double gained_at = 0;
+    int cells_then = 0;
+    // Of the search for other ways, once that has begun.
+    double survey_start = 0;
+    double survey_work = 0;
+    int passes_done = 0;
+    // For a checkpoint.
+    std::size_t runs_found = 0;
+    std::size_t run_ups = 0;
+  };
 
   // The work that the step in hand began at and is expected to take, and the part of the progress that it
   // spans.
@@ -178,7 +271,13 @@ class Explorer {
   Listener on_best_;
   Phase phase_;
   Atlas atlas_;
+  // While exploring.
+  std::optional<Archive<M>> archive_;
+  Stage stage_;
+  std::chrono::steady_clock::time_point next_save_ = std::chrono::steady_clock::now() + kLeastSavePause;
   Itinerary<Move> best_;
+  // All that `on_best_` has heard of.
+  std::vector<Itinerary<Move>> found_;
   std::vector<std::vector<Move>> run_ups_;
   std::vector<Site> reached_;
 };

@@ -95,6 +95,8 @@ concept ExplorableModel = std::copyable<typename M::State> &&
   { model.handicap(state, course, 1.0F) } -> std::same_as<float>;
   // About how long a straight run to the goal's next step would take.
   { model.seconds_away(state) } -> std::same_as<float>;
+  // About what the state holds beyond its own size, less what it shares with others.
+  { model.heap_bytes(state) } -> std::same_as<std::size_t>;
   // How long a frame is, in seconds, and how many cells there are to stand in.
   { model.frame_seconds() } -> std::same_as<double>;
   { model.footing_cells() } -> std::same_as<std::size_t>;

@@ -168,13 +168,16 @@ class MoveBeam {
           return plan(chosen_[index], tasks_[index], Random(seed, index));
         },
         [&](std::size_t index) { digest(chosen_[index], tasks_[index]); });
+    // The atlas is thinned between passes, since that renumbers it.
+    const bool has_room =
+        static_cast<double>(atlas_.bytes_held()) < kExploreMemory.graph_bytes(meter_.memory_bytes());
     std::uint64_t frames = 0;
     for (std::size_t index = 0; index < chosen_.size(); ++index) {
       Task& task = tasks_[index];
       const auto& trail = chosen_[index].foothold.trail;
       frames += task.frames;
       for (const Arrival<M>& arrival : task.arrivals) {
-        if (arrival.is_news) atlas_.record(arrival.sighting);
+        if (arrival.is_news && has_room) atlas_.record(arrival.sighting);
         if (arrival.has_finished() && arrival.outcome.cost < best_.cost)
           best_ = {Trail(trail, arrival.move).moves(), true, arrival.outcome.cost};
       }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -19,6 +20,17 @@ void pack(std::string& bytes, const std::vector<Value>& values) {
   bytes.append(reinterpret_cast<const char*>(values.data()), count * sizeof(Value));
 }
 
+// The same for values that are made one by one.
+template <class Make>
+void pack_each(std::string& bytes, std::uint64_t count, const Make& make) {
+  bytes.append(reinterpret_cast<const char*>(&count), sizeof count);
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto value = make(index);
+    static_assert(std::is_trivially_copyable_v<decltype(value)>);
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+}
+
 template <class Value>
 std::vector<Value> unpack(std::string_view& bytes) {
   std::uint64_t count = UINT64_MAX;
@@ -30,6 +42,26 @@ std::vector<Value> unpack(std::string_view& bytes) {
     std::memcpy(static_cast<void*>(values.data()), bytes.data() + sizeof count, count * sizeof(Value));
   bytes.remove_prefix(sizeof count + count * sizeof(Value));
   return values;
+}
+
+template <class Key, class Value>
+struct PackedEntry {
+  Key key;
+  Value value;
+};
+
+template <class Key, class Value>
+void pack(std::string& bytes, const std::map<Key, Value>& map) {
+  std::vector<PackedEntry<Key, Value>> entries;
+  entries.reserve(map.size());
+  for (const auto& [key, value] : map) entries.push_back({key, value});
+  pack(bytes, entries);
+}
+
+template <class Key, class Value>
+void unpack_into(std::string_view& bytes, std::map<Key, Value>& map) {
+  map.clear();
+  for (const auto& [key, value] : unpack<PackedEntry<Key, Value>>(bytes)) map.emplace(key, value);
 }
 
 }  // namespace strafeopt::search

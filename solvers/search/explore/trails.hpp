@@ -37,6 +37,8 @@ class Trail {
     return moves;
   }
 
+  class Numbering;
+
  private:
   struct Link;
   std::shared_ptr<Link> last_;
@@ -46,6 +48,46 @@ template <class Move>
 struct Trail<Move>::Link {
   Trail before;
   Move move;
+  // Set only while a Numbering lasts.
+  std::int32_t number = -1;
+};
+
+// Numbers the links of many trails, each shared one once, and each after the one before it.
+template <class Move>
+class Trail<Move>::Numbering {
+ public:
+  struct Step {
+    std::int32_t before = -1;
+    Move move;
+  };
+  // With the counts and the header of its allocation.
+  static constexpr std::size_t kLinkBytes = sizeof(Link) + 32;
+
+  Numbering() = default;
+  Numbering(const Numbering&) = delete;
+  Numbering& operator=(const Numbering&) = delete;
+  ~Numbering() {
+    for (Link* link : links_) link->number = -1;
+  }
+
+  // The number of the trail's last link; -1 for an empty one.
+  std::int32_t add(const Trail& trail) {
+    const std::size_t first = links_.size();
+    for (Link* link = trail.last_.get(); link != nullptr && link->number < 0; link = link->before.last_.get())
+      links_.push_back(link);
+    std::reverse(links_.begin() + static_cast<std::ptrdiff_t>(first), links_.end());
+    for (std::size_t index = first; index < links_.size(); ++index)
+      links_[index]->number = static_cast<std::int32_t>(index);
+    return number_of(trail);
+  }
+
+  std::size_t size() const { return links_.size(); }
+  Step step(std::size_t number) const { return {number_of(links_[number]->before), links_[number]->move}; }
+
+ private:
+  static std::int32_t number_of(const Trail& trail) { return trail.last_ ? trail.last_->number : -1; }
+
+  std::vector<Link*> links_;
 };
 
 // A real state, and how to get there.

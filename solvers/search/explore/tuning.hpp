@@ -1,9 +1,30 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
 namespace strafeopt::search {
+
+// The shares of the memory limit. The rest is for a checkpoint's two copies of the first.
+struct ExploreMemory {
+  // The archive with the atlas, and later the atlas alone.
+  double graph_share = 0.5;
+  double beam_share = 0.25;
+  // One round can add about a quarter of this.
+  double least_graph_bytes = 4 << 20;
+  // Of the graph's share: thinning begins above the first, and ends below the second.
+  double full = 0.85;
+  double thinned = 0.65;
+  // Of the same: the most promising cells keep all their states, up to this.
+  double whole_cells = 0.2;
+
+  double graph_bytes(std::size_t limit) const {
+    return std::max(least_graph_bytes, graph_share * static_cast<double>(limit));
+  }
+};
+
+inline constexpr ExploreMemory kExploreMemory{};
 
 struct ArchiveTuning {
   // States kept in a cell. One has to be fast in the right direction, and one rested.
@@ -72,6 +93,8 @@ struct ExploreTuning {
   double growth = 1.02;
   std::array<double, 2> patient_cells{1000, 8000};
   std::size_t run_ups = 300;
+  // While it looks for other ways, the caller hears only of gains of this share: each costs some replays.
+  double least_gain_told = 0.05;
   // Tried from each state of a beam.
   int moves = 24;
   // The passes take turns with these: no one value of speed suits every part of a route.

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/escape.hpp"
+#include "core/files.hpp"
 
 namespace strafeopt::batch {
 namespace {
@@ -46,15 +47,16 @@ Json placeless_json(const SavedPlan& saved) {
 }
 
 std::filesystem::path whole_path(const std::filesystem::path& folder) {
-  return std::filesystem::absolute(folder).lexically_normal();
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(folder));
 }
 
-// The one that is unchanged, else the one that exists.
+// Earlier releases kept the whole path too. Of the two, the one that is unchanged, else the one that exists.
 std::filesystem::path find_scenario(const Json& entry, const std::filesystem::path& folder,
                                     const HashOf& hash_of) {
-  std::filesystem::path old = entry.at("path").get<std::string>();
+  std::filesystem::path old = entry.value("path", "");
   if (!entry.contains("relative")) return old;
   auto moved = (whole_path(folder) / entry.at("relative").get<std::string>()).lexically_normal();
+  if (old.empty()) return moved;
   const std::string hash = hash_of(moved);
   if (!hash.empty() && (entry.at("sha256") == hash || hash_of(old).empty())) return moved;
   return old;
@@ -86,8 +88,7 @@ std::string format_plan(const SavedPlan& saved, const std::filesystem::path& fol
   Json json = placeless_json(saved);
   for (std::size_t i = 0; i < saved.plan.scenarios.size(); ++i) {
     const auto& path = saved.plan.scenarios[i].path;
-    json["scenarios"][i]["path"] = path.generic_string();
-    json["scenarios"][i]["relative"] = path.lexically_relative(whole_path(folder)).generic_string();
+    json["scenarios"][i]["relative"] = path_from(folder, path);
   }
   return json_text(with_each_string(std::move(json), escape_name));
 }

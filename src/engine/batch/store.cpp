@@ -3,6 +3,8 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "core/error.hpp"
 #include "core/escape.hpp"
 #include "core/files.hpp"
@@ -31,6 +33,18 @@ void check_job(const Problem& problem, const Job& job) {
   if (std::find(solvers.begin(), solvers.end(), job.solver) == solvers.end())
     throw InputError(where, "its model has no solver '" + one_line(job.solver) + "'",
                      suggest(job.solver, solvers));
+}
+
+// Messages name files by whole paths, which mostly begin as the scenario's does. Those are made relative to
+// its folder, since a record may be shared.
+std::string without_whole_paths(std::string text, const std::filesystem::path& scenario) {
+  std::string up;
+  for (auto folder = scenario.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    for (const std::string& start : {(folder / "").string(), escape_name((folder / "").string())})
+      boost::replace_all(text, start, up);
+    up += "../";
+  }
+  return text;
 }
 
 // Release 0.1 kept only the time of all the frames.
@@ -195,22 +209,38 @@ bool Store::run(const Plan& plan, const Job& job, const search::Options& options
   Json record{{"version", STRAFEOPT_VERSION},
               {"scenario",
                {{"name", escape_name(job.scenario.name)},
-                {"file", escape_name(job.scenario.path.generic_string())},
+                {"file", escape_name(path_from(jobs_folder(), job.scenario.path))},
                 {"sha256", input_hash(job.scenario.path)}}},
               {"options", job_options_json(plan, job)}};
   std::string script;
   try {
     script = solve(plan, job, options, record);
   } catch (const std::exception& error) {
-    record["error"] = error.what();
+    record["error"] = without_whole_paths(error.what(), job.scenario.path);
   }
   if (options.should_stop() && record.value("stopped_early", true)) return false;
-  if (!record.contains("error"))
-    write_atomically(jobs_folder() / record["script"].get<std::string>(), script);
+  if (!record.contains("error")) write_script(job, script, record);
   write_atomically(record_file(job), json_text(record));
   std::error_code ignored;
   std::filesystem::remove(checkpoint_file(job), ignored);
   return true;
+}
+
+// A job that is solved again, under other options or by another version, loses no better script by it.
+void Store::write_script(const Job& job, const std::string& script, const Json& record) const {
+  const auto file = jobs_folder() / record["script"].get<std::string>();
+  if (const std::string earlier = bytes_or_nothing(file); !earlier.empty() && earlier != script) {
+    bool is_better = false;
+    try {
+      const auto problem = load_problem(job.scenario.path, job.overrides);
+      is_better = is_better_run(problem->replay(earlier, job.name), problem->replay(script, job.name),
+                                problem->higher_is_better());
+    } catch (const InputError&) {
+      // It is damaged, and so no loss.
+    }
+    if (is_better) write_new(with_label(file, "old"), earlier);
+  }
+  write_atomically(file, script);
 }
 
 void Store::describe(const Plan& plan, const Job& job) const {
@@ -237,7 +267,7 @@ Solution Store::solve_from_checkpoint(const Problem& problem, const Job& job, So
     std::filesystem::remove(checkpoint_file(job));
     checkpoint.emplace(checkpoint_file(job), request);
   }
-  options.search.checkpoint = &*checkpoint;
+  checkpoint->attach_to(options);
   Solution solution = problem.solve(options);
   if (solution.stopped_early) checkpoint->flush();
   return solution;
@@ -279,16 +309,18 @@ std::string Store::solve(const Plan& plan, const Job& job, search::Options optio
   auto warnings = problem->warnings();
   warnings.insert(warnings.end(), replayed.warnings.begin(), replayed.warnings.end());
   warnings.insert(warnings.end(), solution.warnings.begin(), solution.warnings.end());
+  for (std::string& warning : warnings) warning = without_whole_paths(warning, job.scenario.path);
   record.update(run_json(replayed));
-  record.update(Json{{"higher_is_better", problem->higher_is_better()},
-                     {"seconds", optional_json(race_seconds(replayed, problem->higher_is_better()))},
-                     {"bound", optional_json(solution.has_own_bound ? solution.bound : problem->bound())},
-                     {"notes", solution.notes},
-                     {"simulated_frames", solution.simulated_frames},
-                     {"stopped_early", solution.stopped_early},
-                     {"warnings", warnings},
-                     {"script", name},
-                     {"script_sha256", sha256(solution.script)}});
+  record.update(
+      Json{{"higher_is_better", problem->higher_is_better()},
+           {"seconds", optional_json(race_seconds(replayed, problem->higher_is_better()))},
+           {"bound", optional_json(solution.has_own_bound ? solution.bound : problem->bound())},
+           {"notes", reasons_for_miss(replayed, job.solver, solution.stopped_early, solution.notes)},
+           {"simulated_frames", solution.simulated_frames},
+           {"stopped_early", solution.stopped_early},
+           {"warnings", warnings},
+           {"script", name},
+           {"script_sha256", sha256(solution.script)}});
   if (const auto& style = solution.restyling)
     record["style"] = {{"plain", standing_json(style->plain)},
                        {"lines", style->lines},

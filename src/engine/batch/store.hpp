@@ -55,6 +55,7 @@ class Store {
   SavedPlan to_save(const Plan& plan) const;
   bool has_recorded_inputs(const Job& job, const Json& record) const;
   Solution solve_from_checkpoint(const Problem& problem, const Job& job, SolveOptions options) const;
+  void write_script(const Job& job, const std::string& script, const Json& record) const;
   std::string solve(const Plan& plan, const Job& job, search::Options options, Json& record);
   // Empty for a file that cannot be read.
   std::string input_hash(const std::filesystem::path& file) const;

@@ -1,7 +1,10 @@
 #include "engine/goldsrc/exploration.hpp"
 
+#include "engine/goldsrc/disturbances.hpp"
+#include "engine/goldsrc/inherited_runs.hpp"
 #include "goldsrc/entities/bystanders.hpp"
 #include "goldsrc/explore/course_model.hpp"
+#include "goldsrc/explore/escorted_model.hpp"
 #include "goldsrc/explore/obstacles.hpp"
 #include "goldsrc/explore/out_of_reach.hpp"
 #include "goldsrc/simulator.hpp"
@@ -12,6 +15,20 @@ namespace {
 
 // A sealed goal is explored only for the way to the wall.
 constexpr double kPatienceWhenSealed = 0.02;
+
+// Each of its frames costs up to nine of the scalar simulator's.
+constexpr double kEscortedEffort = 0.25;
+
+// What passes with the earliest clock and the latest mostly passes with those between.
+std::vector<Scenario> escorts_among(const std::vector<Scenario>& checks, double own_clock) {
+  const auto clock_of = [](const Scenario& check) { return check.start_world.clock; };
+  const auto [earliest, latest] = std::ranges::minmax_element(checks, {}, clock_of);
+  std::vector<Scenario> escorts;
+  for (auto check = checks.begin(); check != checks.end(); ++check) {
+    if (check == earliest || check == latest || clock_of(*check) == own_clock) escorts.push_back(*check);
+  }
+  return escorts;
+}
 
 struct Explored {
   Route route;
@@ -27,11 +44,12 @@ Explored explore_as(const Scenario& scenario, const Scenario& searched, const se
   const auto offer = [&](const search::Itinerary<Maneuver>& run) {
     is_true = best.offer(model.commands(run.moves));
   };
-  const auto result =
-      search::Explorer<CourseModel>(model, options, offer).run(is_sealed ? kPatienceWhenSealed : 1);
+  const auto result = search::Explorer<CourseModel>(model, options, offer)
+                          .run(is_sealed ? kPatienceWhenSealed : 1, inherited_moves(options));
   Route route{model.commands(result.best.moves), result.simulated_frames, result.stopped_early};
   if (result.best.finished) return {route, !is_true};
-  if (!is_sealed) route.notes = describe_obstacles(scenario, model.footing(), result.reached);
+  if (!is_sealed)
+    route.notes = describe_obstacles(scenario, model.footing(), result.reached, result.stopped_early);
   if (is_sealed)
     route.notes = {
         "the goal is sealed off from the start: walls shut one of them in, and no teleport leads past"};
@@ -69,6 +87,22 @@ Route explore_route(const Scenario& scenario, const search::Options& options, In
 Route explore_route(const Scenario& scenario, const search::Options& options, const RouteListener& on_best) {
   Incumbent best(scenario, on_best);
   return best.finish(explore_route(scenario, options, best));
+}
+
+void explore_within_checks(const Scenario& scenario, const search::Options& options, Incumbent& best,
+                           Route& search) {
+  if (search.stopped_early || scenario.goal.objective || !best.has_run() || best.passing_cost()) return;
+  const CourseModel course(scenario);
+  const EscortedModel model(course, escorts_among(best.checks(), scenario.start_world.clock),
+                            kMostClockFrames + 1);
+  search::Options slower = options;
+  slower.effort_scale *= kEscortedEffort;
+  if (options.on_phase)
+    slower.on_phase = [&](const std::string& phase) { options.on_phase("within the checks: " + phase); };
+  const auto offer = [&](const search::Itinerary<Maneuver>& run) { best.offer(course.commands(run.moves)); };
+  const auto result = search::Explorer<EscortedModel>(model, slower, offer).run();
+  search.simulated_frames += result.simulated_frames;
+  search.stopped_early = result.stopped_early;
 }
 
 }  // namespace strafeopt::goldsrc

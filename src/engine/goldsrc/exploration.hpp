@@ -18,4 +18,9 @@ Route explore_route(const Scenario& scenario, const search::Options& options, In
 Route explore_route(const Scenario& scenario, const search::Options& options,
                     const RouteListener& on_best = {});
 
+// For when no run passes the checks that `best` requires: explores again, with only such moves as pass them.
+// It adds to `search`'s work.
+void explore_within_checks(const Scenario& scenario, const search::Options& options, Incumbent& best,
+                           Route& search);
+
 }  // namespace strafeopt::goldsrc

@@ -15,6 +15,7 @@
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
 #include "goldsrc/outcome.hpp"
+#include "goldsrc/routing/closest_approach.hpp"
 #include "hltas/play/loading.hpp"
 
 namespace strafeopt::goldsrc {
@@ -109,6 +110,8 @@ class HalfLifeProblem final : public Problem {
           "{}: the script loads the map, so it starts at {:g} {:g} {:g}, and not where the scenario does",
           file, place.x, place.y, place.z));
     }
+    if (run.miss)
+      run.miss = closest_by_the_way(scenario_, std::span(playback.frames).first(run.frames()), *run.miss);
     run.warnings.insert(run.warnings.begin(), playback.warnings.begin(), playback.warnings.end());
     return run;
   }
@@ -136,8 +139,9 @@ class HalfLifeProblem final : public Problem {
   }
 
   Scenery scenery(std::span<const Vec3> route) const override { return route_scenery(scenario_, route); }
-  std::optional<view::World> view(std::span<const SourceScript> inputs) const override {
-    return world_view(scenario_, root_, inputs);
+  std::optional<view::World> view(std::span<const SourceScript> inputs,
+                                  const std::filesystem::path& folder) const override {
+    return world_view(scenario_, root_, inputs, folder);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "engine/common_solvers.hpp"
 #include "engine/goldsrc/beam_brief.hpp"
+#include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/inherited_runs.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "engine/goldsrc/steadying.hpp"
@@ -40,12 +41,37 @@ Route search_tricks(const Scenario& scenario, const SolveOptions& options, Incum
   return second;
 }
 
+// Where the drop to the goal kills and a jumpbug is forbidden, only an edgebug is left. The search aims for
+// those when fall damage is limited, as it is here by the player's health.
+std::optional<Scenario> with_edgebug_wanted(Scenario scenario) {
+  if (!scenario.goal.reach || is_about_tricks(scenario.goal)) return std::nullopt;
+  const Player& start = scenario.start;
+  const double drop = start.position.z - scenario.goal.reach->max.z;
+  const double square =
+      start.velocity.z * start.velocity.z + 2 * scenario.settings.gravity * start.gravity_scale * drop;
+  scenario.goal.max_fall_damage = start.health;
+  const bool kills = scenario.settings.rules().fall_damage(std::sqrt(std::max(0.0, square))) >= start.health;
+  return kills && wants_edgebug(scenario.goal) ? std::optional(std::move(scenario)) : std::nullopt;
+}
+
+Route searched_route(const Scenario& scenario, const SolveOptions& options, Incumbent& best) {
+  if (is_about_tricks(scenario.goal)) return search_tricks(scenario, options, best);
+  Route by_edgebug;
+  if (const auto limited = with_edgebug_wanted(scenario)) {
+    by_edgebug = search_tricks(*limited, options, best);
+    if (best.offer(by_edgebug.commands) || by_edgebug.stopped_early) return by_edgebug;
+  }
+  Route route = search_route(scenario, options.search, best);
+  route.simulated_frames += by_edgebug.simulated_frames;
+  return route;
+}
+
 Route beam_solver_route(const Scenario& scenario, const SolveOptions& options, Incumbent& best) {
   for (const auto& run : inherited_beam_runs(scenario, options.search)) best.offer(run);
-  Route route = is_about_tricks(scenario.goal) ? search_tricks(scenario, options, best)
-                                               : search_route(scenario, options.search, best);
+  Route route = searched_route(scenario, options, best);
   best.offer(route.commands);
   steady_fastest_run(scenario, options.search, best, route);
+  if (best.requires_checks()) explore_within_checks(scenario, options.search, best, route);
   return route;
 }
 

@@ -58,7 +58,8 @@ Box extent_of_scenario(const Scenario& scenario) {
 
 }  // namespace
 
-view::World world_view(const Scenario& scenario, const Value& root, std::span<const SourceScript> inputs) {
+view::World world_view(const Scenario& scenario, const Value& root, std::span<const SourceScript> inputs,
+                       const std::filesystem::path& folder) {
   view::World world;
   if (!scenario.map.empty()) world = map_view(read_bytes(scenario.map), scenario.map.string());
   for (std::string& warning : world.warnings) warning.insert(0, one_line(scenario.map.string()) + ": ");
@@ -86,7 +87,7 @@ view::World world_view(const Scenario& scenario, const Value& root, std::span<co
   world.plan.keep_out = scenario.goal.keep_out;
   if (scenario.goal.is_timed()) world.goal_entities.push_back(scenario.goal.entity->start.box);
   if (scenario.goal.entity) world.goal_entities.push_back(scenario.goal.entity->finish.box);
-  world.scenario = scenario_text(root);
+  world.scenario = scenario_text(root, folder);
   return world;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "formats/toml_text.hpp"
 
@@ -16,29 +17,30 @@ bool is_among(const KeyNames& names, const std::string& key) {
   return std::find(names.begin(), names.end(), key) != names.end();
 }
 
-// The page's scenario may be saved anywhere, so it names files in full.
-std::string key_line(const Value& table, const std::string& key) {
+// A page is made to be shared, so it names files as they are reached from its own folder.
+std::string key_line(const Value& table, const std::string& key, const std::filesystem::path& folder) {
   const Value value = table[key];
   const bool is_path = key == "map" || key == "log";
-  return fmt::format(
-      "{} = {}\n", key,
-      is_path ? toml_string(decode_text(std::filesystem::weakly_canonical(value.path()).generic_string()))
-              : value.toml());
+  return fmt::format("{} = {}\n", key,
+                     is_path ? toml_string(decode_text(path_from(folder, value.path()))) : value.toml());
 }
 
-std::string lines_of(const Value& table, const KeyNames& names) {
+std::string lines_of(const Value& table, const KeyNames& names, const std::filesystem::path& folder = {}) {
   std::string text;
-  for (const std::string& key : table.keys()) text += is_among(names, key) ? key_line(table, key) : "";
+  for (const std::string& key : table.keys())
+    text += is_among(names, key) ? key_line(table, key, folder) : "";
   return text;
 }
 
-std::string lines_except(const Value& table, const KeyNames& names) {
+std::string lines_except(const Value& table, const KeyNames& names,
+                         const std::filesystem::path& folder = {}) {
   std::string text;
-  for (const std::string& key : table.keys()) text += is_among(names, key) ? "" : key_line(table, key);
+  for (const std::string& key : table.keys())
+    text += is_among(names, key) ? "" : key_line(table, key, folder);
   return text;
 }
 
-std::string world_key_lines(const Value& world) {
+std::string world_key_lines(const Value& world, const std::filesystem::path& folder) {
   const KeyNames forms{"plane", "box", "hull"};
   std::vector<std::pair<int, std::string>> shapes;
   for (const std::string_view form : forms) {
@@ -49,14 +51,14 @@ std::string world_key_lines(const Value& world) {
   // Their order decides ties.
   std::stable_sort(shapes.begin(), shapes.end(),
                    [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::string text = lines_except(world, forms);
+  std::string text = lines_except(world, forms, folder);
   for (const auto& shape : shapes) text += shape.second;
   return text;
 }
 
 }  // namespace
 
-view::ScenarioText scenario_text(const Value& root) {
+view::ScenarioText scenario_text(const Value& root, const std::filesystem::path& folder) {
   // The page's clicks replace these groups of keys. It keeps every other as it is.
   const KeyNames place{"position", "spawn", "log", "frame", "velocity", "yaw", "ducked", "settle"};
   const KeyNames aim{"maximize",  "minimize", "frames", "seconds", "jump",
@@ -65,8 +67,8 @@ view::ScenarioText scenario_text(const Value& root) {
   built.insert(built.end(), {"reach", "waypoints", "keep_out"});
   return {.rules = root["game"]["rules"] ? lower_case(trim(root["game"]["rules"].text())) : "",
           .game = lines_except(root["game"], {"rules"}),
-          .world = world_key_lines(root["world"]),
-          .place = lines_of(root["start"], place),
+          .world = world_key_lines(root["world"], folder),
+          .place = lines_of(root["start"], place, folder),
           .rest_of_start = lines_except(root["start"], place),
           .aim = lines_of(root["goal"], aim),
           .rest_of_goal = lines_except(root["goal"], built)};

@@ -7,6 +7,6 @@ namespace strafeopt::goldsrc {
 
 // A scenario that `read_scenario` has accepted, written out again with its overrides. Paths become absolute,
 // so that the text can be saved anywhere. The goal's boxes are left out.
-view::ScenarioText scenario_text(const Value& root);
+view::ScenarioText scenario_text(const Value& root, const std::filesystem::path& folder);
 
 }  // namespace strafeopt::goldsrc

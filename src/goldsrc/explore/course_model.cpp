@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "goldsrc/entities/changes.hpp"
 #include "goldsrc/explore/performance.hpp"
 #include "goldsrc/explore/trial_batches.hpp"
 #include "goldsrc/steering/yaw.hpp"
@@ -164,7 +165,8 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
     if (const auto time = reach.seconds_to(point))
       out.push_back({point, cell_of(point, Medium::ground, layer), static_cast<float>(*time)});
   }
-  others.push_back(r(around(feet, reach.range(0.7)) + Vec3{0, 0, random.uniform(-64, 48)}));
+  const double rise = random.uniform(-64, 48);
+  others.push_back(r(around(feet, reach.range(0.7)) + Vec3{0, 0, rise}));
   const auto add_box = [&](const Box& box) {
     if (box.distance(player.position) < reach.range(1))
       others.push_back(r(box.nearest(around(player.position, 96)) - Vec3{0, 0, 36}));
@@ -180,6 +182,15 @@ float CourseModel::seconds_away(const State& state) const {
   return goal == nullptr ? 0
                          : static_cast<float>(goal->distance(state.player.position) /
                                               std::max(1.0, transition_.scenario.settings.speed_limit()));
+}
+
+// The entities that are awake are the state's own. Of those that have settled, a few are new since the states
+// before it that were kept.
+std::size_t CourseModel::heap_bytes(const State& state) const {
+  constexpr std::size_t kNewlySettled = 2;
+  constexpr std::size_t kEntityBytes = sizeof(SharedEntity) + sizeof(Changes::Settled) + 32;
+  return state.world.changes ? sizeof(Changes) + (awake_in(state.world).size() + kNewlySettled) * kEntityBytes
+                             : 0;
 }
 
 float CourseModel::handicap(const State& state, const search::Course& course, float speed_horizon) const {

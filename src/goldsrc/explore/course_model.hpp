@@ -21,6 +21,7 @@ class CourseModel {
   void aims(const State& state, Random& random, std::vector<search::Aim>& out) const;
   float handicap(const State& state, const search::Course& course, float speed_horizon) const;
   float seconds_away(const State& state) const;
+  std::size_t heap_bytes(const State& state) const;
   double frame_seconds() const { return transition_.scenario.frame_ms * 0.001; }
   std::size_t footing_cells() const { return footing_.cell_count(); }
   const Footing& footing() const { return footing_; }

@@ -1,6 +1,6 @@
 #include "goldsrc/explore/footing.hpp"
 
-#include <map>
+#include <deque>
 
 #include "core/random.hpp"
 #include "goldsrc/world/faces.hpp"
@@ -33,9 +33,15 @@ Box footing_region(const Scenario& scenario) {
   return box.grown({kOpenReach, kOpenReach, kOpenReach});
 }
 
+struct FoundSpot {
+  std::uint64_t cell = 0;
+  std::size_t order = 0;
+  Spot spot;
+};
+
 class SpotCollector {
  public:
-  explicit SpotCollector(const Scenario& scenario) : scene_(scenario.scene()), goal_(scenario.goal) {}
+  explicit SpotCollector(const Scenario& scenario) : scene_(scenario.scene()), scenario_(scenario) {}
 
   // `lift` is how far the face lies above the feet.
   void add_face(const std::vector<Vec3>& outline, Medium medium, double lift) {
@@ -70,34 +76,42 @@ class SpotCollector {
     }
   }
 
-  std::map<std::uint64_t, Spot> spots;
-
- private:
-  // The floor under a course's blocks is mostly one great teleport.
-  bool is_forbidden(const Vec3& centre) const {
-    const auto repels = [&](const Trigger& trigger) {
-      const bool is_bad = trigger.kind == Trigger::Kind::teleport ||
-                          (trigger.kind == Trigger::Kind::hurt && goal_.avoid_hurt);
-      return is_bad && trigger.bounds.grown({17, 17, 37}).contains(centre) &&
-             trace(scene_, trigger.body, Hull::standing, r(centre), r(centre)).started_solid;
-    };
-    return std::any_of(scene_.triggers.begin(), scene_.triggers.end(), repels) ||
-           std::any_of(goal_.keep_out.begin(), goal_.keep_out.end(),
-                       [&](const Box& box) { return box.contains(centre); });
+  // The first spot that was found in each cell, in order of column and then of cell.
+  std::deque<FoundSpot> take_spots() {
+    std::ranges::sort(spots_, {}, [](const FoundSpot& found) { return std::pair(found.cell, found.order); });
+    spots_.erase(std::ranges::unique(spots_, {}, &FoundSpot::cell).begin(), spots_.end());
+    std::ranges::sort(spots_, {}, [](const FoundSpot& found) {
+      return std::pair(column_key(found.spot.feet.x, found.spot.feet.y), found.cell);
+    });
+    return std::move(spots_);
   }
 
+ private:
   void add(const Vec3& feet, Medium medium) {
-    const std::uint64_t cell = cell_of(feet, medium, 0);
-    if (!spots.contains(cell) && !scene_.inside_solid(Hull::ducked, feet + Vec3{0, 0, 18.5}) &&
-        !is_forbidden(feet + Vec3{0, 0, 36.5}))
-      spots[cell] = {r(feet), medium};
+    if (!scene_.inside_solid(Hull::ducked, feet + Vec3{0, 0, 18.5}) && !is_forbidden_footing(scenario_, feet))
+      spots_.push_back({cell_of(feet, medium, 0), spots_.size(), {r(feet), medium}});
   }
 
   const Scene& scene_;
-  const Goal& goal_;
+  const Scenario& scenario_;
+  // A wide floor has a million, which a map would hold in three times the memory.
+  std::deque<FoundSpot> spots_;
 };
 
 }  // namespace
+
+bool is_forbidden_footing(const Scenario& scenario, const Vec3& feet) {
+  const Scene& scene = scenario.scene();
+  const Vec3 centre = feet + Vec3{0, 0, 36.5};
+  const auto repels = [&](const Trigger& trigger) {
+    const bool is_bad = trigger.kind == Trigger::Kind::teleport ||
+                        (trigger.kind == Trigger::Kind::hurt && scenario.goal.avoid_hurt);
+    return is_bad && trigger.bounds.grown({17, 17, 37}).contains(centre) &&
+           trace(scene, trigger.body, Hull::standing, r(centre), r(centre)).started_solid;
+  };
+  return std::ranges::any_of(scene.triggers, repels) ||
+         std::ranges::any_of(scenario.goal.keep_out, [&](const Box& box) { return box.contains(centre); });
+}
 
 std::uint64_t cell_of(const Vec3& feet, Medium medium, std::uint32_t layer, int scale) {
   const Vec3 size = kCellSizes[static_cast<int>(medium)] * scale;
@@ -124,7 +138,8 @@ Footing::Footing(const Scenario& scenario) : region_(footing_region(scenario)) {
   for (const Trigger& trigger : scene.triggers) lowest = std::min(lowest, trigger.bounds.min.z);
   for (const Box& waypoint : scenario.goal.waypoints) lowest = std::min(lowest, waypoint.max.z);
   if (scenario.goal.reach) lowest = std::min(lowest, scenario.goal.reach->max.z);
-  for (const auto& [cell, spot] : collector.spots) {
+  for (auto found = collector.take_spots(); !found.empty(); found.pop_front()) {
+    const Spot& spot = found.front().spot;
     columns_[column_key(spot.feet.x, spot.feet.y)].push_back(spot);
     ground_cells_ += spot.medium == Medium::air ? 0 : 1;
     lowest = std::min<double>(lowest, spot.feet.z);

@@ -14,6 +14,10 @@ enum class Medium : std::uint8_t { ground, air, water, ladder };
 // A hash of the cell that a player's feet are in; never 0. `scale` widens the cells.
 std::uint64_t cell_of(const Vec3& feet, Medium medium, std::uint32_t layer, int scale = 1);
 
+// Whether to stand here teleports, hurts or is kept out of. The floor under a course's blocks is mostly one
+// great teleport.
+bool is_forbidden_footing(const Scenario& scenario, const Vec3& feet);
+
 // A place to put the feet: on a floor, a ramp, a ladder or the water.
 struct Spot {
   Vec3f feet;

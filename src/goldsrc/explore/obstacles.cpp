@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/explore/floor_profile.hpp"
 #include "goldsrc/world/trace.hpp"
 
 namespace strafeopt::goldsrc {
@@ -17,18 +18,26 @@ constexpr double kDoorReach = 80;
 // How far from a place other footing is looked for.
 constexpr int kGapReach = 896;
 
-std::string point_text(const Vec3& p) { return fmt::format("[{:.0f}, {:.0f}, {:.0f}]", p.x, p.y, p.z); }
+std::string point_text(const Vec3& p) {
+  return fmt::format("[{}, {}, {}]", std::llround(p.x), std::llround(p.y), std::llround(p.z));
+}
 
 std::string openers_of(const Level& level, Slot door) {
   const std::vector<bool> causes = causes_of(level, {&door, 1});
   std::vector<std::string> openers;
+  bool has_logic = false;
   for (Slot slot = 1; slot < static_cast<Slot>(causes.size()) && openers.size() < kPlacesNamed; ++slot) {
-    if (!causes[slot] || slot == door || !level.blueprints[slot].is_brush()) continue;
+    if (!causes[slot] || slot == door) continue;
+    const Blueprint& keys = level.blueprints[slot];
+    if (keys.kind == EntityKind::automatic) openers.emplace_back("the map itself, from its start");
+    has_logic = true;
+    if (!keys.is_brush()) continue;
     const EntityInfo opener = describe(level, slot);
     openers.push_back(opener.title() + " at " + point_text(opener.box.centre()));
   }
-  return openers.empty() ? "which nothing opens"
-                         : fmt::format("which is worked by {}", fmt::join(openers, " or "));
+  if (level.blueprints[door].is_usable) openers.emplace_back("the use key");
+  if (!openers.empty()) return fmt::format("which is worked by {}", fmt::join(openers, " or "));
+  return has_logic ? "which only the map's own logic works" : "which no modelled entity opens";
 }
 
 class ObstacleFinder {
@@ -51,18 +60,38 @@ class ObstacleFinder {
                                   2 * std::max<double>(0, spot->z - site.position.z) +
                                   std::max<double>(0, site.position.z - place.position.z - 64);
     };
-    const Vec3 way =
-        *spot - std::min_element(reached_.begin(), reached_.end(), [&](const auto& a, const auto& b) {
-                  return apart(a) < apart(b);
-                })->position;
-    if (way.z > horizontal_length(way) / 2)
-      return fmt::format("beyond it is a ledge {:.0f} units high, at {}", way.z, point_text(*spot));
-    // Spots are where the hull's centre rests, up to half its width past each edge.
-    return fmt::format("beyond it is a gap of about {:.0f} units, to {}", horizontal_length(way),
-                       point_text(*spot));
+    const Vec3 take_off = std::ranges::min_element(reached_, {}, apart)->position;
+    const auto found = first_break_in_floor(scenario_, take_off, *spot);
+    return found ? text_of(*found) : "a trace from there shows no obstacle";
   }
 
  private:
+  std::string text_of(const FloorBreak& found) const {
+    const Vec3 way = found.to - found.from;
+    const std::string ends = fmt::format("from {} to {}", point_text(found.from), point_text(found.to));
+    if (found.kind == FloorBreak::Kind::ledge)
+      return fmt::format("beyond it is a ledge {:.0f} units high, {}", way.z, ends);
+    if (found.kind == FloorBreak::Kind::gap)
+      return fmt::format("beyond it is a gap of about {:.0f} units, {}", horizontal_length(way), ends);
+    return fmt::format(
+        "beyond it is a drop of {:.0f} units, {}, whose fall {}", -way.z, ends,
+        found.damage >= scenario_.start.health ? "kills" : "costs more than goal.max_fall_damage");
+  }
+
+  // Whether the door is what a player meets on walking at it, and nobody has stood behind it.
+  bool bars_the_way(Slot slot, const Box& box, const Vec3& feet) const {
+    const Vec3 centre = feet + Vec3{0, 0, 18 + scenario_.settings.step_size};
+    const Vec3 way = unit(horizontal(box.nearest(centre) - centre));
+    if (trace(scenario_.scene(), Hull::ducked, r(centre), r(centre + way * kDoorReach)).entity != slot)
+      return false;
+    const Box beside = box.grown({kDoorReach, kDoorReach, kDoorReach});
+    return std::ranges::none_of(reached_, [&](const search::Site& site) {
+      const Vec3 other = site.position + Vec3{0, 0, 18};
+      return beside.contains(other) && dot(other - box.centre(), way) > 0 &&
+             trace(scenario_.scene(), Hull::point, r(other), r(centre)).entity == slot;
+    });
+  }
+
   std::optional<std::string> door_near(const Vec3& feet) const {
     const Level* level = scenario_.world->level.get();
     for (Slot slot = 1; level != nullptr && slot < static_cast<Slot>(level->blueprints.size()); ++slot) {
@@ -73,7 +102,8 @@ class ObstacleFinder {
           level->entities[slot].solidity != Solidity::solid)
         continue;
       const EntityInfo door = describe(*level, slot);
-      if (door.box.distance(feet + Vec3{0, 0, 36}) > kDoorReach || door.box.max.z < feet.z + 18) continue;
+      if (door.box.distance(feet + Vec3{0, 0, 36}) > kDoorReach || !bars_the_way(slot, door.box, feet))
+        continue;
       return is_locked
                  ? fmt::format("beside it is a locked door, {}, {}", door.title(), openers_of(*level, slot))
                  : fmt::format("beside it is {}, which may have to be shot", door.title());
@@ -125,11 +155,15 @@ class ObstacleFinder {
 }  // namespace
 
 std::vector<std::string> describe_obstacles(const Scenario& scenario, const Footing& footing,
-                                            std::span<const search::Site> reached) {
+                                            std::span<const search::Site> reached, bool was_stopped) {
   const ObstacleFinder finder(scenario, footing, reached);
   std::vector<Vec3> named;
   std::vector<std::string> notes;
   if (!reached.empty() && reached[0].is_free) notes.emplace_back("the timer was never started");
+  if (was_stopped) {
+    notes.push_back("the furthest place reached is " + point_text(reached[0].position));
+    return notes;
+  }
   for (const search::Site& site : reached) {
     if (named.size() == kPlacesNamed ||
         (!named.empty() && (site.is_sparse || site.stage != reached[0].stage)))

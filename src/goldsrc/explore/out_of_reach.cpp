@@ -60,7 +60,7 @@ bool is_shut_in(const Scene& walls, const Box& from, std::span<const Box> exits)
 
 std::optional<double> ceiling_below_goal(const Scenario& scenario) {
   // A ducktap and a step can add to a jump.
-  constexpr double kSlack = 64;
+  const double slack = 46 + std::max(18.0, scenario.settings.step_size);
   const Scene& scene = scenario.scene();
   const Player& start = scenario.start;
   const double gravity = scenario.settings.gravity * start.gravity_scale;
@@ -69,7 +69,7 @@ std::optional<double> ceiling_below_goal(const Scenario& scenario) {
       start.base_velocity == Vec3f{} && start.friction_scale == 1 &&
       std::none_of(scene.solids.begin(), scene.solids.end(), [](const Body& body) { return body.reacts; });
   if (!scenario.goal.reach || !is_plain || gravity <= 0 ||
-      scenario.goal.reach->min.z < start.position.z + kSlack)
+      scenario.goal.reach->min.z < start.position.z + slack)
     return std::nullopt;
   const Box region = scenario.world->bounds.value_or(*scenario.goal.reach)
                          .including(start.position)
@@ -93,9 +93,9 @@ std::optional<double> ceiling_below_goal(const Scenario& scenario) {
   const double jump = rise(scenario.settings.long_jump ? rules.long_jump_speed() : rules.jump_speed());
   double ceiling = start.position.z + rise(start.velocity.z);
   for (const double floor : floors) {
-    if (floor <= ceiling + kSlack) ceiling = std::max(ceiling, floor + jump);
+    if (floor <= ceiling + slack) ceiling = std::max(ceiling, floor + jump);
   }
-  return scenario.goal.reach->min.z > ceiling + kSlack ? std::optional(ceiling) : std::nullopt;
+  return scenario.goal.reach->min.z > ceiling + slack ? std::optional(ceiling) : std::nullopt;
 }
 
 bool is_sealed_off(const Scenario& scenario) {

@@ -20,7 +20,7 @@ class Proposer {
   Maneuver propose(const SearchState& state, const search::Aim& aim) {
     const Player& player = state.player;
     const double scatter = random_.chance(0.4) ? 3 : 20;
-    move_.target = r(aim.point + Vec3{spread(scatter), spread(scatter), 0});
+    move_.target = r(aim.point + offset(scatter));
     move_.is_strict = aim.is_strict;
     if (random_.chance(0.6)) move_.press_frame = frames(random_.chance(0.4) ? 0 : random_.uniform(0, 400));
     const Medium medium = medium_of(player);
@@ -52,7 +52,7 @@ class Proposer {
       move_.frames = std::max<std::uint16_t>(1, nudged(move.frames, 60 * size));
       return move_;
     }
-    move_.target = r(move.target + Vec3{spread(24 * size), spread(24 * size), 0});
+    move_.target = r(move.target + offset(24 * size));
     const auto sometimes = [&] { return random_.chance(0.25); };
     if (sometimes()) move_.run_frames = nudged(move.run_frames, 60 * size + 10);
     if (sometimes()) move_.run_turn = static_cast<std::int16_t>(move.run_turn + steps(spread(30 * size)));
@@ -74,6 +74,10 @@ class Proposer {
 
  private:
   double spread(double most) { return random_.uniform(-most, most); }
+  Vec3 offset(double most) {
+    const double x = spread(most);
+    return {x, spread(most), 0};
+  }
   // Mostly small, now and then up to the most.
   double skewed(double most) {
     const double share = random_.uniform();
@@ -97,9 +101,10 @@ class Proposer {
     list_controls(transition_, move_.target - feet_of(player), state, move_.frames, controls);
     if (player.climbing)
       std::erase_if(controls, [](const Control& control) { return control.steer == Control::Steer::strafe; });
-    if (player.climbing)
-      controls.push_back({static_cast<std::uint16_t>(random_.bits()), 0, static_cast<std::int8_t>(spread(89)),
-                          Control::Steer::climb});
+    if (player.climbing) {
+      const auto heading = static_cast<std::uint16_t>(random_.bits());
+      controls.push_back({heading, 0, static_cast<std::int8_t>(spread(89)), Control::Steer::climb});
+    }
     move_.control = controls[random_.below(static_cast<int>(controls.size()))];
     if (random_.chance(0.5)) move_.control = vary_control(move_.control, Random(random_.bits()));
   }
@@ -110,7 +115,7 @@ class Proposer {
     move_.stops_at_target = true;
     move_.is_strict = false;
     if (random_.chance(0.7) || std::abs(move_.target.z - feet_of(player).z) > 18)
-      move_.target = r(feet_of(player) + Vec3{spread(16), spread(16), 0});
+      move_.target = r(feet_of(player) + offset(16));
     move_.frames = frames(player.stamina > 0 && random_.chance(0.5) ? player.stamina * random_.uniform(0.5, 1)
                                                                     : random_.uniform(100, 700));
     // A lift may be a long time coming.
@@ -131,7 +136,8 @@ class Proposer {
                      : random_.chance(is_slow ? 0.2 : 0.08)       ? TakeOff::none
                      : settings_.long_jump && random_.chance(0.5) ? TakeOff::long_jump
                                                                   : TakeOff::jump;
-    const double run = random_.uniform() - (is_slow ? 0 : 1.2) * random_.uniform();
+    const double urge = random_.uniform();
+    const double run = urge - (is_slow ? 0 : 1.2) * random_.uniform();
     if (move_.take_off == TakeOff::none) {
       move_.run_frames = frames(random_.uniform(60, 350));
     } else if (run > 0.55) {

@@ -214,7 +214,11 @@ class Menu {
     if (!stays_ducked && (player_.ducked || (ahead.fraction < 1 && (!surfs || random_.chance(0.25))))) {
       add_three_ways(ducked_hop());
     }
-    if (player_.velocity.z < -500 && goal.max_fall_damage != kUnlimited && (lands || player_.ducked)) {
+    const Settings& settings = transition_.scenario.settings;
+    const double landing_speed = settings.gravity * player_.gravity_scale * seconds_ - player_.velocity.z;
+    const bool fall_matters =
+        goal.max_fall_damage != kUnlimited || settings.rules().fall_damage(landing_speed) >= player_.health;
+    if (player_.velocity.z < -500 && fall_matters && (lands || player_.ducked)) {
       add_three_ways(Legs::jumpbug);
     }
     if (collides || state_.contact_ms > 0) {

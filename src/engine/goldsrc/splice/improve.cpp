@@ -279,6 +279,29 @@ void take_stretch(Solution& whole, Improvement& result, Solution part) {
                      std::max(before.largest_turn, part.restyling->largest_turn)};
 }
 
+// Up to the goal. Those of 0 ms are no loss.
+int timed_frames(const Scenario& scenario, const std::string& script, const std::string& file) {
+  const auto frames = play_inputs(scenario, script, file).frames;
+  const auto run = std::span(frames).first(standing_of(scenario, script, file).frames);
+  return static_cast<int>(
+      std::ranges::count_if(run, [](const Frame& frame) { return frame.command.msec > 0; }));
+}
+
+// The best script that another version left in the checkpoint, if it is still the best.
+void take_inherited_script(const Scenario& scenario, const SolveOptions& options, Solution& whole,
+                           Improvement& result) {
+  if (options.search.checkpoint == nullptr || options.style != Style::plain || options.robust) return;
+  const auto run_of = [&](const std::string& text) {
+    return judge_run(scenario, play_inputs(scenario, text, "the checkpoint's script").frames);
+  };
+  const bool higher_is_better = scenario.goal.objective && !scenario.goal.objective->minimize;
+  for (const std::string& script : options.search.checkpoint->inherited(search::kBestScriptKey)) {
+    if (!is_better_run(run_of(script), run_of(whole.script), higher_is_better)) continue;
+    whole.script = decode_text(script);
+    result.changed = true;
+  }
+}
+
 }  // namespace
 
 Solution improve_script(const Scenario& scenario, const SourceScript& source, const SolveOptions& options) {
@@ -303,8 +326,10 @@ Solution improve_script(const Scenario& scenario, const SourceScript& source, co
     take_stretch(whole, result, std::move(part));
     if (whole.stopped_early) break;
   }
+  take_inherited_script(scenario, options, whole, result);
   if (original.reached)
-    result.frames_saved = original.frames - standing_of(scenario, whole.script, source.file).frames;
+    result.frames_saved =
+        timed_frames(scenario, source.text, source.file) - timed_frames(scenario, whole.script, source.file);
   if (!result.changed && options.style != Style::plain) {
     whole.warnings.emplace_back(
         "in this style nothing did as well as the original; solve without --improve to accept a cost");

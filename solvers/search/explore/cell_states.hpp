@@ -1,0 +1,114 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "search/explore/packing.hpp"
+#include "search/explore/trails.hpp"
+
+namespace strafeopt::search {
+
+// What the archive keeps for one of the atlas's nodes.
+template <ExplorableModel M>
+struct ArchiveCell {
+  std::vector<Foothold<M>> states;
+  float visits = 0;
+  float top_speed = 0;
+  // The state that has come since the last visit and most deserves the next, or -1.
+  int fresh = -1;
+
+  // Leaves the fastest, and the slowest, which can set off in any direction.
+  void thin() {
+    if (states.size() <= 2) return;
+    const auto [slowest, fastest] =
+        std::ranges::minmax_element(states, {}, [](const Foothold<M>& state) { return state.site.speed; });
+    states = std::vector<Foothold<M>>{*fastest, *slowest};
+    fresh = std::min(fresh, 0);
+  }
+};
+
+// A state with its share of a list's spare room, but without its trail.
+template <ExplorableModel M>
+std::size_t bytes_of(const M& model, const Foothold<M>& state) {
+  return sizeof(Foothold<M>) * 3 / 2 + model.heap_bytes(state.state);
+}
+
+// The cells with their states and trails. The same on every machine, and after a checkpoint.
+template <ExplorableModel M>
+std::size_t bytes_of(const M& model, const std::vector<ArchiveCell<M>>& cells) {
+  using Numbering = typename Trail<typename M::Move>::Numbering;
+  Numbering links;
+  std::size_t bytes = cells.size() * 2 * sizeof(ArchiveCell<M>);
+  for (const ArchiveCell<M>& cell : cells) {
+    for (const Foothold<M>& state : cell.states) {
+      bytes += bytes_of(model, state);
+      links.add(state.trail);
+    }
+  }
+  return bytes + links.size() * (Numbering::kLinkBytes + 2 * sizeof(void*));
+}
+
+struct PackedCell {
+  std::uint32_t states = 0;
+  float visits = 0;
+  float top_speed = 0;
+  int fresh = -1;
+};
+
+// A state holds pointers, so only the tree of moves that led to the states is kept.
+template <ExplorableModel M>
+void pack_cells(std::string& bytes, const std::vector<ArchiveCell<M>>& cells) {
+  typename Trail<typename M::Move>::Numbering links;
+  std::vector<PackedCell> packed;
+  std::vector<std::int32_t> last_links;
+  for (const ArchiveCell<M>& cell : cells) {
+    packed.push_back(
+        {static_cast<std::uint32_t>(cell.states.size()), cell.visits, cell.top_speed, cell.fresh});
+    for (const Foothold<M>& state : cell.states) last_links.push_back(links.add(state.trail));
+  }
+  pack(bytes, packed);
+  pack(bytes, last_links);
+  pack_each(bytes, links.size(), [&](std::size_t number) { return links.step(number); });
+}
+
+// Plays each move of the tree once, and holds a state only while something has yet to begin from it.
+template <ExplorableModel M>
+std::vector<ArchiveCell<M>> unpack_cells(const M& model, std::string_view& bytes) {
+  using Step = typename Trail<typename M::Move>::Numbering::Step;
+  const auto packed = unpack<PackedCell>(bytes);
+  const auto last_links = unpack<std::int32_t>(bytes);
+  const auto steps = unpack<Step>(bytes);
+
+  // By a link's number plus one: the first is the start.
+  std::vector<int> uses(steps.size() + 1);
+  for (const Step& step : steps) ++uses.at(step.before + 1);
+  for (const std::int32_t link : last_links) ++uses.at(link + 1);
+  std::vector<std::unique_ptr<Foothold<M>>> states(uses.size());
+  states[0] = std::make_unique<Foothold<M>>(Foothold<M>{model.start()});
+  const auto take = [&](std::int32_t link) {
+    Foothold<M> state = *states[link + 1];
+    if (--uses[link + 1] == 0) states[link + 1].reset();
+    return state;
+  };
+
+  std::vector<ArchiveCell<M>> cells;
+  cells.reserve(packed.size());
+  auto last_link = last_links.begin();
+  std::int32_t played = 0;
+  for (const PackedCell& cell : packed) {
+    auto& kept = cells.emplace_back(ArchiveCell<M>{{}, cell.visits, cell.top_speed, cell.fresh}).states;
+    for (kept.reserve(cell.states); kept.size() < cell.states; ++last_link) {
+      for (; played <= *last_link; ++played) {
+        Foothold<M> state = take(steps[played].before);
+        model.perform(state.state, steps[played].move);
+        state.trail = {std::move(state.trail), steps[played].move};
+        states[played + 1] = std::make_unique<Foothold<M>>(std::move(state));
+      }
+      Foothold<M>& state = kept.emplace_back(take(*last_link));
+      state.site = model.site(state.state);
+    }
+  }
+  return cells;
+}
+
+}  // namespace strafeopt::search
