@@ -23,6 +23,36 @@ TEST_CASE("lost work: each signal, sent twice, leaves the best script so far", "
   CHECK(desk.json("replay race.toml run.hltas")["score"] == solved["score"]);
 }
 
+// Stops a quick solve of a scenario in ../shared once it has told of a script and then begun this phase.
+void check_stop_in(const std::string& phase, const std::string& name,
+                   const std::vector<std::string>& overrides) {
+  const auto file = shared_path("faults/" + name);
+  if (!file) return;
+  const auto problem = load_problem(*file, overrides);
+  SolveOptions options{.search = {.effort = search::Effort::quick, .threads = 1}};
+  std::string told;
+  std::optional<double> before_legs;
+  bool stops = false;
+  options.on_script = [&](const std::string& script) { told = script; };
+  options.search.on_phase = [&](const std::string& text) {
+    if (text.find("leg 1 ") != std::string::npos) before_legs = problem->replay(told, "told").score;
+    stops = stops || (!told.empty() && text.find(phase) != std::string::npos);
+  };
+  options.search.should_stop = [&] { return stops; };
+  const Solution solution = problem->solve(options);
+  REQUIRE(solution.stopped_early);
+  const Run run = problem->replay(solution.script, "script");
+  REQUIRE(run.reached);
+  CAPTURE(solution.warnings);
+  if (before_legs) CHECK((run.score < before_legs || !solution.warnings.empty()));
+}
+
+TEST_CASE("lost work: a stop keeps the run from before a restart, and joins or tells of the legs' gains",
+          "[slow]") {
+  check_stop_in("pass 3 of 3", "verified-best-replaced-by-miss/gate.toml", {});
+  check_stop_in("leg 3 of 3", "leg-gains-lost-on-stop/legs2.toml", {"game.rules=cs"});
+}
+
 TEST_CASE("lost work: an output that cannot be written is refused before the search") {
   const Desk desk;
   desk.shell("ln -s loop loop; ln -s nowhere/file astray; mkdir -m 555 locked");

@@ -45,15 +45,15 @@ TEST_CASE("shared folder: it can be moved alone, with its scenarios, or far from
   const auto continued = desk.json("batch there/race.toml" + options + "there/out");
   CHECK(continued["skipped"] == 1);
   CHECK(continued["ran"] == 1);
-  desk.shell("mv there/out alone");
+  desk.shell("cp -r there/out alone");
   merges("alone");
 
-  // What is at hand is checked, and what is not is believed.
+  // What is at hand, by its path from the folder, is checked, and what is not is believed.
   desk.shell("echo >>there/flat.bsp");
-  CHECK(desk.json("batch --merge --out alone", 1)["missing"] == 2);
+  CHECK(desk.json("batch --merge --out there/out", 1)["missing"] == 2);
   CHECK(desk.read("alone/results.csv") == desk.read("whole/results.csv"));
   desk.shell("rm there/flat.bsp");
-  merges("alone");
+  merges("there/out");
   desk.shell("rm -r there");
   merges("alone");
 }

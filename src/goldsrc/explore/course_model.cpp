@@ -184,13 +184,17 @@ float CourseModel::seconds_away(const State& state) const {
                                               std::max(1.0, transition_.scenario.settings.speed_limit()));
 }
 
-// The entities that are awake are the state's own. Of those that have settled, a few are new since the states
-// before it that were kept.
+// What is shared differs between the lanes and the scalar simulator, so it is estimated, from a heap profile
+// of kz_bhopwarehouse. The entities that are awake are the state's own. Of those that have settled, a few are
+// new since the kept states before it, and part of their list has been copied.
 std::size_t CourseModel::heap_bytes(const State& state) const {
-  constexpr std::size_t kNewlySettled = 2;
-  constexpr std::size_t kEntityBytes = sizeof(SharedEntity) + sizeof(Changes::Settled) + 32;
-  return state.world.changes ? sizeof(Changes) + (awake_in(state.world).size() + kNewlySettled) * kEntityBytes
-                             : 0;
+  constexpr std::size_t kNewlySettled = 4;
+  constexpr std::size_t kEntityBytes = sizeof(SharedEntity) + 96;
+  if (!state.world.changes) return 0;
+  std::size_t bytes = sizeof(Changes) + (awake_in(state.world).size() + kNewlySettled) * kEntityBytes;
+  for (const auto* link = state.world.changes->settled.get(); link != nullptr; link = link->next.get())
+    bytes += sizeof(Changes::Settled);
+  return bytes;
 }
 
 float CourseModel::handicap(const State& state, const search::Course& course, float speed_horizon) const {

@@ -21,7 +21,12 @@ std::optional<FloorBreak> first_break_in_floor(const Scenario& scenario, const V
   std::optional<Vec3> last;
   for (int index = 0; index <= steps; ++index) {
     const Vec3 place = from + (to - from) * (1.0 * index / steps);
-    const Trace down = trace(scenario.scene(), Hull::ducked, r(with_z(place, top)), r(with_z(place, bottom)));
+    const auto trace_from = [&](double height) {
+      return trace(scenario.scene(), Hull::ducked, r(with_z(place, height)), r(with_z(place, bottom)));
+    };
+    Trace down = trace_from(top);
+    // What a jump gets over is floor too.
+    if (down.started_solid) down = trace_from(top + kJumpableDepth);
     if (down.started_solid) return std::nullopt;
     const Vec3 feet = down.end - Vec3{0, 0, lift};
     if (down.normal.z < kFloorNormal || is_forbidden_footing(scenario, feet)) continue;
