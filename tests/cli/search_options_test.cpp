@@ -27,7 +27,7 @@ TEST_CASE("solve --memory narrows the beams, and the search still arrives") {
   const auto problem = load_problem(project_path("scenarios/routes/ramp100.toml"));
   SolveOptions options{.search = {.effort = search::Effort::quick, .effort_scale = 0.2, .refine = false}};
   const Solution roomy = problem->solve(options);
-  options.search.memory_bytes = 200'000;
+  options.search.memory_bytes = 600'000;
   const Solution tight = problem->solve(options);
   CHECK(tight.simulated_frames < roomy.simulated_frames / 2);
   CHECK(problem->replay(tight.script, "tight").reached);

@@ -264,7 +264,7 @@ class Beam {
 // The memory to set aside for a beam of about this width, with room for it to widen.
 template <Model M>
 double beam_bytes(double width) {
-  return 4 * width * LayerStepper<M>::kBytesPerState;
+  return 2 * width * LayerStepper<M>::kBytesPerState;
 }
 
 template <Model M>

@@ -21,9 +21,10 @@ class LayerStepper {
 
   LayerStepper(const M& model, Meter& meter) : model_(model), meter_(meter) {}
 
-  // The memory that one unit of width takes at most, over a whole search.
+  // The memory that one unit of width takes at most, over a whole search. The table has up to 64 slots for
+  // each parent; with two more tiers it has seven times that, and three times more while it is copied.
   static constexpr std::size_t kBytesPerState =
-      16 * sizeof(State) + 96 * sizeof(Link<Control>) + 64 * CellTable::kSlotBytes;
+      24 * sizeof(State) + 96 * sizeof(Link<Control>) + 640 * CellTable::kSlotBytes;
 
   // Finds and ranks the children. Given the reference's controls, the first parent is the reference, and so
   // is the first child. One thread does the `serial_part` while the others step their first parents; they may
