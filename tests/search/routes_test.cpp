@@ -158,7 +158,7 @@ TEST_CASE("a goal that is out of reach exits 1, says how near it came, and write
   CHECK(result.status == 1);
   const auto json = nlohmann::json::parse(result.out);
   CHECK(json["reached"] == false);
-  CHECK_THAT(json["notes"][0].get<std::string>(), Catch::Contains("about 81, and the goal begins at 300"));
+  CHECK_THAT(json["notes"][1].get<std::string>(), Catch::Contains("about 81, and the goal begins at 300"));
   CHECK(json["closest"]["distance"].get<double>() == Approx(300 - 81).margin(20));
   CHECK(run_program({"replay", scenario, scratch.path("near.hltas")}).status == 1);
 }
