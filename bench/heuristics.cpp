@@ -19,29 +19,16 @@ using search::Heuristic;
 constexpr std::size_t kAblationSeeds = 3;
 
 // In the order of Heuristic.
-constexpr std::array kHeuristicNames{"none",
-                                     "polish",
-                                     "wide-corridor",
-                                     "narrow-corridor",
-                                     "loose-corridor",
-                                     "long-corridor",
-                                     "fine-corridor",
-                                     "variations-corridor",
-                                     "visit-counts",
-                                     "pessimistic-estimate",
-                                     "last-polish",
-                                     "restarts",
-                                     "deep-cells",
-                                     "new-footing",
-                                     "other-ways",
-                                     "run-ups",
-                                     "handicap",
-                                     "crowding",
-                                     "lingering",
-                                     "atlas-edges",
-                                     "reference-moves",
-                                     "followers",
-                                     "rescues"};
+constexpr std::array kHeuristicNames{"none",          "polish",
+                                     "wide-corridor", "narrow-corridor",
+                                     "fine-corridor", "variations-corridor",
+                                     "visit-counts",  "pessimistic-estimate",
+                                     "last-polish",   "deep-cells",
+                                     "new-footing",   "other-ways",
+                                     "run-ups",       "handicap",
+                                     "crowding",      "lingering",
+                                     "atlas-edges",   "reference-moves",
+                                     "followers",     "rescues"};
 static_assert(kHeuristicNames.size() == static_cast<std::size_t>(Heuristic::rescues) + 1);
 
 struct Trial {
@@ -50,11 +37,6 @@ struct Trial {
 };
 
 bool is_explorations(Heuristic heuristic) { return heuristic >= Heuristic::deep_cells; }
-
-// A quick search seldom gets as far as its restarts.
-search::Effort effort_for(Heuristic heuristic) {
-  return heuristic == Heuristic::restarts ? search::Effort::normal : search::Effort::quick;
-}
 
 // Visit counts and the pessimistic estimate come into play only where the distance field misleads.
 std::vector<std::filesystem::path> files_for(Heuristic heuristic) {
@@ -78,7 +60,7 @@ std::vector<Trial> run_trials(const std::vector<std::filesystem::path>& files, H
   std::vector<Trial> trials(files.size() * kAblationSeeds);
   search::share_in_order(trials.size(), search::available_cores(), [&](std::size_t index) {
     const auto scenario = goldsrc::load_scenario(files[index / kAblationSeeds]);
-    const search::Options options{.effort = effort_for(subject),
+    const search::Options options{.effort = search::Effort::quick,
                                   .effort_scale = 0.5,
                                   .threads = 1,
                                   .seed = index % kAblationSeeds,
@@ -99,10 +81,10 @@ std::vector<Trial> run_trials(const std::vector<std::filesystem::path>& files, H
 
 // Each trial is paired with the whole search's of the same file and seed.
 void measure_heuristic(benchmark::State& state, Heuristic heuristic) {
-  static std::map<std::pair<std::vector<std::filesystem::path>, search::Effort>, std::vector<Trial>> controls;
+  static std::map<std::vector<std::filesystem::path>, std::vector<Trial>> controls;
   const auto files = files_for(heuristic);
   if (files.empty()) return state.SkipWithError("its maps are not at hand");
-  auto& with = controls[{files, effort_for(heuristic)}];
+  auto& with = controls[files];
   if (with.empty()) with = run_trials(files, heuristic, Heuristic::none);
   const auto without = run_trials(files, heuristic, heuristic);
   double pairs = 0, sum = 0, squares = 0, work = 0;

@@ -12,15 +12,12 @@ enum class Heuristic : std::uint8_t {
   polish,
   wide_corridor,
   narrow_corridor,
-  loose_corridor,
-  long_corridor,
   fine_corridor,
   variations_corridor,
   // The rest of the beam's.
   visit_counts,
   pessimistic_estimate,
   last_polish,
-  restarts,
   // Exploration's.
   deep_cells,
   new_footing,

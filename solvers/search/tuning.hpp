@@ -106,10 +106,6 @@ struct RefinementTuning {
   // What pays changes as the run improves, so gain and work both fade.
   double gain_memory = 0.7;
   double work_memory = 0.85;
-  // More would feed more threads, but only one of them can be kept.
-  std::size_t restarts_at_once = 2;
-  // The share of the work that is kept from restarts, for the last digits of the best run.
-  double last_share = 0.2;
   // The share of corridors kept for the variant that found the run; the rest draw lots. What leads a beam
   // from the start is often not what improves its run.
   double own_variant_share = 0.3;
@@ -128,11 +124,8 @@ struct CorridorTuning {
   // The gains left are fractions of a frame, and a fine tool's are smaller again by `fine_scale`.
   double tolerance = 0.2;
   double fine_scale = 0.1;
-  // A loose corridor looks for what lies further off.
   Spread diversity{0.5, 1.1};
-  Spread loose_diversity{0.7, 1.5};
   Spread radius{1, 3.5};
-  double loose_radius = 2;
   // A run that gains whole frames needs the later controls sooner; see Pass::head_start.
   double head_start_chance = 0.35;
   // Most corridors cover the whole run, since an early gain is carried all the way.

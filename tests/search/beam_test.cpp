@@ -123,25 +123,6 @@ TEST_CASE("the instinct crosses open ground within 1% of the best, in one replay
   CHECK(meter.frames() == run.controls.size());
 }
 
-TEST_CASE("a corridor that departs keeps its reference's start, and then finds its own way near it") {
-  const auto straying = [](double pull) {
-    int total = 0;
-    for (std::uint64_t seed = 0; seed < 10; ++seed) {
-      const TollRoad road{seed, 100};
-      const auto reference = one_pass(road, {.width = 50}).controls;
-      const Pass pass{.width = 4, .hold = 3, .first_frame = 16, .pull = pull, .departs = true};
-      const auto restart = one_pass(road, pass, reference).controls;
-      REQUIRE(restart.size() == reference.size());
-      CHECK(restart != reference);
-      CHECK(std::equal(reference.begin(), reference.begin() + 16, restart.begin()));
-      for (int frame = 0, apart = 0; frame < road.length; ++frame)
-        total += std::abs(apart += restart[frame] - reference[frame]);
-    }
-    return total;
-  };
-  CHECK(2 * straying(100) < straying(0));
-}
-
 TEST_CASE("a corridor whose reference has a head start drops the frames that the reference wastes") {
   using goldsrc::Control;
   const goldsrc::HalfLife model(goldsrc::load_scenario(test::project_path("scenarios/routes/flat.toml")));
@@ -182,7 +163,8 @@ TEST_CASE("a thorough search goes on finishing only while that gains") {
     return 1.3 * share;
   };
   CHECK(work_in_budgets({1, 8}) < 1.05);
-  const double on_a_long_road = work_in_budgets({1, 2000});
+  // A road on which the first finish still gains.
+  const double on_a_long_road = work_in_budgets({3, 3000});
   CHECK(on_a_long_road > 1.15);
   CHECK(on_a_long_road < 1.4);
 }

@@ -27,8 +27,6 @@ struct Pass {
   int first_frame = 0;
   double radius = 0;
   double pull = 0;
-  // Whether the reference's own controls are left untried. The result is then another run, and may be worse.
-  bool departs = false;
   // Unless 0, each state tries this many variations of the reference's controls in place of the model's own.
   int variations = 0;
   // Unless 0, the corridor has a BiasCorrection of this softness, in units of Pace::cost_unit.
@@ -39,7 +37,7 @@ struct Pass {
 };
 
 // One beam search from start to finish. Given the controls of a finished run as a reference, it searches a
-// corridor around that run and, unless it departs or gives it a head start, returns nothing worse.
+// corridor around that run and, unless it gives it a head start, returns nothing worse.
 template <Model M>
 class Beam {
  public:
@@ -93,7 +91,7 @@ class Beam {
 
   int last_frame() const {
     const bool is_decided = pace_.is_race && best_.finished;
-    const bool is_open = reference_.empty() || pass_.departs || pass_.head_start > 0;
+    const bool is_open = reference_.empty() || pass_.head_start > 0;
     return is_decided ? 0 : is_open ? pace_.max_frames : static_cast<int>(reference_.size());
   }
 
@@ -133,8 +131,8 @@ class Beam {
   bool has_reference() const { return front_.frame < std::ssize(reference_); }
 
   void add_corridor(LayerTask<Control>& task) const {
-    if (!pass_.departs) task.guide_controls = stretch(reference_, front_.frame, task.frames);
-    task.variations = pass_.departs ? 0 : pass_.variations;
+    task.guide_controls = stretch(reference_, front_.frame, task.frames);
+    task.variations = pass_.variations;
     task.seed = pass_.seed + front_.layer;
     task.radius = static_cast<float>(pass_.radius);
     task.pull = static_cast<float>(pass_.pull * pace_.cost_unit);

@@ -39,7 +39,6 @@ class Optimiser {
         meter_(options, budget_.work * (1 + (refines_ ? kTuning.finish_share * budget_.finishes : 0))),
         random_(options.seed),
         variants_(variants_of(model)),
-        tools_(toolkit_for(pace_)),
         best_(one_at_a_time(brief_.approves)) {
     if (options.checkpoint != nullptr) meter_.keep_journal(journal_name(model, options, brief_.known.size()));
   }
@@ -250,8 +249,7 @@ class Optimiser {
     Refiner<M> refiner(variants_, meter_, Random(random_.bits()), tools_);
     refiner.after_each_turn([this] { announce(); });
     double cost_before = best_.run().cost;
-    refiner.refine_with_restarts(best_, variant_, std::max(left(), budget_.work * kTuning.least_winner_share),
-                                 turn());
+    refiner.refine(best_, variant_, std::max(left(), budget_.work * kTuning.least_winner_share), turn());
     for (int count = 0; count < budget_.finishes && meter_.uses(Heuristic::last_polish); ++count) {
       if (cost_before - best_.run().cost <= Refiner<M>::kLeastGain * pace_.cost_unit) return;
       cost_before = best_.run().cost;
@@ -266,7 +264,7 @@ class Optimiser {
   Meter meter_;
   Random random_;
   std::vector<M> variants_;
-  Toolkit tools_;
+  Toolkit tools_ = kToolkit;
   Incumbent<Control> best_;
   double announced_cost_ = kNoCost;
   // The variant that found the best run.

@@ -22,29 +22,17 @@ struct Tool {
   double gain = 0;
   double work = 0;
 
-  bool is_loose() const { return pull < 1; }
   // The shortest holds find the last digits, so they must tell smaller differences apart.
-  bool is_fine() const { return !is_loose() && hold_tenths <= 2; }
+  bool is_fine() const { return hold_tenths <= 2; }
   // Whether it makes only small changes.
-  bool is_delicate() const {
-    return hold_tenths == 0 || (!is_loose() && (hold_tenths <= 4 || variations > 0));
-  }
+  bool is_delicate() const { return hold_tenths <= 4 || variations > 0; }
 };
 
 // Polish, and then the corridors.
-using Toolkit = std::array<Tool, 7>;
+using Toolkit = std::array<Tool, 5>;
 
-// A strong pull mostly pays best, since the reference knows the hard places better than the estimate does.
-// The loose corridors find what lies further off.
-inline Toolkit toolkit_for(const Pace& pace) {
-  return {{{0},
-           {8, 32},
-           {4, 32},
-           {6, 0.5},
-           pace.controls_steer ? Tool{12, 32} : Tool{2, 0.5},
-           {2, 32},
-           {6, 16, 2}}};
-}
+// A strong pull pays best, since the reference knows the hard places better than the estimate does.
+inline constexpr Toolkit kToolkit{{{0}, {8, 32}, {4, 32}, {2, 32}, {6, 16, 2}}};
 
 // Improves finished runs by polishing and by searching in corridors, giving most work to whichever has lately
 // paid.
@@ -56,9 +44,7 @@ class Refiner {
   // In cost units: a spell of refinement that gains no more than this has run dry.
   static constexpr double kLeastGain = 0.02;
 
-  Refiner(const std::vector<M>& variants, Meter& meter, Random random)
-      : Refiner(variants, meter, random, toolkit_for(variants[0].pace())) {}
-  Refiner(const std::vector<M>& variants, Meter& meter, Random random, const Toolkit& tools)
+  Refiner(const std::vector<M>& variants, Meter& meter, Random random, const Toolkit& tools = kToolkit)
       : variants_(variants), pace_(variants[0].pace()), meter_(meter), random_(random), tools_(tools) {}
 
   const Toolkit& tools() const { return tools_; }
@@ -68,16 +54,6 @@ class Refiner {
   void refine(Incumbent<Control>& best, std::size_t variant, double work, double turn) {
     const Allowance allowance{variant, meter_.spent() + work, turn};
     while (has_time(allowance)) take_turn(best, allowance);
-  }
-
-  // The same, but whenever the run stops improving, a restart from it is refined in its place. A raw restart
-  // is nearly always behind a polished run, so a corridor alone would never take it.
-  void refine_with_restarts(Incumbent<Control>& best, std::size_t variant, double work, double turn) {
-    const double end = meter_.spent() + work;
-    const Allowance allowance{variant, end - work * kTuning.last_share, turn};
-    refine_while_it_pays(best, best, allowance);
-    while (has_time(allowance) && meter_.uses(Heuristic::restarts)) take_restarts(best, allowance);
-    refine(best, variant, end - meter_.spent(), turn);
   }
 
   // Like `refine`, with the delicate tools alone. They start level, since the coarse ones' rare large gains
@@ -90,8 +66,6 @@ class Refiner {
 
  private:
   static constexpr const RefinementTuning& kTuning = kRefinementTuning;
-  // The last corridor has only variations of its reference, and so cannot leave it.
-  static constexpr int kDepartingCorridors = std::tuple_size_v<Toolkit> - 2;
 
   struct Allowance {
     std::size_t variant = 0;
@@ -111,46 +85,6 @@ class Refiner {
     return std::min(allowance.turn, allowance.end - meter_.spent());
   }
 
-  // Goes on while the run gains enough to matter, and to catch up with the best in two more rounds: at a
-  // gain g a round and a deficit d, while g > d / 2.
-  void refine_while_it_pays(Incumbent<Control>& run, const Incumbent<Control>& best,
-                            const Allowance& allowance) {
-    for (double before = kNoCost; has_time(allowance);) {
-      const double cost = run.run().cost;
-      if (before - cost <= std::max(kLeastGain * pace_.cost_unit, (cost - best.run().cost) / 2)) return;
-      before = cost;
-      for (std::size_t turn = 0; turn < tools_.size() && has_time(allowance); ++turn)
-        take_turn(run, allowance);
-    }
-  }
-
-  void take_restarts(Incumbent<Control>& best, const Allowance& allowance) {
-    std::vector<Incumbent<Control>> restarts(kTuning.restarts_at_once, best.blank());
-    std::vector<Toolkit> toolkits(kTuning.restarts_at_once, tools_);
-    const std::uint64_t seed = random_.bits();
-    const Allowance each{
-        allowance.variant,
-        std::max(allowance.turn, (allowance.end - meter_.spent()) / kTuning.restarts_at_once),
-        allowance.turn};
-    const double bytes =
-        beam_bytes<M>(allowance.turn * pace_.hold / (tools_[1].state_work * best.run().controls.size()));
-    meter_.side_by_side(kTuning.restarts_at_once, bytes, [&](std::size_t index, Meter& meter) {
-      Refiner own(variants_, meter, Random(seed, index), toolkits[index]);
-      own.take_restart(restarts[index], best, each);
-      toolkits[index] = own.tools_;
-    });
-    tools_ = toolkits[0];
-    for (const auto& restart : restarts) best.offer(restart.run());
-    if (after_turn_) after_turn_();
-  }
-
-  void take_restart(Incumbent<Control>& restart, const Incumbent<Control>& best, const Allowance& allowance) {
-    if (Tool& tool = tools_[1 + random_.below(kDepartingCorridors)]; is_in_use(tool))
-      restart.offer(search_corridor(best.run(), tool, allowance, true));
-    if (restart.run().finished) refine_while_it_pays(restart, best, allowance);
-    meter_.spend(kTuning.turn_work, 0);
-  }
-
   void take_turn(Incumbent<Control>& best, const Allowance& allowance) {
     const auto gain_rate = [&](const Tool& tool) {
       if ((allowance.is_delicate && !tool.is_delicate()) || !is_in_use(tool)) return -1.0;
@@ -163,7 +97,7 @@ class Refiner {
     if (tool.hold_tenths == 0) {
       polish(best, allowance);
     } else {
-      best.offer(search_corridor(best.run(), tool, allowance, false));
+      best.offer(search_corridor(best.run(), tool, allowance));
     }
     meter_.note_cost(best.run().cost);
     if (after_turn_) after_turn_();
@@ -202,29 +136,28 @@ class Refiner {
               .cell_size = tool.variations > 0 ? kCorridor.variations_cell_size : kCorridor.cell_size,
               .tolerance = kCorridor.tolerance * scale,
               .variations = tool.variations};
-    pass.diversity = (tool.is_loose() ? kCorridor.loose_diversity : kCorridor.diversity).draw(random_);
+    pass.diversity = kCorridor.diversity.draw(random_);
     pass.seed = random_.bits();
     if (pace_.is_race && random_.chance(kCorridor.head_start_chance))
       pass.head_start = 1 + random_.below(std::max(1, pace_.hold / 5));
     const double whole =
         pass.head_start > 0 ? kCorridor.whole_run_chance_with_head_start : kCorridor.whole_run_chance;
     pass.first_frame = random_.chance(whole) ? 0 : random_.below(length) * 3 / 4;
-    pass.radius = kCorridor.radius.draw(random_) * (tool.is_loose() ? kCorridor.loose_radius : 1);
+    pass.radius = kCorridor.radius.draw(random_);
     pass.pull = tool.pull / (1 << random_.below(kCorridor.pull_halvings));
     if (random_.chance(kCorridor.correction_chance))
       pass.tilt_softness = kCorridor.softness * scale / (1 << random_.below(kCorridor.softness_halvings));
     return pass;
   }
 
-  Attempt<Control> search_corridor(const Attempt<Control>& reference, Tool& tool, const Allowance& allowance,
-                                   bool departs) {
+  Attempt<Control> search_corridor(const Attempt<Control>& reference, Tool& tool,
+                                   const Allowance& allowance) {
     const int length = static_cast<int>(reference.controls.size());
     const double work = next_share(allowance);
     const std::size_t variant = random_.chance(kTuning.own_variant_share)
                                     ? allowance.variant
                                     : random_.below(static_cast<int>(variants_.size()));
     Pass pass = draw_corridor(tool, length);
-    pass.departs = departs;
     pass.work_limit = kBeamTuning.overrun * work;
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(
