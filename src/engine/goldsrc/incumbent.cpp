@@ -117,6 +117,8 @@ void Incumbent::announce(const Entry& run) {
 Route Incumbent::finish(Route route) {
   offer(route.commands);
   if (!has_run()) return route;
+  // A stop leaves no time to widen the fastest run's margins, and must not take back what has been written.
+  if (route.stopped_early && !checks_.are_required) runs_.resize(1);
   const Entry* passing = first_to_pass();
   route.commands = commands_to_write(passing != nullptr ? *passing : runs_.front());
   route.notes.clear();

@@ -187,9 +187,10 @@ class LegByLeg {
       const search::Options options = options_for(index, legs.size());
       const auto join = [&](const Route& better) { offer_joined(better.commands, later); };
       const auto best = LegSearch(part, options, route_, join).run(commands_of(leg.frames), legs.size() == 1);
-      if (best.empty()) return warn_of_lost_gain(commands_.size() + leg.frames.size() + later.size(), index);
+      if (best.empty()) break;
       play(best);
     }
+    warn_of_lost_gain();
   }
 
  private:
@@ -198,19 +199,19 @@ class LegByLeg {
     std::vector<Command> whole = commands_;
     whole.insert(whole.end(), leg.begin(), leg.end());
     for (const Frame& frame : later) whole.push_back(frame.command);
+    fewest_frames_ = std::min(fewest_frames_, whole.size());
     best_.offer(whole);
   }
 
-  void warn_of_lost_gain(std::size_t hoped_frames, std::size_t legs_done) {
+  void warn_of_lost_gain() {
     const std::size_t frames = best_.fastest().size();
-    if (!route_.stopped_early || hoped_frames >= frames) return;
-    route_.warnings.push_back(
-        fmt::format("{} frames gained before leg {} are not in the script, since no way on from them was "
-                    "found before the "
-                    "stop; {}",
-                    frames - hoped_frames, legs_done + 1,
-                    options_.checkpoint != nullptr ? "the same command goes on from them"
-                                                   : "--checkpoint keeps such gains"));
+    if (!route_.stopped_early || fewest_frames_ >= frames) return;
+    route_.warnings.push_back(fmt::format(
+        "{} frames gained on the first legs are not in the script, since no way on that keeps them was found "
+        "before the stop; {}",
+        frames - fewest_frames_,
+        options_.checkpoint != nullptr ? "the same command goes on from them"
+                                       : "--checkpoint keeps such gains"));
   }
 
   // A leg's time would mean nothing to the caller.
@@ -240,6 +241,8 @@ class LegByLeg {
   SimState state_;
   Progress progress_;
   std::vector<Command> commands_;
+  // Of any run that was joined, whether or not it arrives.
+  std::size_t fewest_frames_ = SIZE_MAX;
 };
 
 }  // namespace
