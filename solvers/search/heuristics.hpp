@@ -21,6 +21,8 @@ enum class Heuristic : std::uint8_t {
   // Exploration's.
   deep_cells,
   new_footing,
+  recent_surfaces,
+  near_misses,
   other_ways,
   run_ups,
   handicap,

@@ -3,9 +3,11 @@
 #include <map>
 #include <optional>
 
-#include "search/explore/cell_states.hpp"
+#include "search/explore/cell_ranking.hpp"
 #include "search/explore/expansion.hpp"
 #include "search/explore/forgotten_cells.hpp"
+#include "search/explore/frontier.hpp"
+#include "search/explore/surfaces.hpp"
 #include "search/meter.hpp"
 #include "search/sharing.hpp"
 
@@ -27,23 +29,11 @@ class Archive {
     const Foothold<M> start{model.start(), model.site(model.start())};
     start_ = atlas_.add(start.site);
     atlas_.update_depths(start_);
-    keep(start_, start);
+    keep(start_, start, start.site.cell);
   }
 
   // Takes in a run from elsewhere, as far as it gets.
-  void follow(std::span<const Move> moves) {
-    Task task{start_, {model_.start(), model_.site(model_.start())}};
-    for (const Move& move : moves) {
-      Trial<typename M::State, Move> trial{task.from.state, move};
-      trial.outcome = model_.perform(trial.state, move);
-      Arrival<M> arrival = arrival_of(model_, atlas_, task.from, task.node, trial);
-      if (arrival.outcome.status == Status::dead) return;
-      Foothold<M> next{arrival.state, arrival.site(), {task.from.trail, move}};
-      take(task, arrival);
-      if (arrival.has_finished()) return;
-      task = {atlas_.find(next.site.cell), std::move(next)};
-    }
-  }
+  void follow(std::span<const Move> moves) { follow({model_.start(), model_.site(model_.start())}, moves); }
 
   void expand_round() {
     if (bytes_held() > budget_) make_room();
@@ -57,12 +47,15 @@ class Archive {
     std::uint64_t frames = 0;
     for (Task& task : tasks_) {
       frames += task.frames;
-      for (Arrival<M>& arrival : task.arrivals) take(task, arrival);
+      for (Arrival<M>& arrival : task.arrivals) take(task.from, arrival);
+      for (const Aim& aim : task.sightings)
+        frontier_.sight(task.from.site, cells_[task.node].surface, aim, random_);
       // Or else the deep cells would never be the least visited, whatever was new in them.
       if (task.is_least_visited)
         visit(task.node, task.sees_new_footing ? kTuning.frontier_visit : kTuning.inland_visit);
     }
     meter_.spend(static_cast<double>(frames + tasks_.size() * kTuning.moves_per_cell), frames);
+    if (meter_.uses(Heuristic::near_misses)) practise();
   }
 
   // Between rounds. The atlas is not part of it.
@@ -76,6 +69,7 @@ class Archive {
     pack(bytes, passes_);
     pack(bytes, layers_);
     pack(bytes, layers_in_stage_);
+    frontier_.pack_into(bytes);
     pack_cells(bytes, cells_);
   }
 
@@ -89,12 +83,14 @@ class Archive {
     unpack_into(bytes, passes_);
     unpack_into(bytes, layers_);
     unpack_into(bytes, layers_in_stage_);
+    frontier_.unpack_from(bytes);
     cells_ = unpack_cells(model_, bytes);
+    list_surfaces();
     best_ = std::move(best);
   }
 
   const Itinerary<Move>& best() const { return best_; }
-  std::size_t cell_bytes() const { return counts_.bytes; }
+  std::size_t cell_bytes() const { return counts_.bytes + 2 * frontier_.bytes_held(); }
   // The atlas's nodes, with those that were forgotten and have not been found again.
   int cells_found() const { return atlas_.size() + counts_.forgotten; }
   // The cells that are not sparse, in the layer that has most.
@@ -105,44 +101,13 @@ class Archive {
   }
   float to_go() const { return atlas_.node(start_).to_go; }
 
-  // A state of each cell, the furthest along first: far from the start by the way, and near the goal as the
-  // crow flies. The second counts double, so that a mere detour is no progress.
   std::vector<const Foothold<M>*> furthest_first() {
     atlas_.update_depths(start_);
-    std::vector<std::tuple<int, bool, float, int>> order;
-    for (int node = 0; node < std::ssize(cells_); ++node) {
-      if (cells_[node].states.empty()) continue;
-      const Foothold<M>& first = cells_[node].states[0];
-      order.emplace_back(-first.site.stage, first.site.is_sparse,
-                         2 * model_.seconds_away(first.state) - atlas_.node(node).depth, node);
-    }
-    std::sort(order.begin(), order.end());
-    std::vector<const Foothold<M>*> states;
-    states.reserve(order.size());
-    for (const auto& entry : order) {
-      const auto& kept = cells_[std::get<3>(entry)].states;
-      states.push_back(&*std::min_element(
-          kept.begin(), kept.end(), [](const auto& a, const auto& b) { return a.site.time < b.site.time; }));
-    }
-    return states;
+    return furthest_states(model_, atlas_, cells_);
   }
 
-  // Free states near where the clock was started, for a later search to start it from.
   std::vector<std::vector<Move>> run_ups(std::size_t most) {
-    std::vector<std::pair<double, const Foothold<M>*>> found;
-    for (const Cell& cell : cells_) {
-      for (const Foothold<M>& state : cell.states) {
-        const double distance = state.site.is_free ? distance_to_pass(state.site) : INFINITY;
-        if (distance < kTuning.run_up)
-          found.emplace_back(distance - state.site.speed + random_.uniform(0, 200), &state);
-      }
-    }
-    std::stable_sort(found.begin(), found.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
-    std::vector<std::vector<Move>> paths;
-    for (std::size_t index = 0; index < std::min(most, found.size()); ++index)
-      paths.push_back(found[index].second->trail.moves());
-    return paths;
+    return run_ups_among(cells_, most, random_, [&](const Site& site) { return distance_to_pass(site); });
   }
 
  private:
@@ -165,6 +130,7 @@ class Archive {
     // Of the cells: as last measured, and the most that can have come since.
     std::size_t bytes = 0;
     int forgotten = 0;
+    std::size_t round_size = kTuning.cells_per_round[0];
   };
 
   struct Task {
@@ -172,6 +138,7 @@ class Archive {
     Foothold<M> from;
     Trials<M> trials;
     std::vector<Arrival<M>> arrivals;
+    std::vector<Aim> sightings;
     std::uint64_t frames = 0;
     bool sees_new_footing = false;
     bool is_least_visited = false;
@@ -203,37 +170,24 @@ class Archive {
   }
 
   double bytes_held() const {
-    return static_cast<double>(atlas_.bytes_held() + counts_.bytes + 2 * sizeof(Turn) * queue_.size() +
+    return static_cast<double>(atlas_.bytes_held() + frontier_.bytes_held() + counts_.bytes +
+                               2 * sizeof(Turn) * queue_.size() +
                                sizeof(std::uint64_t) * forgotten_.words.size());
   }
 
-  // Those nearest the fastest way; or, while there is none, the deepest and the least visited in turn.
+  // Those nearest the fastest way, if there is one.
   std::vector<int> most_promising() {
     survey();
-    if (best_.finished) {
-      atlas_.update_costs_to_go();
-      return atlas_.nodes_by_detour();
-    }
-    std::vector<int> unvisited = deepest_;
-    std::ranges::stable_sort(unvisited, {}, [&](int node) { return cells_[node].visits; });
-    std::vector<bool> is_listed(cells_.size());
-    std::vector<int> order;
-    const auto list = [&](int node) {
-      if (!is_listed[node]) order.push_back(node);
-      is_listed[node] = true;
-    };
-    for (std::size_t rank = 0; rank < deepest_.size(); ++rank) {
-      list(deepest_[rank]);
-      list(unvisited[rank]);
-    }
-    for (int node = std::ssize(cells_) - 1; node > Atlas::kGoal; --node) list(node);
-    return order;
+    if (!best_.finished) return deep_and_unvisited(cells_, deepest_);
+    atlas_.update_costs_to_go();
+    return atlas_.nodes_by_detour();
   }
 
   // First the less promising cells lose most of their states; then the least promising are forgotten.
   void make_room() {
     counts_.bytes = bytes_of(model_, cells_);
     if (bytes_held() < kExploreMemory.full * budget_) return;
+    frontier_.thin(kExploreMemory.jumps * budget_);
     const std::vector<int> order = most_promising();
     double whole_bytes = 0;
     for (const int node : order) {
@@ -262,7 +216,13 @@ class Archive {
     }
     cells_.resize(atlas_.size());
     counts_.bytes = bytes_of(model_, cells_);
+    list_surfaces();
     survey();
+  }
+
+  void list_surfaces() {
+    surfaces_ = {};
+    for (int node = 0; node < std::ssize(cells_); ++node) surfaces_.add(cells_[node].surface, node);
   }
 
   std::optional<int> least_visited() {
@@ -275,17 +235,28 @@ class Archive {
     return std::nullopt;
   }
 
+  // Nothing if the least visited cell is to have its turn.
+  std::optional<int> promising_node() {
+    if (best_.finished) return std::nullopt;
+    if (random_.chance(kTuning.recent_share) && meter_.uses(Heuristic::recent_surfaces)) {
+      if (const auto node = surfaces_.draw(random_); node && !is_left_behind(*node)) return node;
+    }
+    if (random_.chance(kTuning.deep_share) && meter_.uses(Heuristic::deep_cells)) return deep_node();
+    return std::nullopt;
+  }
+
+  int deep_node() { return deepest_[favouring_first(deepest_.size(), random_)]; }
+
   void choose_cells() {
-    tasks_.resize(kTuning.cells_per_round);
+    tasks_.resize(counts_.round_size);
+    counts_.round_size = std::min(tasks_.size() + kTuning.cells_per_session, kTuning.cells_per_round[1]);
     for (Task& task : tasks_) {
-      const bool goes_deep =
-          !best_.finished && random_.chance(kTuning.deep_share) && meter_.uses(Heuristic::deep_cells);
-      const auto least = goes_deep ? std::nullopt : least_visited();
-      task.node = least ? *least : deepest_[favouring_first(deepest_.size(), random_)];
+      const auto promising = promising_node();
+      const auto least = promising ? std::nullopt : least_visited();
+      task.node = promising ? *promising : least ? *least : deep_node();
       task.is_least_visited = least.has_value();
       Cell& cell = cells_[task.node];
-      task.from =
-          cell.states[cell.fresh >= 0 ? cell.fresh : random_.below(static_cast<int>(cell.states.size()))];
+      task.from = cell.fresh >= 0 ? cell.states[cell.fresh] : cell.any_state(random_);
       cell.fresh = -1;
     }
   }
@@ -302,6 +273,10 @@ class Archive {
                               }) -
         aims.begin();
     task.sees_new_footing = unreached > 0;
+    task.sightings.clear();
+    std::ranges::copy_if(aims, std::back_inserter(task.sightings), [&](const Aim& aim) {
+      return aim.surface != 0 && !frontier_.is_reached(aim.surface);
+    });
     task.trials.clear();
     for (int count = 0; count < kTuning.moves_per_cell; ++count) {
       const Aim& aim = aims[random.below(
@@ -321,48 +296,61 @@ class Archive {
     }
   }
 
-  void take(const Task& task, Arrival<M>& arrival) {
+  void practise() {
+    const int stage = passes_.empty() ? 0 : passes_.rbegin()->first + 1;
+    const std::size_t sessions = tasks_.size() / kTuning.cells_per_session / (best_.finished ? 2 : 1);
+    for (const Landing<M>& landing :
+         frontier_.practise(model_, {atlas_, cells_}, stage, sessions, meter_, random_))
+      follow(landing.from, landing.moves);
+  }
+
+  void follow(Foothold<M> from, std::span<const Move> moves) {
+    for (const Move& move : moves) {
+      Trial<typename M::State, Move> trial{from.state, move};
+      trial.outcome = model_.perform(trial.state, move);
+      Arrival<M> arrival = arrival_of(model_, atlas_, from, atlas_.find(from.site.cell), trial);
+      if (arrival.outcome.status == Status::dead) return;
+      Foothold<M> next{arrival.state, arrival.site(), {from.trail, move}};
+      take(from, arrival);
+      if (arrival.has_finished()) return;
+      from = std::move(next);
+    }
+  }
+
+  void take(const Foothold<M>& from, Arrival<M>& arrival) {
     const int node = arrival.is_news ? atlas_.record(arrival.sighting) : arrival.node;
     if (arrival.has_finished()) {
       if (best_.finished && arrival.outcome.cost >= best_.cost) return;
-      best_ = {Trail(task.from.trail, arrival.move).moves(), true, arrival.outcome.cost};
+      best_ = {Trail(from.trail, arrival.move).moves(), true, arrival.outcome.cost};
       return;
     }
-    if (arrival.site().stage > task.from.site.stage)
-      passes_.try_emplace(task.from.site.stage, arrival.site().position);
+    if (arrival.site().stage > from.site.stage) passes_.try_emplace(from.site.stage, arrival.site().position);
     cells_.resize(atlas_.size());
-    if (place_for(cells_[node], arrival.site()) >= 0)
-      keep(node, {std::move(arrival.state), arrival.site(), {task.from.trail, arrival.move}});
+    if (cells_[node].place_for(arrival.site()) >= 0)
+      keep(node, {std::move(arrival.state), arrival.site(), {from.trail, arrival.move}}, from.site.cell);
   }
 
-  // The index that the state would take in the cell, or -1. The fastest of a manner may be doomed, so now and
-  // then a slower one that came sooner, or any at all, takes its place.
-  int place_for(const Cell& cell, const Site& site) const {
-    const auto& states = cell.states;
-    const int count = static_cast<int>(states.size());
-    const auto lot = scramble(std::bit_cast<std::uint32_t>(site.speed) + site.manner);
-    const auto twin = std::find_if(states.begin(), states.end(), [&](const Foothold<M>& other) {
-      return other.site.manner == site.manner;
-    });
-    if (twin != states.end()) {
-      const bool is_sooner = site.time < twin->site.time && site.speed > 0.9F * twin->site.speed;
-      return site.speed > twin->site.speed || (lot % 4 == 0 && is_sooner) || lot % 64 == 0
-                 ? static_cast<int>(twin - states.begin())
-                 : -1;
-    }
-    if (states.size() < kTuning.states_per_cell) return count;
-    return site.speed > cell.top_speed || lot % 4 == 0 ? static_cast<int>((lot >> 8U) % count) : -1;
+  void note_surface(int node, std::uint64_t surface) {
+    cells_[node].surface = surface;
+    surfaces_.add(surface, node);
+    if (surface == 0 || frontier_.is_reached(surface)) return;
+    frontier_.reach(surface);
+    counts_.round_size = kTuning.cells_per_round[0];
   }
 
-  void keep(int node, Foothold<M> state) {
+  void keep(int node, Foothold<M> state, std::uint64_t from) {
     cells_.resize(atlas_.size());
     Cell& cell = cells_[node];
-    const int index = place_for(cell, state.site);
+    const int index = cell.place_for(state.site);
     const bool is_first = cell.states.empty();
+    if (is_first) {
+      cell.came_from.fill(from);
+      note_surface(node, model_.surface(state.state));
+    }
     if (is_first && forgotten_.has(state.site.cell)) {
       // It goes to the back of the queue, and no speed is new to it.
       --counts_.forgotten;
-      cell.top_speed = INFINITY;
+      cell.top_speed = cell.top_reserve = INFINITY;
       visit(node, (queue_.empty() ? 0 : queue_.front().visits) + 4 * kTuning.inland_visit);
     } else if (is_first) {
       places_[state.site.layer] += state.site.is_sparse ? 0 : 1;
@@ -372,8 +360,11 @@ class Archive {
                            : layers_[state.site.layer];
       cell.visits = std::floor(static_cast<float>(rank) / 4);
     }
-    if ((is_first && cell.top_speed == 0) || state.site.speed > cell.top_speed * kTuning.new_speed) {
-      cell.top_speed = state.site.speed;
+    if ((is_first && cell.top_speed == 0) || state.site.speed > cell.top_speed * kTuning.new_speed ||
+        state.site.reserve > cell.top_reserve) {
+      cell.top_speed = std::max(cell.top_speed, state.site.speed);
+      cell.top_reserve = std::max(cell.top_reserve, state.site.reserve);
+      cell.came_from[1] = from;
       cell.fresh = index;
       visit(node, is_first ? 0 : -cell.visits);
     }
@@ -402,6 +393,8 @@ class Archive {
   std::vector<Cell> cells_;
   Counts counts_;
   ForgottenCells forgotten_;
+  Surfaces surfaces_;
+  Frontier<M> frontier_;
   std::map<std::uint32_t, std::size_t> places_;
   // A heap.
   std::vector<Turn> queue_;

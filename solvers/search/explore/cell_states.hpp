@@ -5,17 +5,52 @@
 
 #include "search/explore/packing.hpp"
 #include "search/explore/trails.hpp"
+#include "search/explore/tuning.hpp"
 
 namespace strafeopt::search {
 
-// What the archive keeps for one of the atlas's nodes.
-template <ExplorableModel M>
-struct ArchiveCell {
-  std::vector<Foothold<M>> states;
+// All that the archive knows of one of the atlas's nodes, but for its states.
+struct CellMarks {
   float visits = 0;
   float top_speed = 0;
+  float top_reserve = 0;
   // The state that has come since the last visit and most deserves the next, or -1.
   int fresh = -1;
+  // The cells from which it was first reached, and at its top speed.
+  std::array<std::uint64_t, 2> came_from{};
+  std::uint64_t surface = 0;
+};
+
+template <ExplorableModel M>
+struct ArchiveCell : CellMarks {
+  std::vector<Foothold<M>> states;
+
+  // The index that a state would take, or -1. The fastest of a manner may be doomed, so now and then a slower
+  // one that came sooner, or any at all, takes its place.
+  int place_for(const Site& site) const {
+    const int count = static_cast<int>(states.size());
+    const auto lot = scramble(std::bit_cast<std::uint32_t>(site.speed) + site.manner);
+    const auto twin =
+        std::ranges::find(states, site.manner, [](const Foothold<M>& other) { return other.site.manner; });
+    if (twin != states.end()) {
+      const bool is_sooner = site.time < twin->site.time && site.speed > 0.9F * twin->site.speed;
+      return site.speed > twin->site.speed || (lot % 4 == 0 && is_sooner) || lot % 64 == 0
+                 ? static_cast<int>(twin - states.begin())
+                 : -1;
+    }
+    if (states.size() < ArchiveTuning{}.states_per_cell) return count;
+    const auto rival = static_cast<int>((lot >> 8U) % count);
+    if (site.reserve != states[rival].site.reserve)
+      return site.reserve > states[rival].site.reserve ? rival : -1;
+    return site.speed > top_speed || lot % 4 == 0 ? rival : -1;
+  }
+
+  // Of two, the one with more in reserve.
+  const Foothold<M>& any_state(Random& random) const {
+    const auto& one = states[random.below(static_cast<int>(states.size()))];
+    const auto& other = states[random.below(static_cast<int>(states.size()))];
+    return other.site.reserve > one.site.reserve ? other : one;
+  }
 
   // Leaves the fastest, and the slowest, which can set off in any direction.
   void thin() {
@@ -49,10 +84,8 @@ std::size_t bytes_of(const M& model, const std::vector<ArchiveCell<M>>& cells) {
 }
 
 struct PackedCell {
-  std::uint32_t states = 0;
-  float visits = 0;
-  float top_speed = 0;
-  int fresh = -1;
+  std::uint64_t states = 0;
+  CellMarks marks;
 };
 
 // A state holds pointers, so only the tree of moves that led to the states is kept.
@@ -62,8 +95,7 @@ void pack_cells(std::string& bytes, const std::vector<ArchiveCell<M>>& cells) {
   std::vector<PackedCell> packed;
   std::vector<std::int32_t> last_links;
   for (const ArchiveCell<M>& cell : cells) {
-    packed.push_back(
-        {static_cast<std::uint32_t>(cell.states.size()), cell.visits, cell.top_speed, cell.fresh});
+    packed.push_back({cell.states.size(), cell});
     for (const Foothold<M>& state : cell.states) last_links.push_back(links.add(state.trail));
   }
   pack(bytes, packed);
@@ -96,7 +128,7 @@ std::vector<ArchiveCell<M>> unpack_cells(const M& model, std::string_view& bytes
   auto last_link = last_links.begin();
   std::int32_t played = 0;
   for (const PackedCell& cell : packed) {
-    auto& kept = cells.emplace_back(ArchiveCell<M>{{}, cell.visits, cell.top_speed, cell.fresh}).states;
+    auto& kept = cells.emplace_back(ArchiveCell<M>{cell.marks}).states;
     for (kept.reserve(cell.states); kept.size() < cell.states; ++last_link) {
       for (; played <= *last_link; ++played) {
         Foothold<M> state = take(steps[played].before);

@@ -28,6 +28,9 @@ struct Site {
   // to be stuck.
   std::uint32_t context = 0;
   float speed = 0;
+  // What can be spent and is not soon regained, such as health. A state with more can do all that one with
+  // less can.
+  float reserve = 0;
   // In seconds: the cost so far.
   float time = 0;
   // How many of the goal's steps are done.
@@ -48,6 +51,17 @@ struct Aim {
   Vec3f onward;
   // Whether the move may be given up once it is sure to miss.
   bool is_strict = false;
+  // See ExplorableModel::surface. A teleport has a key of its own.
+  std::uint64_t surface = 0;
+};
+
+// How a move went that was aimed at a point.
+struct Approach {
+  Outcome outcome;
+  // The least distance by which it missed the point, in the lengths of a step onto it.
+  float miss = 0;
+  // Whether it went through the aim, where that is no place to stand.
+  bool has_passed = false;
 };
 
 // The fastest known way on from a cell.
@@ -88,6 +102,10 @@ concept ExplorableModel = std::copyable<typename M::State> &&
   { model.vary(move, random) } -> std::same_as<typename M::Move>;
   // Runs the move to its end. The cost is set if the run has finished, in seconds.
   { model.perform(state, move) } -> std::same_as<Outcome>;
+  // The same, watching how near it comes to an aim.
+  { model.approach(state, move, aim) } -> std::same_as<Approach>;
+  // A key that is the same for all places between which one can walk, in one layer; 0 for none.
+  { model.surface(state) } -> std::same_as<std::uint64_t>;
   // The same for many, which may be stepped side by side.
   model.perform_all(trials);
   // The seconds that the state is behind one that is well set for the course. A lead in speed is expected to

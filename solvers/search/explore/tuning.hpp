@@ -18,6 +18,8 @@ struct ExploreMemory {
   double thinned = 0.65;
   // Of the same: the most promising cells keep all their states, up to this.
   double whole_cells = 0.2;
+  // Of the same: the most that is left to the frontier's jumps.
+  double jumps = 0.1;
 
   double graph_bytes(std::size_t limit) const {
     return std::max(least_graph_bytes, graph_share * static_cast<double>(limit));
@@ -29,12 +31,16 @@ inline constexpr ExploreMemory kExploreMemory{};
 struct ArchiveTuning {
   // States kept in a cell. One has to be fast in the right direction, and one rested.
   std::size_t states_per_cell = 12;
-  // A round expands so many cells side by side. More feed more threads, but react later to what is found.
-  std::size_t cells_per_round = 96;
+  // A round expands so many cells side by side. More feed more threads, but react later to what is found. So
+  // a round is small just after a new surface is reached, and grows while none is.
+  std::array<std::size_t, 2> cells_per_round{16, 96};
+  // It has a session of practice for each so many cells, and grows by as many.
+  std::size_t cells_per_session = 8;
   int moves_per_cell = 10;
-  // The share of a round that goes to the cells furthest from the start, where a course's next step usually
-  // is.
-  double deep_share = 0.4;
+  // Until a way is found: the share of a round that goes to the surfaces reached last, and the share of the
+  // rest that goes to the cells furthest from the start.
+  double recent_share = 0.5;
+  double deep_share = 0.2;
   // What a visit adds to a cell's count, when it has footing in reach that nobody has stood on and otherwise.
   float frontier_visit = 1;
   float inland_visit = 4;
@@ -42,6 +48,25 @@ struct ArchiveTuning {
   float new_speed = 1.02F;
   // Once a stage is passed, only its cells this near to where that happened are still explored.
   double run_up = 320;
+};
+
+struct FrontierTuning {
+  // The attempts in one session on a jump.
+  int tries = 24;
+  // The work of a frame outside the vector lanes.
+  double scalar_work = 2;
+  // The cells remembered from which a jump was sighted.
+  std::size_t take_offs = 12;
+  // The shares of attempts that start afresh, and of the rest that draw the last move anew.
+  double fresh_share = 0.25;
+  double redraw_share = 0.2;
+  // A jump's claim to work falls with the number sighted since, plus this.
+  float newest = 6;
+  // In units: the miss that is charged as one session, and what counts as coming nearer.
+  float near_miss = 20;
+  float least_gain = 0.5F;
+  // A line that comes no nearer in so many sessions is begun again.
+  int patience = 6;
 };
 
 // Costs are in seconds, and spans of time in the beam's slices.

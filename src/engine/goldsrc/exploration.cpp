@@ -3,6 +3,7 @@
 #include "engine/goldsrc/disturbances.hpp"
 #include "engine/goldsrc/inherited_runs.hpp"
 #include "goldsrc/entities/bystanders.hpp"
+#include "goldsrc/entities/level.hpp"
 #include "goldsrc/explore/course_model.hpp"
 #include "goldsrc/explore/escorted_model.hpp"
 #include "goldsrc/explore/obstacles.hpp"
@@ -34,6 +35,8 @@ struct Explored {
   Route route;
   // Whether the best run in the searched world fails in the true one.
   bool was_misled = false;
+  // After a miss: whether the timer never ran.
+  bool is_short_of_start = false;
 };
 
 Explored explore_as(const Scenario& scenario, const Scenario& searched, const search::Options& options,
@@ -54,7 +57,42 @@ Explored explore_as(const Scenario& scenario, const Scenario& searched, const se
     route.notes = {
         "the goal is sealed off from the start: walls shut one of them in, and no teleport leads past"};
   for (const search::Site& site : result.reached) route.explored.push_back(site.position);
-  return {route};
+  return {route, false,
+          scenario.goal.is_timed() && std::ranges::all_of(result.reached, &search::Site::is_free)};
+}
+
+// What a run presses and breaks on its way to the start button, when nothing is barred.
+std::vector<Slot> worked_on_way_to_start(Scenario scenario, search::Options options, Route& search) {
+  const EntityGoal timer = scenario.goal.entity.value_or(EntityGoal{});
+  scenario.goal = {.avoid_hurt = scenario.goal.avoid_hurt,
+                   .entity = EntityGoal{EntityGoal::Kind::press, timer.start}};
+  options.effort = search::Effort::quick;
+  options.checkpoint = nullptr;
+  const CourseModel model(scenario);
+  const auto way = search::Explorer<CourseModel>(model, options, [](const auto& /*run*/) {}).run();
+  search.simulated_frames += way.simulated_frames;
+  search.stopped_early = way.stopped_early;
+  std::vector<Slot> worked;
+  if (!way.best.finished) return worked;
+  for (const Frame& frame :
+       simulate(*scenario.world, scenario.settings, scenario.start_state(), model.commands(way.best.moves))) {
+    for (const Slot slot : {frame.events.pressed, frame.events.broken}) {
+      if (slot != kNoEntity && !timer.start.has(slot)) worked.push_back(slot);
+    }
+  }
+  return worked;
+}
+
+// A timed run presses and breaks nothing before the start, unless it cannot get there otherwise.
+Explored explore_fairly(const Scenario& scenario, Scenario searched, const search::Options& options,
+                        Incumbent& best) {
+  Explored first = explore_as(scenario, searched, options, best);
+  if (!searched.goal.entity || !first.is_short_of_start || first.route.stopped_early) return first;
+  searched.goal.entity->on_way_to_start.slots = worked_on_way_to_start(searched, options, first.route);
+  if (searched.goal.entity->on_way_to_start.slots.empty() || first.route.stopped_early) return first;
+  Explored second = explore_as(scenario, searched, options, best);
+  second.route.simulated_frames += first.route.simulated_frames;
+  return second;
 }
 
 }  // namespace
@@ -75,11 +113,17 @@ std::optional<double> arrival_score(const Scenario& scenario, std::span<const Co
 
 Route explore_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
   Scenario quieter = scenario;
-  quieter.world = with_more_bystanders(*scenario.world);
-  if (!quieter.world) return explore_as(scenario, scenario, options, best).route;
-  Explored first = explore_as(scenario, quieter, options, best);
-  if (!first.was_misled || first.route.stopped_early) return std::move(first.route);
-  Route again = explore_as(scenario, scenario, options, best).route;
+  const EntityGoal buttons = scenario.goal.entity.value_or(EntityGoal{});
+  quieter.world = with_more_bystanders(*scenario.world, buttons.start.slots, buttons.finish.slots);
+  if (!quieter.world) return explore_fairly(scenario, scenario, options, best).route;
+  Explored first = explore_fairly(scenario, quieter, options, best);
+  // What was taken for a digit may have been a gate.
+  const Level& level = *scenario.world->level;
+  const auto is_solid = [&](Slot part) { return level.entities[part].solidity == Solidity::solid; };
+  const bool may_be_barred =
+      !best.has_run() && std::ranges::any_of(stopwatch_of(level, buttons.start.slots), is_solid);
+  if (!(first.was_misled || may_be_barred) || first.route.stopped_early) return std::move(first.route);
+  Route again = explore_fairly(scenario, scenario, options, best).route;
   again.simulated_frames += first.route.simulated_frames;
   return again;
 }

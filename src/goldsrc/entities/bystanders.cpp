@@ -143,10 +143,14 @@ std::vector<bool> find_bystanders(const Level& level) {
   return matters;
 }
 
-std::shared_ptr<const World> with_more_bystanders(const World& world) {
+std::shared_ptr<const World> with_more_bystanders(const World& world, std::span<const Slot> start_buttons,
+                                                  std::span<const Slot> finish_buttons) {
   if (!world.level) return nullptr;
   auto level = std::make_shared<Level>(*world.level);
-  level->is_bystander = causes_of(*level, met_by_the_player(*level));
+  std::vector<Slot> met = met_by_the_player(*level);
+  for (const Slot part : stopwatch_of(*level, start_buttons)) std::erase(met, part);
+  met.insert(met.end(), finish_buttons.begin(), finish_buttons.end());
+  level->is_bystander = causes_of(*level, met);
   level->is_bystander.flip();
   if (level->is_bystander == world.level->is_bystander) return nullptr;
   auto quieter = std::make_shared<World>(world);

@@ -14,6 +14,11 @@ namespace {
 constexpr int kFlightYawStride = 16;
 constexpr int kSampledColumns = 24;
 constexpr int kDistrictScale = 3;
+// Only the gates that matter everywhere count here.
+constexpr Vec3 kFarAway{1e8, 0, 0};
+constexpr double kLowMissWeight = 3;
+constexpr double kHighMissWeight = 0.3;
+constexpr double kEndMissWeight = 0.03;
 
 // The parts of a state's handicap. The shares of a fall's energy and of speed over the cap that count as
 // speed:
@@ -36,6 +41,13 @@ BatchRules flight_rules_for(const Transition& transition) {
 int stage_of(const SearchState& state) {
   return state.progress.waypoint + (state.progress.timer_start > 0 ? 1 : 0);
 }
+
+std::uint64_t surface_key(std::uint32_t surface, std::uint32_t layer) {
+  return surface == 0 ? 0 : std::uint64_t{layer} << 32U | surface;
+}
+
+// No surface's number is this high.
+std::uint64_t teleport_key(Slot slot) { return (1U << 31U) + slot; }
 
 // About how far a player can get in one move, and how soon.
 class Reach {
@@ -68,12 +80,18 @@ class Reach {
     return std::max(distance / (speed_ + 50), feet.z < feet_.z - 40 ? seconds / 2 : 0);
   }
 
+  // Without the benefit of the doubt: a jump and a duck rise 63 units, and many blocks are 64 high.
+  bool is_low_enough(const Vec3& feet) const {
+    return feet.z - feet_.z < lift_ - kLiftDoubt + std::max(rising_, 0.0) * rising_ / (2 * gravity_);
+  }
+
   double range(double seconds) const {
     return run_ + seconds * (speed_ + std::sqrt(speed_ * speed_ + gain_ * std::abs(seconds))) / 2;
   }
 
  private:
   static constexpr double kLongestFlight = 2;
+  static constexpr double kLiftDoubt = 1.9;
 
   Vec3 feet_;
   double gravity_, gain_, speed_, rising_, run_, lift_;
@@ -87,15 +105,21 @@ CourseModel::CourseModel(const Scenario& scenario)
       footing_(scenario),
       mechanisms_(transition_.scenario) {}
 
-std::uint32_t CourseModel::layer_of(const State& state) const {
-  return mechanisms_.gate_key(state.world) * 1021 + stage_of(state);
+std::uint32_t CourseModel::layer_of(const State& state, const Vec3& feet) const {
+  return mechanisms_.gate_key(state.world, feet) * 1021 + stage_of(state);
+}
+
+// A block that is sinking is still the same place.
+Vec3 CourseModel::place_of_feet(const State& state) const {
+  return feet_of(state.player) + Vec3{0, 0, mechanisms_.sinking_of(state.world, state.player.ground)};
 }
 
 search::Site CourseModel::site(const State& state) const {
   const Player& player = state.player;
   const Medium medium = medium_of(player);
   const Vec3 feet = feet_of(player);
-  const std::uint32_t layer = layer_of(state);
+  const Vec3 place = place_of_feet(state);
+  const std::uint32_t layer = layer_of(state, place);
   const auto speed = static_cast<float>(medium == Medium::ground ? horizontal_length(player.velocity)
                                                                  : length(player.velocity));
   const int octant =
@@ -113,19 +137,20 @@ search::Site CourseModel::site(const State& state) const {
                                                   (settings.bhop_cap && speed > settings.cap_speed() ? 4 : 0);
   const std::uint32_t context =
       state.world.changes ? mechanisms_.context_key(state.world, player.position) : 0;
+  const auto health_class = static_cast<std::uint32_t>(std::min(player.health + 24, 200.0F) / 25);
   // What lasts, and is no part of the motion.
   const std::uint32_t traits = std::bit_cast<std::uint32_t>(player.gravity_scale) * 31 +
-                               player.spent_pushes * 0x9E3779B9U +
-                               static_cast<std::uint32_t>(std::min(player.health, 200.0F) / 25) * 0x85EBCA6BU;
+                               player.spent_pushes * 0x9E3779B9U + health_class * 0x85EBCA6BU;
   const bool is_timed = transition_.scenario.goal.is_timed();
   return {.position = r(feet),
           .velocity = player.velocity,
-          .cell = cell_of(feet, medium, layer),
-          .district = cell_of(feet, medium, layer, kDistrictScale),
+          .cell = cell_of(place, medium, layer),
+          .district = cell_of(place, medium, layer, kDistrictScale),
           .layer = layer,
           .manner = (context ^ traits) * 512 + (octant | posture << 4 | (player.ducked ? 256 : 0)),
           .context = context,
           .speed = speed,
+          .reserve = static_cast<float>(health_class),
           .time = static_cast<float>(is_timed ? state.progress.timer_ms : state.elapsed_ms) * 0.001F,
           .stage = static_cast<std::uint16_t>(stage_of(state)),
           .is_free = is_timed && state.progress.timer_start == 0,
@@ -136,7 +161,8 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
   const Player& player = state.player;
   const Vec3 feet = feet_of(player);
   const Reach reach(transition_, player);
-  const std::uint32_t layer = layer_of(state);
+  const std::uint32_t lasting_layer = layer_of(state, kFarAway);
+
   const auto around = [&](const Vec3& centre, double radius) {
     const SinCos way = yaw_table(Build::steam_windows)[random.below(1024) * 64];
     return centre + Vec3{way.cos, way.sin, 0} * (radius * std::sqrt(random.uniform()));
@@ -155,15 +181,29 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
       const auto time =
           spot.feet.z < feet.z - (seconds > 1 ? 2000 : 256) ? std::nullopt : reach.seconds_to(spot.feet);
       if (!time) continue;
-      out.push_back({spot.feet, cell_of(spot.feet, spot.medium, layer), static_cast<float>(*time)});
+      const std::uint32_t layer = layer_of(state, spot.feet);
+      out.push_back({spot.feet,
+                     cell_of(spot.feet, spot.medium, layer),
+                     static_cast<float>(*time),
+                     {},
+                     false,
+                     spot.medium == Medium::air || !reach.is_low_enough(spot.feet)
+                         ? 0
+                         : surface_key(spot.surface, lasting_layer)});
       ++taken;
     }
+  }
+  for (const auto& [slot, box] : mechanisms_.small_teleports) {
+    const Vec3 point = with_z(box.centre(), std::max(box.min.z - 30, std::min(feet.z, box.max.z - 4)));
+    if (const auto time = reach.seconds_to(point))
+      out.push_back({.point = r(point), .seconds = static_cast<float>(*time), .surface = teleport_key(slot)});
   }
   std::vector<Vec3f> others;
   if (state.world.changes) mechanisms_.add_moving_footing(state.world, player.position, others);
   for (const Vec3f& point : others) {
     if (const auto time = reach.seconds_to(point))
-      out.push_back({point, cell_of(point, Medium::ground, layer), static_cast<float>(*time)});
+      out.push_back(
+          {point, cell_of(point, Medium::ground, layer_of(state, point)), static_cast<float>(*time)});
   }
   const double rise = random.uniform(-64, 48);
   others.push_back(r(around(feet, reach.range(0.7)) + Vec3{0, 0, rise}));
@@ -172,8 +212,14 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
       others.push_back(r(box.nearest(around(player.position, 96)) - Vec3{0, 0, 36}));
   };
   if (const Box* goal = next_box(transition_.scenario.goal, state.progress)) add_box(*goal);
-  if (!mechanisms_.attractions.empty())
-    add_box(mechanisms_.attractions[random.below(static_cast<int>(mechanisms_.attractions.size()))]);
+  // One of those in reach, each as likely as another.
+  const Box* attraction = nullptr;
+  int in_reach = 0;
+  const double range = reach.range(1);
+  for (const Box& box : mechanisms_.attractions) {
+    if (box.distance(player.position) < range && random.below(++in_reach) == 0) attraction = &box;
+  }
+  if (attraction != nullptr) add_box(*attraction);
   for (const Vec3f& point : others) out.push_back({point});
 }
 
@@ -241,6 +287,34 @@ Outcome CourseModel::perform(State& state, const Move& move, std::vector<Command
     if (commands != nullptr) commands->push_back(command);
   }
   return within_region(state, performance.outcome());
+}
+
+// Height that is lacking is harder to make up than distance, and height to spare is nearly free.
+search::Approach CourseModel::approach(State& state, const Move& move, const search::Aim& aim) const {
+  const Vec3 point = aim.point;
+  Performance performance(transition_, flight_rules_, mechanisms_, state, move);
+  double least = INFINITY;
+  const float health = state.player.health;
+  while (!performance.is_over()) {
+    performance.step();
+    for (const Slot slot : performance.events().touched()) {
+      if (performance.events().has(kTeleported) && teleport_key(slot) == aim.surface)
+        return {performance.outcome(), 0, true};
+    }
+    Vec3 way = point - feet_of(state.player);
+    way.z *= way.z > 0 ? kLowMissWeight : kHighMissWeight;
+    least = std::min(least, dot(way, way));
+  }
+  return {within_region(state, performance.outcome()),
+          static_cast<float>(std::sqrt(least) + kEndMissWeight * length(point - feet_of(state.player)) +
+                             (state.player.health <= 0 ? std::max(health, 100.0F) : 0))};
+}
+
+std::uint64_t CourseModel::surface(const State& state) const {
+  const Medium medium = medium_of(state.player);
+  return medium == Medium::air
+             ? 0
+             : surface_key(footing_.surface_at(place_of_feet(state), medium), layer_of(state, kFarAway));
 }
 
 std::uint64_t CourseModel::perform_all(const search::TrialSource<State, Move>& next_trials) const {

@@ -18,6 +18,7 @@ class CourseModel {
 
   State start() const { return transition_.start(); }
   search::Site site(const State& state) const;
+  std::uint64_t surface(const State& state) const;
   void aims(const State& state, Random& random, std::vector<search::Aim>& out) const;
   float handicap(const State& state, const search::Course& course, float speed_horizon) const;
   float seconds_away(const State& state) const;
@@ -32,12 +33,14 @@ class CourseModel {
 
   // Appends the move's commands to `commands`, if that is given.
   Outcome perform(State& state, const Move& move, std::vector<Command>* commands = nullptr) const;
+  search::Approach approach(State& state, const Move& move, const search::Aim& aim) const;
   // Returns how many frames were stepped in vector lanes.
   std::uint64_t perform_all(const search::TrialSource<State, Move>& next_trials) const;
   std::vector<Command> commands(std::span<const Move> moves) const;
 
  private:
-  std::uint32_t layer_of(const State& state) const;
+  std::uint32_t layer_of(const State& state, const Vec3& feet) const;
+  Vec3 place_of_feet(const State& state) const;
   Outcome within_region(const State& state, Outcome outcome) const;
 
   Transition transition_;

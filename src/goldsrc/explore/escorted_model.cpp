@@ -51,6 +51,13 @@ Outcome EscortedModel::perform(State& state, const Move& move) const {
   return outcome;
 }
 
+search::Approach EscortedModel::approach(State& state, const Move& move, const search::Aim& aim) const {
+  SearchState alone = state.own;
+  search::Approach approach = model_.approach(alone, move, aim);
+  if (approach.outcome.status != Status::dead) approach.outcome = perform(state, move);
+  return approach;
+}
+
 void EscortedModel::perform_all(const search::TrialSource<State, Move>& next_trials) const {
   for (auto trials = next_trials(); !trials.empty(); trials = next_trials()) {
     for (auto& trial : trials) trial.outcome = perform(trial.state, trial.move);

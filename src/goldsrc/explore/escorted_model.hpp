@@ -27,10 +27,12 @@ class EscortedModel {
 
   State start() const;
   Outcome perform(State& state, const Move& move) const;
+  search::Approach approach(State& state, const Move& move, const search::Aim& aim) const;
   void perform_all(const search::TrialSource<State, Move>& next_trials) const;
   std::size_t heap_bytes(const State& state) const;
 
   search::Site site(const State& state) const { return model_.site(state.own); }
+  std::uint64_t surface(const State& state) const { return model_.surface(state.own); }
   void aims(const State& state, Random& random, std::vector<search::Aim>& out) const {
     model_.aims(state.own, random, out);
   }

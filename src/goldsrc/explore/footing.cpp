@@ -1,5 +1,6 @@
 #include "goldsrc/explore/footing.hpp"
 
+#include <boost/pending/disjoint_sets.hpp>
 #include <deque>
 
 #include "core/random.hpp"
@@ -35,8 +36,10 @@ Box footing_region(const Scenario& scenario) {
 
 struct FoundSpot {
   std::uint64_t cell = 0;
-  std::size_t order = 0;
+  std::uint32_t order = 0;
   Spot spot;
+  // Of its piece of face.
+  SolidExtent extent;
 };
 
 class SpotCollector {
@@ -57,7 +60,11 @@ class SpotCollector {
             crop_outline(outline, {{x * size, y * size, 0}, {(x + 1) * size, (y + 1) * size, 0}});
         Vec3 sum;
         for (const Vec3& corner : piece) sum = sum + corner;
-        if (!piece.empty()) add(sum * (1.0 / static_cast<double>(piece.size())) - Vec3{0, 0, lift}, medium);
+        if (piece.empty()) continue;
+        Box extent{piece[0], piece[0]};
+        for (const Vec3& corner : piece) extent = extent.including(corner);
+        add(sum * (1.0 / static_cast<double>(piece.size())) - Vec3{0, 0, lift}, medium,
+            extent.moved({0, 0, -lift}));
       }
     }
   }
@@ -69,9 +76,11 @@ class SpotCollector {
     const auto steps = [&](int axis) { return static_cast<int>(size[axis] / 24) + 1; };
     for (int x = 0; x <= steps(0); ++x) {
       for (int y = 0; y <= steps(1); ++y) {
-        for (int z = 0; z < steps(2); ++z)
-          add(reach.min + Vec3{size.x * x / steps(0), size.y * y / steps(1), size.z * z / steps(2) - 18},
-              Medium::ladder);
+        for (int z = 0; z < steps(2); ++z) {
+          const Vec3 feet =
+              reach.min + Vec3{size.x * x / steps(0), size.y * y / steps(1), size.z * z / steps(2) - 18};
+          add(feet, Medium::ladder, Box{feet, feet}.grown({16, 16, 16}));
+        }
       }
     }
   }
@@ -79,17 +88,51 @@ class SpotCollector {
   // The first spot that was found in each cell, in order of column and then of cell.
   std::deque<FoundSpot> take_spots() {
     std::ranges::sort(spots_, {}, [](const FoundSpot& found) { return std::pair(found.cell, found.order); });
+    for (std::size_t index = spots_.size(); index-- > 1;) {
+      FoundSpot& before = spots_[index - 1];
+      const SolidExtent& more = spots_[index].extent;
+      if (before.cell == spots_[index].cell)
+        before.extent = {SolidExtent::around(before.extent.min, more.min).min,
+                         SolidExtent::around(before.extent.max, more.max).max};
+    }
     spots_.erase(std::ranges::unique(spots_, {}, &FoundSpot::cell).begin(), spots_.end());
     std::ranges::sort(spots_, {}, [](const FoundSpot& found) {
       return std::pair(column_key(found.spot.feet.x, found.spot.feet.y), found.cell);
     });
+    number_surfaces();
     return std::move(spots_);
   }
 
  private:
-  void add(const Vec3& feet, Medium medium) {
+  // Spots are on one surface if their pieces of face meet within a step's height.
+  void number_surfaces() {
+    const auto column_of = [](const FoundSpot& found) {
+      return column_key(found.spot.feet.x, found.spot.feet.y);
+    };
+    boost::disjoint_sets_with_storage<> sets(spots_.size());
+    for (std::size_t index = 0; index < spots_.size(); ++index) {
+      const FoundSpot& found = spots_[index];
+      const Box reach = Box{found.extent.min, found.extent.max}.grown({1, 1, scenario_.settings.step_size});
+      for (const Vec3 offset : {Vec3{}, Vec3{1, 0, 0}, Vec3{0, 1, 0}}) {
+        const Vec3 near = found.spot.feet + offset * Footing::kColumnWidth;
+        const auto column = std::ranges::equal_range(spots_, column_key(near.x, near.y), {}, column_of);
+        for (auto other = column.begin(); other != column.end(); ++other) {
+          if (other->spot.medium == found.spot.medium &&
+              reach.overlaps({other->extent.min, other->extent.max}))
+            sets.union_set(index, static_cast<std::size_t>(other - spots_.begin()));
+        }
+      }
+    }
+    for (std::size_t index = 0; index < spots_.size(); ++index)
+      spots_[index].spot.surface = static_cast<std::uint32_t>(1 + sets.find_set(index));
+  }
+
+  void add(const Vec3& feet, Medium medium, const Box& extent) {
     if (!scene_.inside_solid(Hull::ducked, feet + Vec3{0, 0, 18.5}) && !is_forbidden_footing(scenario_, feet))
-      spots_.push_back({cell_of(feet, medium, 0), spots_.size(), {r(feet), medium}});
+      spots_.push_back({cell_of(feet, medium, 0),
+                        static_cast<std::uint32_t>(spots_.size()),
+                        {r(feet), medium},
+                        {r(extent.min), r(extent.max)}});
   }
 
   const Scene& scene_;
@@ -147,6 +190,14 @@ Footing::Footing(const Scenario& scenario) : region_(footing_region(scenario)) {
   // Nothing brings back a player who has fallen below all there is.
   if (!scenario.world->from_map && scenario.settings.gravity > 0 && scene.volumes.empty())
     region_.min.z = std::max(region_.min.z, lowest - 64);
+}
+
+std::uint32_t Footing::surface_at(const Vec3& feet, Medium medium) const {
+  const std::uint64_t cell = cell_of(feet, medium, 0);
+  for (const Spot& spot : column_at(feet.x, feet.y)) {
+    if (spot.medium == medium && cell_of(spot.feet, medium, 0) == cell) return spot.surface;
+  }
+  return 0;
 }
 
 std::span<const Spot> Footing::column_at(double x, double y) const {

@@ -22,6 +22,8 @@ bool is_forbidden_footing(const Scenario& scenario, const Vec3& feet);
 struct Spot {
   Vec3f feet;
   Medium medium = Medium::ground;
+  // The same for spots between which one can walk, swim or climb; from 1.
+  std::uint32_t surface = 0;
 };
 
 // A spot in each cell that has one. They come from the faces of the player's own hull, so no ledge is too
@@ -33,6 +35,8 @@ class Footing {
   explicit Footing(const Scenario& scenario);
 
   std::span<const Spot> column_at(double x, double y) const;
+  // That of the cell's spot, or 0.
+  std::uint32_t surface_at(const Vec3& feet, Medium medium) const;
   // Exploration keeps within this, or it would never end in an open world.
   const Box& region() const { return region_; }
   // On the ground.

@@ -12,6 +12,9 @@ namespace {
 constexpr double kLocalTrigger = 96;
 constexpr double kNearDoor = 96;
 constexpr double kNearRide = 768;
+constexpr double kSmallTeleport = 200;
+// A door that goes down further than this is a lift.
+constexpr double kDeepestBlock = 200;
 
 bool is_ridden(const EntityState& entity) {
   return entity.kind == EntityKind::plat || entity.kind == EntityKind::train ||
@@ -49,16 +52,42 @@ bool is_worked_from_afar(const Level& level, Slot slot) {
   return has_far && !has_near;
 }
 
+// A gate that comes and goes as the player passes a trigger matters only about as far off as that trigger is.
+Box zone_of(const Level& level, Slot gate, const std::vector<bool>& causes) {
+  constexpr Box kWholeMap{{-1e9, -1e9, -1e9}, {1e9, 1e9, 1e9}};
+  const Blueprint& keys = level.blueprints[gate];
+  const bool comes_back = keys.kind == EntityKind::wall_toggle ||
+                          (keys.kind == EntityKind::door && keys.wait > 0 && !keys.has_flag(32));
+  if (!comes_back) return kWholeMap;
+  const Box box = describe(level, gate).box;
+  double furthest = 0;
+  for (Slot slot = 1; slot < static_cast<Slot>(causes.size()); ++slot) {
+    if (!causes[slot] || !level.blueprints[slot].is_brush()) continue;
+    if (level.blueprints[slot].is_usable || level.blueprints[slot].kind == EntityKind::button)
+      return kWholeMap;
+    furthest = std::max(furthest, describe(level, slot).box.distance(box.centre()));
+  }
+  const double reach = 2 * furthest + kLocalTrigger;
+  return box.grown({reach, reach, reach});
+}
+
 }  // namespace
 
 Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.get()) {
   if (level_ == nullptr) return;
   const Level& level = *level_;
   is_gate_.resize(level.entities.size());
+  zones_.resize(level.entities.size());
   std::vector<Slot> gates;
   for (Slot slot = 1; slot < static_cast<Slot>(level.blueprints.size()); ++slot) {
     is_gate_[slot] = may_bar_the_way(level, level.entities[slot]) && is_worked_from_afar(level, slot);
-    if (is_gate_[slot]) gates.push_back(slot);
+    if (!is_gate_[slot]) continue;
+    gates.push_back(slot);
+    const std::vector<bool> causes = causes_of(level, {&slot, 1});
+    const Box zone = zone_of(level, slot, causes);
+    for (std::size_t cause = 0; cause < causes.size(); ++cause) {
+      if (causes[cause]) zones_[cause] = zones_[cause].value_or(zone).including(zone.min).including(zone.max);
+    }
   }
   const std::vector<bool> causes = causes_of(level, gates);
   for (Slot slot = 1; slot < static_cast<Slot>(causes.size()); ++slot) {
@@ -73,14 +102,18 @@ Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.
     if (keys.is_brush() && ((causes[slot] && !is_gate_[slot]) || is_door_in_the_way ||
                             keys.kind == EntityKind::teleport || keys.kind == EntityKind::push))
       attractions.push_back(describe(level, slot).box);
+    if (keys.kind == EntityKind::teleport && std::max(keys.size().x, keys.size().y) < kSmallTeleport)
+      small_teleports.emplace_back(slot, describe(level, slot).box);
   }
 }
 
-std::uint32_t Mechanisms::gate_key(const WorldState& state) const {
+std::uint32_t Mechanisms::gate_key(const WorldState& state, const Vec3& place) const {
   if (!state.changes || gate_causes_.empty()) return 0;
   std::uint64_t key = 0;
   bool is_under_way = false;
+  const auto matters = [&](Slot slot) { return zones_[slot] && zones_[slot]->contains(place); };
   for (const Slot slot : gate_causes_) {
+    if (!matters(slot)) continue;
     const EntityState& entity = entity_in(*level_, state, slot);
     const EntityState& first = level_->entities[slot];
     if (is_gate_[slot]) {
@@ -99,8 +132,8 @@ std::uint32_t Mechanisms::gate_key(const WorldState& state) const {
   }
   for (const EntityHandle& entity : awake_in(state)) {
     const bool is_created = entity->slot != entity->blueprint && entity->is_pending();
-    is_under_way = is_under_way || (is_created && std::binary_search(gate_causes_.begin(), gate_causes_.end(),
-                                                                     entity->blueprint));
+    is_under_way =
+        is_under_way || (is_created && entity->kind != EntityKind::inert && matters(entity->blueprint));
   }
   for (const Slot slot : gate_causes_) {
     const Name global = level_->blueprints[slot].global;
@@ -131,6 +164,14 @@ std::uint32_t Mechanisms::context_key(const WorldState& state, const Vec3& posit
       key = scramble(key + (std::abs(step) < 1e9 ? std::llround(step) : 0));
   }
   return static_cast<std::uint32_t>(key);
+}
+
+double Mechanisms::sinking_of(const WorldState& state, int slot) const {
+  if (level_ == nullptr || !level_->owns(slot) || level_->entities[slot].kind != EntityKind::door) return 0;
+  const Blueprint& keys = level_->blueprints[slot];
+  const double travel = keys.home.z - keys.away.z;
+  const bool is_block = !keys.rotates && keys.wait > 0 && travel > 0 && travel < kDeepestBlock;
+  return is_block ? level_->entities[slot].origin.z - entity_in(*level_, state, slot).origin.z : 0;
 }
 
 void Mechanisms::add_moving_footing(const WorldState& state, const Vec3& position,

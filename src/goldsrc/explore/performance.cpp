@@ -52,7 +52,7 @@ Command Performance::step() {
   Command command = steering_.next(player_, state_.world);
   const bool presses = !buttons_.empty() && press(command);
   const Vec3f before = player_.position;
-  const Events events = stepper_.step(*scenario_.world, player_, state_.world, command);
+  const Events& events = events_ = stepper_.step(*scenario_.world, player_, state_.world, command);
   ++outcome_.frames;
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);

@@ -27,6 +27,8 @@ class Performance {
 
   bool is_over() const { return is_over_; }
   const Outcome& outcome() const { return outcome_; }
+  // Of the last frame that `step` ran.
+  const Events& events() const { return events_; }
   SearchState& state() const { return state_; }
   ManeuverSteering& steering() { return steering_; }
   std::span<const Button> buttons() const { return {buttons_.data(), buttons_.size()}; }
@@ -54,6 +56,7 @@ class Performance {
   int first_waypoint_;
   boost::container::small_vector<Button, 2> buttons_;
   Outcome outcome_;
+  Events events_;
   bool has_flown_;
   bool is_over_ = false;
   int ramp_ms_ = 0;

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <tuple>
+
+#include "search/explore/atlas.hpp"
+#include "search/explore/cell_states.hpp"
+
+// Orders of an archive's cells and states.
+namespace strafeopt::search {
+
+// A state of each cell, the furthest along first: far from the start by the way, and near the goal as the
+// crow flies. The second counts double, so that a mere detour is no progress.
+template <ExplorableModel M>
+std::vector<const Foothold<M>*> furthest_states(const M& model, const Atlas& atlas,
+                                                const std::vector<ArchiveCell<M>>& cells) {
+  std::vector<std::tuple<int, bool, float, int>> order;
+  for (int node = 0; node < std::ssize(cells); ++node) {
+    if (cells[node].states.empty()) continue;
+    const Foothold<M>& first = cells[node].states[0];
+    order.emplace_back(-first.site.stage, first.site.is_sparse,
+                       2 * model.seconds_away(first.state) - atlas.node(node).depth, node);
+  }
+  std::sort(order.begin(), order.end());
+  std::vector<const Foothold<M>*> states;
+  states.reserve(order.size());
+  for (const auto& entry : order) {
+    const auto& kept = cells[std::get<3>(entry)].states;
+    states.push_back(&*std::min_element(
+        kept.begin(), kept.end(), [](const auto& a, const auto& b) { return a.site.time < b.site.time; }));
+  }
+  return states;
+}
+
+// Free states near where the clock was started, for a later search to start it from.
+template <ExplorableModel M, class Distance>
+std::vector<std::vector<typename M::Move>> run_ups_among(const std::vector<ArchiveCell<M>>& cells,
+                                                         std::size_t most, Random& random,
+                                                         const Distance& distance_to_pass) {
+  std::vector<std::pair<double, const Foothold<M>*>> found;
+  for (const ArchiveCell<M>& cell : cells) {
+    for (const Foothold<M>& state : cell.states) {
+      const double distance = state.site.is_free ? distance_to_pass(state.site) : INFINITY;
+      if (distance < ArchiveTuning{}.run_up)
+        found.emplace_back(distance - state.site.speed + random.uniform(0, 200), &state);
+    }
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<std::vector<typename M::Move>> paths;
+  for (std::size_t index = 0; index < std::min(most, found.size()); ++index)
+    paths.push_back(found[index].second->trail.moves());
+  return paths;
+}
+
+// All nodes: the deepest and the least visited in turn, and then the rest, the newest first.
+template <ExplorableModel M>
+std::vector<int> deep_and_unvisited(const std::vector<ArchiveCell<M>>& cells,
+                                    const std::vector<int>& deepest) {
+  std::vector<int> unvisited = deepest;
+  std::ranges::stable_sort(unvisited, {}, [&](int node) { return cells[node].visits; });
+  std::vector<bool> is_listed(cells.size());
+  std::vector<int> order;
+  const auto list = [&](int node) {
+    if (!is_listed[node]) order.push_back(node);
+    is_listed[node] = true;
+  };
+  for (std::size_t rank = 0; rank < deepest.size(); ++rank) {
+    list(deepest[rank]);
+    list(unvisited[rank]);
+  }
+  for (int node = std::ssize(cells) - 1; node > Atlas::kGoal; --node) list(node);
+  return order;
+}
+
+}  // namespace strafeopt::search
