@@ -111,7 +111,7 @@ struct ExploreEffort {
 
 // By Effort.
 inline constexpr std::array<ExploreEffort, 3> kExploreEfforts{
-    {{60, 400, 3, 5, 1.3}, {240, 1500, 8, 6, 1.25}, {960, 6000, 14, 10, 1.2}}};
+    {{60, 600, 6, 2.5, 1.05}, {240, 4000, 12, 4, 1.1}, {960, 16000, 22, 7, 1.1}}};
 
 struct ExploreTuning {
   // The ratio of cells that counts as growth, and the limits within which patience follows their number.
@@ -129,7 +129,7 @@ struct ExploreTuning {
   double most_widening = 6;
   // For the progress: the part that exploration is given, and the seconds that a beam plays for each state of
   // its width and each second of the route.
-  double survey_share = 0.1;
+  double survey_share = 0.25;
   double seconds_per_width = 150;
 };
 
