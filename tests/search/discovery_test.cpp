@@ -119,7 +119,7 @@ goal = { reach = { min = [335, -32, 18], max = [416, 32, 40] }, arrive = { on_gr
       const search::Options options{.effort = search::Effort::quick,
                                     .effort_scale = 0.2,
                                     .refine = false,
-                                    .refine = false,
+                                    .seed = seed,
                                     .left_out = left_out};
       count += arrival_score(scenario, explore_route(scenario, options).commands) ? 1 : 0;
     }

@@ -95,7 +95,8 @@ class SpotCollector {
         before.extent = {SolidExtent::around(before.extent.min, more.min).min,
                          SolidExtent::around(before.extent.max, more.max).max};
     }
-    spots_.erase(std::ranges::unique(spots_, {}, &FoundSpot::cell).begin(), spots_.end());
+    const auto share_a_cell = [](const FoundSpot& a, const FoundSpot& b) { return a.cell == b.cell; };
+    spots_.erase(std::unique(spots_.begin(), spots_.end(), share_a_cell), spots_.end());
     std::ranges::sort(spots_, {}, [](const FoundSpot& found) {
       return std::pair(column_key(found.spot.feet.x, found.spot.feet.y), found.cell);
     });
@@ -115,8 +116,9 @@ class SpotCollector {
       const Box reach = Box{found.extent.min, found.extent.max}.grown({1, 1, scenario_.settings.step_size});
       for (const Vec3 offset : {Vec3{}, Vec3{1, 0, 0}, Vec3{0, 1, 0}}) {
         const Vec3 near = found.spot.feet + offset * Footing::kColumnWidth;
-        const auto column = std::ranges::equal_range(spots_, column_key(near.x, near.y), {}, column_of);
-        for (auto other = column.begin(); other != column.end(); ++other) {
+        const std::uint64_t column = column_key(near.x, near.y);
+        for (auto other = std::ranges::lower_bound(spots_, column, {}, column_of);
+             other != spots_.end() && column_of(*other) == column; ++other) {
           if (other->spot.medium == found.spot.medium &&
               reach.overlaps({other->extent.min, other->extent.max}))
             sets.union_set(index, static_cast<std::size_t>(other - spots_.begin()));
