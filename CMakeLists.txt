@@ -50,8 +50,8 @@ add_layer(search solvers/search USES core LIBRARIES OpenMP::OpenMP_CXX)
 
 add_layer(goldsrc src/goldsrc USES frame search LIBRARIES hwy::hwy)
 # Highway includes these files in themselves, once for each instruction set.
-set_source_files_properties(src/goldsrc/simd/batch_kernel.cpp src/goldsrc/routing/way_cost_kernel.cpp
-  src/goldsrc/explore/maneuver_kernel.cpp PROPERTIES
+set_source_files_properties(src/goldsrc/lanes/batch_kernel.cpp src/goldsrc/search/routing/way_cost_kernel.cpp
+  src/goldsrc/search/explore/maneuver_kernel.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON
   # With the other checks, Clang takes many minutes over the inlined vector code. Its memory accesses stay checked.
   COMPILE_OPTIONS "$<$<CONFIG:Sanitize>:-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope>")

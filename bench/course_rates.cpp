@@ -4,7 +4,7 @@
 
 #include "engine/goldsrc/exploration.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
 #include "search/thread_pool.hpp"
 #include "support.hpp"

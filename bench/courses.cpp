@@ -7,7 +7,7 @@
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/level.hpp"
+#include "goldsrc/game/entities/level.hpp"
 #include "support.hpp"
 
 namespace strafeopt::bench {
@@ -79,11 +79,11 @@ void measure_length(benchmark::State& state) {
     if (!goldsrc::arrival_score(scenario, route.commands)) state.SkipWithError("the goal was not reached");
     return std::array{static_cast<double>(route.commands.size()), seconds, peak};
   };
-  const auto brief = cost_of(35);
+  const auto request = cost_of(35);
   const auto tenfold = cost_of(350);
-  state.counters = {{"length_x", tenfold[0] / brief[0]},
-                    {"time_x", tenfold[1] / brief[1]},
-                    {"memory_x", tenfold[2] / brief[2]},
+  state.counters = {{"length_x", tenfold[0] / request[0]},
+                    {"time_x", tenfold[1] / request[1]},
+                    {"memory_x", tenfold[2] / request[2]},
                     {"peak_mb", tenfold[2] / 1e6}};
 }
 

@@ -6,7 +6,7 @@
 
 #include "engine/goldsrc/exploration.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
 #include "search/sharing.hpp"
 #include "support.hpp"
@@ -26,9 +26,9 @@ constexpr std::array kHeuristicNames{"none",          "polish",
                                      "last-polish",   "deep-cells",
                                      "new-footing",   "recent-surfaces",
                                      "near-misses",   "other-ways",
-                                     "run-ups",       "handicap",
+                                     "run-ups",       "cost-offset",
                                      "crowding",      "lingering",
-                                     "atlas-edges",   "reference-moves",
+                                     "graph-edges",   "reference-moves",
                                      "followers",     "rescues"};
 static_assert(kHeuristicNames.size() == static_cast<std::size_t>(Heuristic::rescues) + 1);
 

@@ -1,7 +1,7 @@
 #include "hill_climb.hpp"
 
-#include "goldsrc/model/half_life.hpp"
-#include "goldsrc/steering/yaw.hpp"
+#include "goldsrc/lanes/yaw.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/beam.hpp"
 #include "support.hpp"
 
@@ -42,10 +42,10 @@ class Climber {
   std::vector<ScriptLine> searched_script() const {
     const goldsrc::HalfLife model(scenario_);
     const search::Options options{.threads = 1};
-    search::Meter meter(options, search::kNoCost);
+    search::WorkBudget work_budget(options, search::kNoCost);
     search::Attempt<Control> run;
     for (std::size_t width = 4; width <= 1024 && !run.finished; width *= 2)
-      run = search::beam_search(model, {.width = width, .hold = 250 / scenario_.frame_ms}, meter);
+      run = search::beam_search(model, {.width = width, .hold = 250 / scenario_.frame_ms}, work_budget);
     std::vector<ScriptLine> lines;
     for (const Control& control : run.controls) {
       if (lines.empty() || lines.back().control != control) lines.push_back({control});

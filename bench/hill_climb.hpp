@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::bench {
 

@@ -6,7 +6,7 @@
 
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "hill_climb.hpp"
 #include "search/beam/optimise.hpp"
 #include "support.hpp"

@@ -3,7 +3,7 @@
 #include <omp.h>
 
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
 #include "support.hpp"
 
@@ -23,11 +23,11 @@ Cost cost_of_beam(const goldsrc::HalfLife& model, std::size_t width, int threads
   Cost cost;
   search::Options options{.threads = threads};
   if (watches_memory) watch_memory(options, cost.bytes);
-  search::Meter meter(options, search::kNoCost);
+  search::WorkBudget work_budget(options, search::kNoCost);
   const Stopwatch watch;
-  const auto attempt = search::beam_search(model, {.width = width, .hold = model.pace().hold}, meter);
+  const auto attempt = search::beam_search(model, {.width = width, .hold = model.pace().hold}, work_budget);
   cost.seconds = watch.seconds();
-  cost.frames = static_cast<double>(meter.frames());
+  cost.frames = static_cast<double>(work_budget.frames());
   cost.commands = model.commands(attempt.controls);
   return cost;
 }

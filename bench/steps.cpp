@@ -1,9 +1,9 @@
 // One step and one trace, each as a ratio to the scalar simulator on the whole scene.
 
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
-#include "goldsrc/simd/scene_cache.hpp"
-#include "goldsrc/world/trace.hpp"
+#include "goldsrc/game/world/trace.hpp"
+#include "goldsrc/lanes/scene_cache.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "support.hpp"
 
 namespace strafeopt::bench {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "search/options.hpp"
 
 namespace strafeopt::bench {

@@ -1,5 +1,5 @@
 #include "formats/view/map_parts.hpp"
-#include "goldsrc/entities/knife.hpp"
+#include "goldsrc/game/entities/knife.hpp"
 #include "target.hpp"
 
 void strafeopt::goldsrc::fuzz_one(const std::string& bytes) {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "core/error.hpp"
-#include "goldsrc/scenario.hpp"
-#include "goldsrc/simulator.hpp"
-#include "goldsrc/world/shapes.hpp"
+#include "goldsrc/game/simulator.hpp"
+#include "goldsrc/game/world/shapes.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

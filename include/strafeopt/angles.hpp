@@ -2,7 +2,7 @@
 
 // One frame's best angle, as `strafeopt angle` gives it.
 
-#include "goldsrc/policies/angle.hpp"
+#include "goldsrc/theory/policies/angle.hpp"
 
 namespace strafeopt {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "formats/scenario.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt {
 

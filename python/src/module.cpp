@@ -18,7 +18,7 @@
 #include "formats/scenario.hpp"
 #include "formats/scenario_template.hpp"
 #include "formats/trace_csv.hpp"
-#include "goldsrc/surf/plane_optimum.hpp"
+#include "goldsrc/theory/surf/plane_optimum.hpp"
 #include "own_objective.hpp"
 
 namespace strafeopt::python {

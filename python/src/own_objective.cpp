@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 
 namespace strafeopt::python {
 namespace {

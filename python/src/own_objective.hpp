@@ -3,8 +3,8 @@
 #include <functional>
 #include <span>
 
-#include "goldsrc/route.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/route.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "search/options.hpp"
 
 namespace strafeopt::python {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "search/meter.hpp"
 #include "search/plans.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 
@@ -16,8 +16,8 @@ struct Result {
 
 // Takes on every frame the one control with the best outcome after that frame alone.
 template <Model M>
-Result<typename M::Control> greedy(const M& model, Meter& meter, double work_limit) {
-  const double end = meter.spent() + work_limit;
+Result<typename M::Control> greedy(const M& model, WorkBudget& work_budget, double work_limit) {
+  const double end = work_budget.spent() + work_limit;
   const Pace pace = model.pace();
   Result<typename M::Control> result;
   std::vector<Branch<typename M::State, typename M::Control>> children;
@@ -31,10 +31,11 @@ Result<typename M::Control> greedy(const M& model, Meter& meter, double work_lim
   auto state = model.start();
   double least_left = kNoCost;
   int nearest_frame = 0;
-  for (int frame = 1; frame <= pace.max_frames && !result.finished && !meter.stopped() && meter.spent() < end;
+  for (int frame = 1;
+       frame <= pace.max_frames && !result.finished && !work_budget.stopped() && work_budget.spent() < end;
        ++frame) {
     const double work = branch_all(model, {&state, 1}, 1, children);
-    meter.spend(work, children.size());
+    work_budget.spend(work, children.size());
     result.simulated_frames += children.size();
     const auto best = std::min_element(children.begin(), children.end(), is_better);
     if (best == children.end() || best->outcome.status == Status::dead) break;
@@ -53,8 +54,8 @@ Result<typename M::Control> greedy(const M& model, Meter& meter, double work_lim
 template <Model M>
 Result<typename M::Control> greedy(const M& model) {
   const Options options;
-  Meter meter(options, kNoCost);
-  return greedy(model, meter, kNoCost);
+  WorkBudget work_budget(options, kNoCost);
+  return greedy(model, work_budget, kNoCost);
 }
 
 }  // namespace strafeopt::search

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include "search/meter.hpp"
 #include "search/plans.hpp"
+#include "search/work_budget.hpp"
 
 // How a search goes on from a checkpoint. It is deterministic, and nearly all its time goes into passes
 // (beams and polishes) whose only effects are a run and the work that they spent. So it keeps those, and a
@@ -59,7 +59,7 @@ Attempt<Control> decode_attempt(std::string_view bytes) {
   return attempt;
 }
 
-// Each record begins with its meter's work before the pass, and its work, frames and states after.
+// Each record begins with its work budget's work before the pass, and its work, frames and states after.
 inline constexpr std::size_t kTotalsBytes = 32;
 
 inline std::string_view without_totals(std::string_view record) {
@@ -83,10 +83,10 @@ std::vector<Attempt<Control>> inherited_attempts(const Options& options) {
 
 // The Attempt that `pass` returns, or returned in an earlier process.
 template <class Run>
-auto journalled(Meter& meter, const Run& pass) -> decltype(pass()) {
-  if (!meter.keeps_journal()) return pass();
+auto journalled(WorkBudget& work_budget, const Run& pass) -> decltype(pass()) {
+  if (!work_budget.keeps_journal()) return pass();
   using Control = typename decltype(pass().controls)::value_type;
-  return decode_attempt<Control>(meter.recall_or_run([&] { return encode_attempt(pass()); }));
+  return decode_attempt<Control>(work_budget.recall_or_run([&] { return encode_attempt(pass()); }));
 }
 
 // Tells apart the searches of one request, such as those for several stretches of one run.

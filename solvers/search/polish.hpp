@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "search/meter.hpp"
 #include "search/plans.hpp"
 #include "search/sharing.hpp"
 #include "search/tuning.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 
@@ -19,18 +19,18 @@ class Polisher {
   // Whether to take a run in place of the present one.
   using Judge = std::function<bool(const Attempt<Control>&)>;
 
-  Polisher(const M& model, Attempt<Control> run, Meter& meter, std::uint64_t seed)
-      : model_(model), pace_(model.pace()), meter_(meter), random_(seed), run_(std::move(run)) {}
+  Polisher(const M& model, Attempt<Control> run, WorkBudget& work_budget, std::uint64_t seed)
+      : model_(model), pace_(model.pace()), work_budget_(work_budget), random_(seed), run_(std::move(run)) {}
 
   // `accept` sees finished runs that are at most `slack` worse than the present one, the best first.
   void run(double work, double slack, const Judge& accept) {
     retrace(0);
-    const double end = meter_.spent() + work;
-    for (int fresh = kTuning.fewest_groups; meter_.spent() < end && !meter_.stopped();) {
-      const double spent_before = meter_.spent();
+    const double end = work_budget_.spent() + work;
+    for (int fresh = kTuning.fewest_groups; work_budget_.spent() < end && !work_budget_.stopped();) {
+      const double spent_before = work_budget_.spent();
       draw_groups(fresh);
       run_round();
-      const double group_work = (meter_.spent() - spent_before) / static_cast<double>(groups_.size());
+      const double group_work = (work_budget_.spent() - spent_before) / static_cast<double>(groups_.size());
       fresh = static_cast<int>(std::clamp<double>(work / (kTuning.rounds * group_work), kTuning.fewest_groups,
                                                   kTuning.most_groups));
       take_gain(slack, accept);
@@ -91,7 +91,7 @@ class Polisher {
       frames += runner.outcome.frames;
       snapshots_[hold + 1] = {runner.state, runner.outcome.cost};
     }
-    meter_.spend(work, frames);
+    work_budget_.spend(work, frames);
   }
 
   // The first group tries again what paid in the last round. Each other one has its own part of the run, so
@@ -153,7 +153,7 @@ class Polisher {
   }
 
   void run_round() {
-    share_in_order(groups_.size(), meter_.threads(), [&](std::size_t index) {
+    share_in_order(groups_.size(), work_budget_.threads(), [&](std::size_t index) {
       static thread_local Scratch scratch;
       run_group(groups_[index], scratch);
     });
@@ -163,7 +163,7 @@ class Polisher {
       work += group.work;
       frames += group.frames;
     }
-    meter_.spend(work, frames);
+    work_budget_.spend(work, frames);
   }
 
   void run_group(Group& group, Scratch& scratch) const {
@@ -226,7 +226,7 @@ class Polisher {
     }
     std::stable_sort(gains.begin(), gains.end(),
                      [](const Trial* a, const Trial* b) { return a->cost < b->cost; });
-    for (std::size_t index = 0; index < gains.size() && !meter_.stopped(); ++index) {
+    for (std::size_t index = 0; index < gains.size() && !work_budget_.stopped(); ++index) {
       Attempt<Control> changed{.finished = true, .cost = gains[index]->cost};
       write_out(*gains[index], changed.controls);
       changed.controls.resize(gains[index]->length);
@@ -236,7 +236,7 @@ class Polisher {
         return plan_retrials(std::span(gains).subspan(index));
       }
       // A judge who refuses has replayed the run.
-      meter_.spend(size() * pace_.frame_work, 0);
+      work_budget_.spend(size() * pace_.frame_work, 0);
     }
   }
 
@@ -256,7 +256,7 @@ class Polisher {
 
   const M& model_;
   Pace pace_;
-  Meter& meter_;
+  WorkBudget& work_budget_;
   Random random_;
   Attempt<Control> run_;
   std::vector<Snapshot> snapshots_;

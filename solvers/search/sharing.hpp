@@ -9,7 +9,7 @@
 
 #include "search/thread_pool.hpp"
 
-// Ways to share a loop among threads. Within jobs that run side by side (see Meter), the parts go to
+// Ways to share a loop among threads. Within jobs that run side by side (see WorkBudget), the parts go to
 // whichever threads have no job left. What a body throws reaches the caller.
 namespace strafeopt::search {
 

@@ -5,7 +5,8 @@
 #include "core/random.hpp"
 
 // The numbers that were found by trial and not derived. Changing any of them moves the search's pinned
-// signature. Costs are in units of Pace::cost_unit, holds in units of Pace::hold, and work in those of Meter.
+// signature. Costs are in units of Pace::cost_unit, holds in units of Pace::hold, and work in those of
+// WorkBudget.
 namespace strafeopt::search {
 
 // A setting that is drawn anew for each pass, since no one value suits every route.

@@ -1,4 +1,4 @@
-#include "goldsrc/policies/angle.hpp"
+#include "goldsrc/theory/policies/angle.hpp"
 
 #include <fmt/core.h>
 

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "engine/goldsrc/scenery.hpp"
 #include "formats/map_rules.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 #include "report/plot.hpp"
 #include "report/summary.hpp"
 

@@ -10,9 +10,9 @@ inline std::vector<std::string> generic_solver_names() { return {"beam", "greedy
 
 template <Model M>
 search::Result<typename M::Control> run_greedy(const M& model, const search::Options& options) {
-  search::Meter meter(options, search::kNoCost);
-  auto result = search::greedy(model, meter, search::kNoCost);
-  result.stopped_early = meter.stopped();
+  search::WorkBudget work_budget(options, search::kNoCost);
+  auto result = search::greedy(model, work_budget, search::kNoCost);
+  result.stopped_early = work_budget.stopped();
   return result;
 }
 
@@ -37,8 +37,8 @@ std::vector<typename M::Control> inherited_run(const M& model, const search::Opt
 template <Model M>
 search::Result<typename M::Control> run_generic_solver(const M& model, const SolveOptions& options,
                                                        const typename M::Control& idle,
-                                                       search::Brief<typename M::Control> brief = {}) {
-  if (options.solver == "beam") return search::optimise(model, options.search, std::move(brief));
+                                                       search::Request<typename M::Control> request = {}) {
+  if (options.solver == "beam") return search::optimise(model, options.search, std::move(request));
   if (options.solver == "greedy") return run_greedy(model, options.search);
   auto state = model.start();
   const Outcome outcome = model.advance(state, idle, model.pace().max_frames);

@@ -8,7 +8,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "engine/input_file.hpp"
-#include "goldsrc/surf/plane_optimum.hpp"
+#include "goldsrc/theory/surf/plane_optimum.hpp"
 
 namespace strafeopt {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "goldsrc/world/scene.hpp"
+#include "goldsrc/game/world/scene.hpp"
 
 namespace strafeopt::goldsrc {
 

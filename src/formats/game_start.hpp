@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/value.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "hltas/script.hpp"
 
 // Scenarios that begin where a script's header leaves the game. `root` is the file that `asked` was read

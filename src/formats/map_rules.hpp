@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -7,8 +7,8 @@
 #include "formats/free_position.hpp"
 #include "formats/game_log.hpp"
 #include "formats/game_start.hpp"
-#include "goldsrc/entities/level.hpp"
-#include "goldsrc/world/trace.hpp"
+#include "goldsrc/game/entities/level.hpp"
+#include "goldsrc/game/world/trace.hpp"
 #include "hltas/play/unstuck.hpp"
 
 namespace strafeopt::goldsrc {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "formats/value.hpp"
-#include "goldsrc/entities/level.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/game/entities/level.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -5,9 +5,9 @@
 
 #include "core/text.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/inspect.hpp"
-#include "goldsrc/view.hpp"
-#include "goldsrc/world/region.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/game/view.hpp"
+#include "goldsrc/game/world/region.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

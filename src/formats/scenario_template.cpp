@@ -8,7 +8,7 @@
 #include "formats/free_position.hpp"
 #include "formats/map_rules.hpp"
 #include "formats/toml_text.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 #include "hltas/play/loading.hpp"
 
 namespace strafeopt::goldsrc {

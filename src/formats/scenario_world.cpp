@@ -5,9 +5,9 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/level.hpp"
-#include "goldsrc/view.hpp"
-#include "goldsrc/world/shapes.hpp"
+#include "goldsrc/game/entities/level.hpp"
+#include "goldsrc/game/view.hpp"
+#include "goldsrc/game/world/shapes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

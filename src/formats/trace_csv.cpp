@@ -6,7 +6,7 @@
 #include <set>
 
 #include "formats/csv.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

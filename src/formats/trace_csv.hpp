@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
 

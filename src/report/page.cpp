@@ -80,13 +80,13 @@ std::string html_table(const std::vector<TableRow>& table, bool sortable) {
 }
 
 Json frames_json(const Run& run) {
-  const auto brief = [](double value) { return std::round(value * 1000) / 1000; };
+  const auto request = [](double value) { return std::round(value * 1000) / 1000; };
   Json frames = Json::array();
   for (const Sample& sample : run.samples) {
     const Vec3& p = sample.position;
-    frames.push_back({brief(sample.time), brief(p.x), brief(p.y), brief(p.z),
-                      brief(horizontal_length(sample.velocity)), brief(sample.yaw), sample.keys, sample.state,
-                      (sample.marks & kTeleportMark) != 0 ? 1 : 0});
+    frames.push_back({request(sample.time), request(p.x), request(p.y), request(p.z),
+                      request(horizontal_length(sample.velocity)), request(sample.yaw), sample.keys,
+                      sample.state, (sample.marks & kTeleportMark) != 0 ? 1 : 0});
   }
   return frames;
 }

@@ -5,8 +5,8 @@
 #include "engine/goldsrc/disturbances.hpp"
 #include "engine/goldsrc/steadying.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/inspect.hpp"
-#include "goldsrc/entities/level.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/game/entities/level.hpp"
 #include "running/desk.hpp"
 
 namespace strafeopt::goldsrc {

@@ -5,8 +5,8 @@
 #include "core/files.hpp"
 #include "core/random.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/knife.hpp"
-#include "goldsrc/explore/course_model.hpp"
+#include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/search/explore/course_model.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
 #include "support/works_map.hpp"
@@ -97,7 +97,7 @@ void check_random_maneuvers(const Scenario& scenario, int count) {
     CourseModel::State next = state;
     SimState followed = exact;
     std::vector<Command> commands;
-    const Outcome outcome = model.perform(
+    const Outcome outcome = model.roll_out(
         next, model.propose(state, aims[random.below(static_cast<int>(aims.size()))], random), &commands);
     for (const Command& command : commands) step(*scenario.world, scenario.settings, followed, command);
     CAPTURE(index);

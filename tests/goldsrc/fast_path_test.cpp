@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/plans.hpp"
 #include "support/files.hpp"
 #include "support/instruction_sets.hpp"

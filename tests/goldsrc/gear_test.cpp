@@ -3,11 +3,11 @@
 #include <catch2/catch.hpp>
 
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/changes.hpp"
-#include "goldsrc/entities/knife.hpp"
-#include "goldsrc/entities/pickups.hpp"
-#include "goldsrc/outcome.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/analysis/outcome.hpp"
+#include "goldsrc/game/entities/changes.hpp"
+#include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/game/entities/pickups.hpp"
+#include "goldsrc/game/simulator.hpp"
 #include "support/bsp.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"

@@ -6,7 +6,7 @@
 #include "core/files.hpp"
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
-#include "goldsrc/explore/course_model.hpp"
+#include "goldsrc/search/explore/course_model.hpp"
 #include "support/files.hpp"
 #include "support/instruction_sets.hpp"
 
@@ -19,7 +19,7 @@ void check_trial(const Scenario& scenario, const CourseModel& model, const Searc
                  const ManeuverTrial& trial) {
   SearchState alone = from;
   std::vector<Command> commands;
-  const Outcome outcome = model.perform(alone, trial.move, &commands);
+  const Outcome outcome = model.roll_out(alone, trial.move, &commands);
   SimState exact{from.player, from.world};
   for (const Command& command : commands) step(*scenario.world, scenario.settings, exact, command);
   const bool is_exact = exact == SimState{trial.state.player, trial.state.world};
@@ -57,13 +57,14 @@ double roam_in_batches(const Scenario& scenario, std::uint64_t seed, int rounds,
       }
     }
     std::size_t next = 0;
-    in_lanes += static_cast<double>(model.perform_all(
+    in_lanes += static_cast<double>(model.roll_out_all(
         [&] { return next < trials.size() ? trials[next++] : std::span<ManeuverTrial>(); }));
     for (std::size_t parent = 0; parent < trials.size(); ++parent) {
       for (const ManeuverTrial& trial : trials[parent]) {
         check_trial(scenario, model, parents[parent], trial);
         frames += trial.outcome.frames;
-        if (trial.outcome.status == Status::running && cells.insert(model.site(trial.state).cell).second)
+        if (trial.outcome.status == Status::running &&
+            cells.insert(model.descriptor(trial.state).cell).second)
           states.push_back(trial.state);
       }
     }

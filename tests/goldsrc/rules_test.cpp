@@ -4,8 +4,8 @@
 
 #include "core/random.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/movement/move.hpp"
-#include "goldsrc/world/shapes.hpp"
+#include "goldsrc/game/movement/move.hpp"
+#include "goldsrc/game/world/shapes.hpp"
 #include "support/bsp.hpp"
 
 namespace strafeopt::goldsrc {

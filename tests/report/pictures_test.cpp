@@ -160,7 +160,7 @@ TEST_CASE("pictures: the page steps through the frames and gives a goal") {
     document.elementFromPoint(at.x, at.y).dispatchEvent(new PointerEvent('click', {clientX: at.x, clientY: at.y}));
     const texts = (selector) => [...document.querySelectorAll(selector)].map((cell) => cell.textContent.trim());
     return {now: texts('dd').slice(0, 5), rows: texts('td:first-child'), goal: element('goal').value,
-            requests: performance.getEntriesByType('resource').length};)");
+            requests: rollout.getEntriesByType('resource').length};)");
   CHECK(answer["now"] == nlohmann::json{"31 / 40", "0.310 s", "forward jump", "90.00°", "air"});
   CHECK(answer["rows"] == nlohmann::json{"greedy", "coast", "bound", "run.hltas"});
   CHECK(answer["requests"] == 0);

@@ -7,7 +7,7 @@
 #include "engine/goldsrc/inputs.hpp"
 #include "formats/scenario.hpp"
 #include "formats/scenario_template.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 #include "report/page.hpp"
 #include "support/bsp.hpp"
 
@@ -72,7 +72,7 @@ TEST_CASE("view: a map is drawn with its textures, and each layer can be hidden"
     return {colours: new Set(drawnColours()).size, textured: view.meshes.pictures.size,
             water: pixelsChangedBy(() => toggle('show-water')), nothing: pixelsChangedBy(() => {}),
             cut: pixelsChangedBy(() => choose('ceiling', 0)), plan: element('plan') !== null,
-            requests: performance.getEntriesByType('resource').length};)");
+            requests: rollout.getEntriesByType('resource').length};)");
   CHECK(answer["colours"] > 100);
   CHECK(answer["textured"] > 0);
   CHECK(answer["water"] > 100);

@@ -1,8 +1,8 @@
 // What a solve says of a run or a miss, and what it keeps to itself.
 
 #include "formats/scenario.hpp"
-#include "goldsrc/explore/floor_profile.hpp"
-#include "goldsrc/tricks/technique.hpp"
+#include "goldsrc/search/explore/floor_profile.hpp"
+#include "goldsrc/task/technique.hpp"
 #include "running/desk.hpp"
 #include "support/bsp.hpp"
 

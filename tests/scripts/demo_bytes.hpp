@@ -3,7 +3,7 @@
 #include <cstring>
 #include <string>
 
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::test {
 

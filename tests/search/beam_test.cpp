@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
 #include "support/files.hpp"
 
@@ -60,8 +60,8 @@ template <Model M>
 Attempt<typename M::Control> one_pass(const M& model, const Pass& pass,
                                       const std::vector<typename M::Control>& reference = {}) {
   const Options options;
-  Meter meter(options, kNoCost);
-  auto attempt = beam_search(model, pass, meter, reference);
+  WorkBudget work_budget(options, kNoCost);
+  auto attempt = beam_search(model, pass, work_budget, reference);
   if (attempt.finished) {
     auto state = model.start();
     CHECK(follow(model, state, std::span<const typename M::Control>(attempt.controls)).cost == attempt.cost);
@@ -116,11 +116,11 @@ TEST_CASE("a corridor of variations improves on its reference, and writes out th
 TEST_CASE("the instinct crosses open ground within 1% of the best, in one replay") {
   const goldsrc::HalfLife model(goldsrc::load_scenario(test::project_path("scenarios/routes/flat.toml")));
   const Options options;
-  Meter meter(options, kNoCost);
-  const auto run = follow_default_policy(model, meter);
+  WorkBudget work_budget(options, kNoCost);
+  const auto run = follow_default_policy(model, work_budget);
   REQUIRE(run.finished);
   CHECK(run.cost < 1.01 * 346.59);
-  CHECK(meter.frames() == run.controls.size());
+  CHECK(work_budget.frames() == run.controls.size());
 }
 
 TEST_CASE("a corridor whose reference has a head start drops the frames that the reference wastes") {
@@ -145,8 +145,8 @@ TEST_CASE("a finish improves a rough run, and leaves the coarse tools alone") {
   Incumbent<int> best({});
   best.offer(rough);
   const Options options;
-  Meter meter(options, kNoCost);
-  Refiner<TollRoad> refiner(roads, meter, Random(1));
+  WorkBudget work_budget(options, kNoCost);
+  Refiner<TollRoad> refiner(roads, work_budget, Random(1));
   refiner.finish(best, 0, 1e5, 5e3);
   CHECK(best.run().cost < rough.cost);
   for (const Tool& tool : refiner.tools()) CHECK((tool.work > 0) == tool.is_delicate());

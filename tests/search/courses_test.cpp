@@ -7,8 +7,8 @@
 #include "engine/goldsrc/legs.hpp"
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/simulator.hpp"
-#include "search/explore/atlas.hpp"
+#include "goldsrc/game/simulator.hpp"
+#include "search/explore/transition_graph.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::test {
@@ -22,28 +22,28 @@ search::Options brief_exploration() {
   return {.effort = search::Effort::quick, .effort_scale = 0.1, .refine = false};
 }
 
-search::Site site_at(float x, float speed) {
+search::Descriptor descriptor_at(float x, float speed) {
   const auto cell = static_cast<std::uint64_t>(x) + 1;
   return {.position = {x, 0, 0}, .cell = cell, .district = cell, .speed = speed};
 }
 
-TEST_CASE("an atlas knows the cheapest way on, the speed that it needs, and its tolls") {
-  search::Atlas atlas;
-  const int start = atlas.add(site_at(0, 0));
-  const int edge = atlas.record({start, {0, 0, 0}, 300, site_at(300, 400), 1});
-  const int side = atlas.record({start, {0, 0, 0}, 0, site_at(200, 100), 2});
-  atlas.record({edge, {300, 0, 0}, 500, {.position = {900, 0, 0}}, 1});
-  atlas.record({side, {200, 0, 0}, 100, {.position = {900, 0, 0}}, 3});
-  atlas.update_costs_to_go();
-  CHECK(atlas.node(start).to_go == 2);
+TEST_CASE("a transition graph knows the cheapest way on, the speed that it needs, and its penalties") {
+  search::TransitionGraph graph;
+  const int start = graph.add(descriptor_at(0, 0));
+  const int edge = graph.record({start, {0, 0, 0}, 300, descriptor_at(300, 400), 1});
+  const int side = graph.record({start, {0, 0, 0}, 0, descriptor_at(200, 100), 2});
+  graph.record({edge, {300, 0, 0}, 500, {.position = {900, 0, 0}}, 1});
+  graph.record({side, {200, 0, 0}, 100, {.position = {900, 0, 0}}, 3});
+  graph.update_costs_to_go();
+  CHECK(graph.node(start).to_go == 2);
   // The first move adds 400² - 300² to the square, and the second needs 500.
-  CHECK(atlas.node(start).course.needed_speed == Approx(std::sqrt(180000.0)));
+  CHECK(graph.node(start).course.needed_speed == Approx(std::sqrt(180000.0)));
 
-  atlas.charge_toll(edge, 10);
+  graph.penalise(edge, 10);
   std::string packed;
-  atlas.pack_into(packed);
+  graph.pack_into(packed);
   std::string_view bytes = packed;
-  search::Atlas copy = search::Atlas::unpack_from(bytes);
+  search::TransitionGraph copy = search::TransitionGraph::unpack_from(bytes);
   copy.update_costs_to_go();
   CHECK(copy.node(start).to_go == 5);
 }

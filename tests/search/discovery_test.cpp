@@ -4,9 +4,9 @@
 
 #include "engine/goldsrc/exploration.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/entities/bystanders.hpp"
-#include "goldsrc/explore/course_model.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/entities/bystanders.hpp"
+#include "goldsrc/game/simulator.hpp"
+#include "goldsrc/search/explore/course_model.hpp"
 #include "support/bsp.hpp"
 #include "support/files.hpp"
 

@@ -7,7 +7,7 @@
 #include "engine/goldsrc/exploration.hpp"
 #include "formats/scenario.hpp"
 #include "running/desk.hpp"
-#include "search/explore/atlas.hpp"
+#include "search/explore/transition_graph.hpp"
 
 namespace strafeopt::test {
 namespace {
@@ -20,28 +20,29 @@ struct LatestRecords final : search::Checkpoint {
   std::map<std::string, std::string> kept;
 };
 
-TEST_CASE("a thinned atlas keeps the fastest way to the goal, and to what is wanted") {
-  const auto site = [](int x) {
-    return search::Site{.position = {static_cast<float>(x), 0, 0}, .cell = static_cast<std::uint64_t>(x) + 1};
+TEST_CASE("a thinned graph keeps the fastest way to the goal, and to what is wanted") {
+  const auto descriptor = [](int x) {
+    return search::Descriptor{.position = {static_cast<float>(x), 0, 0},
+                              .cell = static_cast<std::uint64_t>(x) + 1};
   };
-  search::Atlas atlas;
-  const int start = atlas.add(site(0));
+  search::TransitionGraph graph;
+  const int start = graph.add(descriptor(0));
   const auto link = [&](int from, int to) {
-    return atlas.record({atlas.find(site(from).cell), site(from).position, 0, site(to), 1});
+    return graph.record({graph.find(descriptor(from).cell), descriptor(from).position, 0, descriptor(to), 1});
   };
   for (int x = 1; x <= 20; ++x) link(0, 1000 + x);
   link(0, 100);
   const int last = link(100, 200);
   const int wanted = link(1020, 2000);
-  atlas.record({last, {200, 0, 0}, 0, {.position = {300, 0, 0}}, 1});
+  graph.record({last, {200, 0, 0}, 0, {.position = {300, 0, 0}}, 1});
 
-  const std::vector<int> new_index = atlas.thin(start, std::vector{wanted, 2, 3}, 0.2);
-  CHECK(atlas.size() == 6);
-  CHECK(atlas.find(site(1001).cell) == search::Atlas::kNone);
-  atlas.update_costs_to_go();
-  atlas.update_depths(new_index[start]);
-  CHECK(atlas.node(new_index[start]).to_go == 3);
-  CHECK(atlas.node(new_index[wanted]).depth == 2);
+  const std::vector<int> new_index = graph.thin(start, std::vector{wanted, 2, 3}, 0.2);
+  CHECK(graph.size() == 6);
+  CHECK(graph.find(descriptor(1001).cell) == search::TransitionGraph::kNone);
+  graph.update_costs_to_go();
+  graph.update_depths(new_index[start]);
+  CHECK(graph.node(new_index[start]).to_go == 3);
+  CHECK(graph.node(new_index[wanted]).depth == 2);
 }
 
 TEST_CASE(

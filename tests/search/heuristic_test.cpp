@@ -1,9 +1,9 @@
 #include <catch2/catch.hpp>
 
 #include "formats/scenario.hpp"
-#include "goldsrc/model/half_life.hpp"
-#include "goldsrc/routing/expected_objective.hpp"
-#include "goldsrc/routing/heights.hpp"
+#include "goldsrc/search/model/half_life.hpp"
+#include "goldsrc/search/routing/expected_objective.hpp"
+#include "goldsrc/search/routing/heights.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::goldsrc {

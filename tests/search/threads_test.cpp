@@ -7,15 +7,15 @@
 #include <stdexcept>
 #include <thread>
 
-#include "search/meter.hpp"
 #include "search/sharing.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 namespace {
 
 TEST_CASE("shared loops visit every item once, inside jobs too") {
   const Options options{.threads = GENERATE(5, 2, 1)};
-  Meter meter(options, 1);
+  WorkBudget work_budget(options, 1);
   const auto visits = [](std::size_t count, int threads) {
     std::vector<int> counts(count);
     share_evenly(count, threads, [&](std::size_t index) { ++counts[index]; });
@@ -25,7 +25,7 @@ TEST_CASE("shared loops visit every item once, inside jobs too") {
   };
   const std::vector<std::size_t> sizes{0, 3, 1000};
   std::vector<std::vector<int>> in_jobs(sizes.size());
-  meter.side_by_side(sizes.size(), 0, [&](std::size_t job, Meter& /*own*/) {
+  work_budget.side_by_side(sizes.size(), 0, [&](std::size_t job, WorkBudget& /*own*/) {
     in_jobs[job] = visits(sizes[job], options.threads);
   });
   for (std::size_t job = 0; job < sizes.size(); ++job) {
@@ -54,15 +54,15 @@ TEST_CASE("an errand is run once, and is done for every thread that awaits it") 
 TEST_CASE("jobs side by side add up their work, and divide the memory alike on any threads") {
   const Options options{.threads = GENERATE(5, 2, 1), .memory_bytes = 900};
   const auto [bytes_each, share] = GENERATE(table<double, std::size_t>({{10, 225}, {300, 300}, {5000, 900}}));
-  Meter meter(options, 100);
-  meter.spend(1, 1);
+  WorkBudget work_budget(options, 100);
+  work_budget.spend(1, 1);
   std::vector<std::size_t> shares(4);
-  meter.side_by_side(4, bytes_each, [&](std::size_t job, Meter& own) {
+  work_budget.side_by_side(4, bytes_each, [&](std::size_t job, WorkBudget& own) {
     own.spend(own.spent() + 2, job);
     shares[job] = own.memory_bytes();
   });
-  CHECK(meter.spent() == 9);
-  CHECK(meter.frames() == 7);
+  CHECK(work_budget.spent() == 9);
+  CHECK(work_budget.frames() == 7);
   CHECK(shares == std::vector<std::size_t>(4, share));
 }
 
@@ -74,22 +74,22 @@ TEST_CASE("a stop reaches every job, and progress only the caller's thread") {
   options.on_progress = [&, caller = std::this_thread::get_id()](double, std::optional<double>) {
     strayed = strayed || std::this_thread::get_id() != caller;
   };
-  Meter meter(options, 1);
-  meter.side_by_side(6, 0, [](std::size_t /*job*/, Meter& own) {
+  WorkBudget work_budget(options, 1);
+  work_budget.side_by_side(6, 0, [](std::size_t /*job*/, WorkBudget& own) {
     while (!own.stopped()) own.spend(1, 0);
   });
-  CHECK(meter.stopped());
+  CHECK(work_budget.stopped());
   CHECK(polls == 101);
   CHECK_FALSE(strayed);
 }
 
 TEST_CASE("what a job throws reaches the caller") {
   const Options options{.threads = GENERATE(1, 3)};
-  Meter meter(options, 1);
-  const auto job = [](std::size_t index, Meter& /*own*/) {
+  WorkBudget work_budget(options, 1);
+  const auto job = [](std::size_t index, WorkBudget& /*own*/) {
     if (index == 2) throw std::runtime_error("out of memory");
   };
-  CHECK_THROWS_WITH(meter.side_by_side(4, 0, job), "out of memory");
+  CHECK_THROWS_WITH(work_budget.side_by_side(4, 0, job), "out of memory");
 }
 
 TEST_CASE("what a shared loop or its errand throws reaches the caller, inside jobs too") {
@@ -101,9 +101,11 @@ TEST_CASE("what a shared loop or its errand throws reaches the caller, inside jo
   CHECK_THROWS_WITH(share_evenly(100, options.threads, body), "bad item");
   CHECK_THROWS_WITH(share_as_needed(100, options.threads, body), "bad item");
   CHECK_THROWS_WITH(share_in_order(100, options.threads, body), "bad item");
-  Meter meter(options, 1);
-  const auto job = [&](std::size_t /*job*/, Meter& /*own*/) { share_as_needed(100, options.threads, body); };
-  CHECK_THROWS_WITH(meter.side_by_side(3, 0, job), "bad item");
+  WorkBudget work_budget(options, 1);
+  const auto job = [&](std::size_t /*job*/, WorkBudget& /*own*/) {
+    share_as_needed(100, options.threads, body);
+  };
+  CHECK_THROWS_WITH(work_budget.side_by_side(3, 0, job), "bad item");
   Errand errand([&] { body(faulty); });
   CHECK_THROWS_WITH(share_in_order(100, options.threads, [&](std::size_t /*index*/) { errand.await(); }),
                     "bad item");

@@ -2,7 +2,7 @@
 
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/surf/plane_optimum.hpp"
+#include "goldsrc/theory/surf/plane_optimum.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
 

@@ -5,9 +5,9 @@
 
 #include "core/random.hpp"
 #include "frame/sliding.hpp"
-#include "goldsrc/policies/angle.hpp"
-#include "goldsrc/policies/policy.hpp"
-#include "goldsrc/world/shapes.hpp"
+#include "goldsrc/game/world/shapes.hpp"
+#include "goldsrc/theory/policies/angle.hpp"
+#include "goldsrc/theory/policies/policy.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

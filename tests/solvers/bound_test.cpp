@@ -1,4 +1,4 @@
-#include "goldsrc/bounds/bound.hpp"
+#include "goldsrc/theory/bounds/bound.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -6,9 +6,9 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/bounds/detour.hpp"
-#include "goldsrc/policies/policy.hpp"
-#include "goldsrc/world/shapes.hpp"
+#include "goldsrc/game/world/shapes.hpp"
+#include "goldsrc/theory/bounds/detour.hpp"
+#include "goldsrc/theory/policies/policy.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::goldsrc {

@@ -3,8 +3,8 @@
 #include "core/random.hpp"
 #include "engine/goldsrc/solvers.hpp"
 #include "formats/scenario.hpp"
-#include "goldsrc/outcome.hpp"
-#include "goldsrc/policies/policy.hpp"
+#include "goldsrc/analysis/outcome.hpp"
+#include "goldsrc/theory/policies/policy.hpp"
 #include "support/files.hpp"
 
 namespace strafeopt::goldsrc {

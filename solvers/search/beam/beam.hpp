@@ -44,25 +44,25 @@ class Beam {
   using State = typename M::State;
   using Control = typename M::Control;
 
-  Beam(const M& model, const Pass& pass, Meter& meter, const std::vector<Control>& reference)
+  Beam(const M& model, const Pass& pass, WorkBudget& work_budget, const std::vector<Control>& reference)
       : model_(model),
         pace_(model.pace()),
         pass_(pass),
-        meter_(meter),
+        work_budget_(work_budget),
         reference_(reference),
-        stepper_(model, meter) {}
+        stepper_(model, work_budget) {}
 
   Attempt<Control> run() {
     State root = model_.start();
     const int frames = follow(model_, root, stretch(reference_, 0, pass_.first_frame)).frames;
-    meter_.spend(frames * pace_.frame_work, frames);
+    work_budget_.spend(frames * pace_.frame_work, frames);
     front_ = {.states = {root}, .reference = root, .frame = pass_.first_frame};
     give_head_start();
-    work_end_ = meter_.spent() + pass_.work_limit;
+    work_end_ = work_budget_.spent() + pass_.work_limit;
     while (!front_.states.empty() && front_.frame < last_frame()) {
       if (front_.layer % kTuning.layers_per_snapshot == 0) take_snapshot();
       step();
-      if (meter_.stopped()) break;
+      if (work_budget_.stopped()) break;
       if (!best_.finished && has_collapsed()) back_up();
     }
     if (!best_.finished) offer_leader();
@@ -104,7 +104,7 @@ class Beam {
                                            : pace_.max_frames;
     const double frames = std::clamp(end - front_.frame, kTuning.least_share_left * pace_.expected_frames,
                                      1.0 * pace_.expected_frames);
-    const double width = (work_end_ - meter_.spent()) / (state_work_ * (frames / pass_.hold + 1));
+    const double width = (work_end_ - work_budget_.spent()) / (state_work_ * (frames / pass_.hold + 1));
     return static_cast<std::size_t>(std::clamp(
         width, std::clamp(static_cast<double>(pass_.width) / kTuning.most_narrowing, kTuning.narrowest, 1e9),
         1e9));
@@ -113,7 +113,7 @@ class Beam {
   LayerTask<Control> next_task() const {
     const int urgency = front_.frame <= rescue_until_ ? rescues_ : 0;
     const int doublings = std::min(urgency, kTuning.most_doublings);
-    const std::size_t most = meter_.memory_bytes() / LayerStepper<M>::kBytesPerState;
+    const std::size_t most = work_budget_.memory_bytes() / LayerStepper<M>::kBytesPerState;
     // A first layer of random length moves the frames on which controls may change.
     const int hold =
         front_.layer > 0 || pass_.seed == 0 ? pass_.hold : 1 + Random(pass_.seed).below(pass_.hold);
@@ -156,7 +156,7 @@ class Beam {
 
   void step() {
     auto task = next_task();
-    const StateWork measure(meter_);
+    const StateWork measure(work_budget_);
     stepper_.expand(front_.states, task, front_.standing, [this, &task] { do_serial_part(task); });
     state_work_ += (measure.average() - state_work_) / std::min(front_.layer + 1, kTuning.work_memory);
     if (const auto& finisher = stepper_.finisher; finisher.cost < (best_.finished ? best_.cost : kNoCost)) {
@@ -231,7 +231,7 @@ class Beam {
     for (int back = 0; back < rescues_ && snapshots_.size() > 1; ++back) snapshots_.pop_back();
     front_ = snapshots_.back();
     reference_before_.reset();
-    if (pace_.is_race && meter_.uses(Heuristic::visit_counts))
+    if (pace_.is_race && work_budget_.uses(Heuristic::visit_counts))
       visits_.emplace(kTuning.layers_per_snapshot * pace_.hold);
     front_.standing.rank_limit = Ranking::kRanks;
   }
@@ -239,7 +239,7 @@ class Beam {
   const M& model_;
   Pace pace_;
   Pass pass_;
-  Meter& meter_;
+  WorkBudget& work_budget_;
   std::vector<Control> reference_;
   LayerStepper<M> stepper_;
   Front front_;
@@ -266,9 +266,9 @@ double beam_bytes(double width) {
 }
 
 template <Model M>
-Attempt<typename M::Control> beam_search(const M& model, const Pass& pass, Meter& meter,
+Attempt<typename M::Control> beam_search(const M& model, const Pass& pass, WorkBudget& work_budget,
                                          const std::vector<typename M::Control>& reference = {}) {
-  return Beam<M>(model, pass, meter, reference).run();
+  return Beam<M>(model, pass, work_budget, reference).run();
 }
 
 }  // namespace strafeopt::search

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "search/meter.hpp"
 #include "search/plans.hpp"
 #include "search/tuning.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 
 // The run that takes the model's default policy for each hold. It costs about one replay.
 template <InstinctiveModel M>
-Attempt<typename M::Control> follow_default_policy(const M& model, Meter& meter) {
+Attempt<typename M::Control> follow_default_policy(const M& model, WorkBudget& work_budget) {
   const Pace pace = model.pace();
   const double last_frame =
       std::min<double>(pace.max_frames, kMultiStartTuning.policy_patience * pace.expected_frames);
@@ -16,11 +16,11 @@ Attempt<typename M::Control> follow_default_policy(const M& model, Meter& meter)
   auto state = model.start();
   Outcome outcome;
   while (outcome.status == Status::running && static_cast<double>(controls.size()) < last_frame &&
-         !meter.stopped()) {
+         !work_budget.stopped()) {
     const auto control = model.instinct(state);
     outcome = model.advance(state, control, pace.hold);
     controls.insert(controls.end(), outcome.frames, control);
-    meter.spend(outcome.frames * pace.frame_work, outcome.frames);
+    work_budget.spend(outcome.frames * pace.frame_work, outcome.frames);
   }
   if (outcome.status != Status::finished) return {};
   return {std::move(controls), true, outcome.cost};

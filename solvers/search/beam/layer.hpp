@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "search/beam/chunk.hpp"
-#include "search/meter.hpp"
 #include "search/sharing.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 
@@ -19,7 +19,7 @@ class LayerStepper {
   using State = typename M::State;
   using Control = typename M::Control;
 
-  LayerStepper(const M& model, Meter& meter) : model_(model), meter_(meter) {}
+  LayerStepper(const M& model, WorkBudget& work_budget) : model_(model), work_budget_(work_budget) {}
 
   // The memory that one unit of width takes at most, over a whole search. The table has up to 64 slots for
   // each parent; with two more tiers it has seven times that, and three times more while it is copied.
@@ -33,7 +33,7 @@ class LayerStepper {
               std::function<void()> serial_part = {}) {
     // Large chunks step faster, but a narrow layer must still be shared out evenly.
     chunk_size_ = kChunkUnit * std::clamp<std::size_t>(parents.size() / 128, 2, 8);
-    threads_ = parents.size() > chunk_size_ ? meter_.threads() : 1;
+    threads_ = parents.size() > chunk_size_ ? work_budget_.threads() : 1;
     // The last layer's cut turns states away early. If that leaves too few, it is relaxed and the layer
     // redone.
     for (int attempt = 0; attempt < 3; ++attempt) {
@@ -106,7 +106,7 @@ class LayerStepper {
       if (!table_.overflowed()) break;
     }
     add_up_chunks();
-    meter_.count_states(parents.size());
+    work_budget_.count_states(parents.size());
   }
 
   void add_up_chunks() {
@@ -119,7 +119,7 @@ class LayerStepper {
       work += chunk.work;
       frames += chunk.frames;
     }
-    meter_.spend(work, frames);
+    work_budget_.spend(work, frames);
   }
 
   const Ranking::Histogram& rank_all(const LayerTask<Control>& task, float leading_cost) {
@@ -136,7 +136,7 @@ class LayerStepper {
   }
 
   const M& model_;
-  Meter& meter_;
+  WorkBudget& work_budget_;
   int threads_ = 1;
   std::size_t chunk_size_ = 1;
   CellTable table_;

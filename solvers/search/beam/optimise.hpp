@@ -5,16 +5,16 @@
 
 #include "search/beam/default_policy.hpp"
 #include "search/beam/refine.hpp"
-#include "search/budget.hpp"
 #include "search/greedy.hpp"
 #include "search/journal.hpp"
 #include "search/tuning.hpp"
+#include "search/work_plan.hpp"
 
 namespace strafeopt::search {
 
 // What a caller may add to a search.
 template <class Control>
-struct Brief {
+struct Request {
   // A run to start from, in place of a search from nothing.
   std::vector<Control> known;
   // Called by one thread at a time.
@@ -31,27 +31,28 @@ class Optimiser {
  public:
   using Control = typename M::Control;
 
-  Optimiser(const M& model, const Options& options, Brief<Control> brief)
+  Optimiser(const M& model, const Options& options, Request<Control> request)
       : pace_(model.pace()),
-        budget_(budget_for(options, pace_)),
+        budget_(work_plan_for(options, pace_)),
         refines_(options.refine),
-        brief_(std::move(brief)),
-        meter_(options, budget_.work * (1 + (refines_ ? kTuning.finish_share * budget_.finishes : 0))),
+        request_(std::move(request)),
+        work_budget_(options, budget_.work * (1 + (refines_ ? kTuning.finish_share * budget_.finishes : 0))),
         random_(options.seed),
         variants_(variants_of(model)),
-        best_(one_at_a_time(brief_.approves)) {
-    if (options.checkpoint != nullptr) meter_.keep_journal(journal_name(model, options, brief_.known.size()));
+        best_(one_at_a_time(request_.approves)) {
+    if (options.checkpoint != nullptr)
+      work_budget_.keep_journal(journal_name(model, options, request_.known.size()));
   }
 
   Result<Control> run() {
-    if (!brief_.known.empty()) offer(replayed(brief_.known));
+    if (!request_.known.empty()) offer(replayed(request_.known));
     if (!best_.run().finished) {
       run_narrow_beams();
       choose_variant();
       run_wide_beams();
     }
     if (refines_ && best_.run().finished) refine_winner();
-    return {best_.run().controls, best_.run().finished, meter_.frames(), meter_.stopped()};
+    return {best_.run().controls, best_.run().finished, work_budget_.frames(), work_budget_.stopped()};
   }
 
  private:
@@ -87,24 +88,26 @@ class Optimiser {
     }
   }
 
-  double left() const { return budget_.work - meter_.spent(); }
+  double left() const { return budget_.work - work_budget_.spent(); }
   // To find no route is worse than to take twice as long.
-  bool has_time() const { return !meter_.stopped() && left() > (best_.run().finished ? 0 : -budget_.work); }
+  bool has_time() const {
+    return !work_budget_.stopped() && left() > (best_.run().finished ? 0 : -budget_.work);
+  }
   double turn() const { return budget_.work * kTuning.turn_share / budget_.starts; }
 
   bool offer(const Attempt<Control>& attempt) {
     if (!best_.offer(attempt)) return false;
-    if (attempt.finished) meter_.note_cost(attempt.cost);
+    if (attempt.finished) work_budget_.note_cost(attempt.cost);
     // The caller hears of it at once.
     announce();
-    meter_.spend(0, 0);
+    work_budget_.spend(0, 0);
     return true;
   }
 
   void announce() {
     const Attempt<Control>& run = best_.run();
-    if (brief_.on_best && run.finished && std::exchange(announced_cost_, run.cost) != run.cost)
-      brief_.on_best(run.controls);
+    if (request_.on_best && run.finished && std::exchange(announced_cost_, run.cost) != run.cost)
+      request_.on_best(run.controls);
   }
 
   Attempt<Control> replayed(std::vector<Control> controls) const {
@@ -127,7 +130,7 @@ class Optimiser {
     pass.seed = random_.bits();
     pass.width = static_cast<std::size_t>(
         std::clamp(width_for(work, variant, pass.hold), kBeamTuning.width.low, kBeamTuning.width.high));
-    meter_.spend(work / 100, 0);
+    work_budget_.spend(work / 100, 0);
     return {best_.blank(), variant, tools_, pass, state_work_};
   }
 
@@ -145,9 +148,10 @@ class Optimiser {
     for (const Candidate& candidate : candidates)
       width = std::max(width, candidate.pass ? static_cast<double>(candidate.pass->width) : 0);
     const std::uint64_t seed = random_.bits();
-    meter_.side_by_side(candidates.size(), beam_bytes<M>(width), [&](std::size_t index, Meter& meter) {
-      run_one(candidates[index], work, meter, Random(seed, index));
-    });
+    work_budget_.side_by_side(candidates.size(), beam_bytes<M>(width),
+                              [&](std::size_t index, WorkBudget& work_budget) {
+                                run_one(candidates[index], work, work_budget, Random(seed, index));
+                              });
     for (Candidate& candidate : candidates) {
       if (candidate.pass) state_work_ = candidate.state_work;
       candidate.pass.reset();
@@ -156,17 +160,17 @@ class Optimiser {
     tools_ = candidates[0].tools;
   }
 
-  void run_one(Candidate& candidate, double work, Meter& meter, Random random) const {
-    if (candidate.pass && !meter.stopped()) {
-      const StateWork measure(meter);
-      candidate.best.offer(journalled(meter, [&, pass = *candidate.pass] {
-        return beam_search(variants_[candidate.variant], pass, meter);
+  void run_one(Candidate& candidate, double work, WorkBudget& work_budget, Random random) const {
+    if (candidate.pass && !work_budget.stopped()) {
+      const StateWork measure(work_budget);
+      candidate.best.offer(journalled(work_budget, [&, pass = *candidate.pass] {
+        return beam_search(variants_[candidate.variant], pass, work_budget);
       }));
       candidate.state_work = measure.average();
     }
     if (work <= 0 || !candidate.best.run().finished) return;
-    meter.note_cost(candidate.best.run().cost);
-    Refiner<M> refiner(variants_, meter, random, candidate.tools);
+    work_budget.note_cost(candidate.best.run().cost);
+    Refiner<M> refiner(variants_, work_budget, random, candidate.tools);
     refiner.refine(candidate.best, candidate.variant, work, std::min(work / 2, turn()));
     candidate.tools = refiner.tools();
   }
@@ -175,8 +179,8 @@ class Optimiser {
   // in case the search is cut short. And where greedy is best, no beam with a longer hold can match it.
   void run_narrow_beams() {
     if constexpr (InstinctiveModel<M>)
-      offer(journalled(meter_, [&] { return follow_default_policy(variants_[0], meter_); }));
-    Refiner<M> refiner(variants_, meter_, Random(random_.bits()));
+      offer(journalled(work_budget_, [&] { return follow_default_policy(variants_[0], work_budget_); }));
+    Refiner<M> refiner(variants_, work_budget_, Random(random_.bits()));
     refiner.after_each_turn([this] { announce(); });
     const double most = budget_.work * kTuning.probe_share / 2;
     double work = std::min(most, kTuning.first_work * pace_.expected_frames);
@@ -191,8 +195,8 @@ class Optimiser {
     }
     for (std::size_t index = 0; index < tools_.size(); ++index)
       tools_[index].state_work = refiner.tools()[index].state_work;
-    offer(journalled(meter_, [&] {
-      return replayed(greedy(variants_[0], meter_, budget_.work * kTuning.probe_share).controls);
+    offer(journalled(work_budget_, [&] {
+      return replayed(greedy(variants_[0], work_budget_, budget_.work * kTuning.probe_share).controls);
     }));
   }
 
@@ -205,7 +209,7 @@ class Optimiser {
     if constexpr (VersatileModel<M>) {
       const bool was_misled =
           !best_.run().finished || best_.run().cost > kTuning.misled_ratio * pace_.expected_frames;
-      if (pace_.is_race && was_misled && has_time() && meter_.uses(Heuristic::pessimistic_estimate)) {
+      if (pace_.is_race && was_misled && has_time() && work_budget_.uses(Heuristic::pessimistic_estimate)) {
         variants_.push_back(variants_[0].wary());
         run_all(
             {&probes.emplace_back(new_candidate(variants_.size() - 1, budget_.work * kTuning.probe_share)),
@@ -246,11 +250,11 @@ class Optimiser {
   }
 
   void refine_winner() {
-    Refiner<M> refiner(variants_, meter_, Random(random_.bits()), tools_);
+    Refiner<M> refiner(variants_, work_budget_, Random(random_.bits()), tools_);
     refiner.after_each_turn([this] { announce(); });
     double cost_before = best_.run().cost;
     refiner.refine(best_, variant_, std::max(left(), budget_.work * kTuning.least_winner_share), turn());
-    for (int count = 0; count < budget_.finishes && meter_.uses(Heuristic::last_polish); ++count) {
+    for (int count = 0; count < budget_.finishes && work_budget_.uses(Heuristic::last_polish); ++count) {
       if (cost_before - best_.run().cost <= Refiner<M>::kLeastGain * pace_.cost_unit) return;
       cost_before = best_.run().cost;
       refiner.finish(best_, variant_, budget_.work * kTuning.finish_share, turn());
@@ -258,10 +262,10 @@ class Optimiser {
   }
 
   Pace pace_;
-  Budget budget_;
+  WorkPlan budget_;
   bool refines_;
-  Brief<Control> brief_;
-  Meter meter_;
+  Request<Control> request_;
+  WorkBudget work_budget_;
   Random random_;
   std::vector<M> variants_;
   Toolkit tools_ = kToolkit;
@@ -275,8 +279,8 @@ class Optimiser {
 
 template <Model M>
 Result<typename M::Control> optimise(const M& model, const Options& options,
-                                     Brief<typename M::Control> brief = {}) {
-  return Optimiser<M>(model, options, std::move(brief)).run();
+                                     Request<typename M::Control> request = {}) {
+  return Optimiser<M>(model, options, std::move(request)).run();
 }
 
 }  // namespace strafeopt::search

@@ -44,15 +44,20 @@ class Refiner {
   // In cost units: a spell of refinement that gains no more than this has run dry.
   static constexpr double kLeastGain = 0.02;
 
-  Refiner(const std::vector<M>& variants, Meter& meter, Random random, const Toolkit& tools = kToolkit)
-      : variants_(variants), pace_(variants[0].pace()), meter_(meter), random_(random), tools_(tools) {}
+  Refiner(const std::vector<M>& variants, WorkBudget& work_budget, Random random,
+          const Toolkit& tools = kToolkit)
+      : variants_(variants),
+        pace_(variants[0].pace()),
+        work_budget_(work_budget),
+        random_(random),
+        tools_(tools) {}
 
   const Toolkit& tools() const { return tools_; }
   void after_each_turn(std::function<void()> call) { after_turn_ = std::move(call); }
 
   // Spends about `work` in turns of about `turn`. `variant` is the one that has served best.
   void refine(Incumbent<Control>& best, std::size_t variant, double work, double turn) {
-    const Allowance allowance{variant, meter_.spent() + work, turn};
+    const Allowance allowance{variant, work_budget_.spent() + work, turn};
     while (has_time(allowance)) take_turn(best, allowance);
   }
 
@@ -60,7 +65,7 @@ class Refiner {
   // have crowded them out.
   void finish(Incumbent<Control>& best, std::size_t variant, double work, double turn) {
     for (Tool& tool : tools_) tool.gain = tool.work = 0;
-    const Allowance allowance{variant, meter_.spent() + work, turn, true};
+    const Allowance allowance{variant, work_budget_.spent() + work, turn, true};
     while (has_time(allowance)) take_turn(best, allowance);
   }
 
@@ -75,14 +80,15 @@ class Refiner {
   };
 
   bool is_in_use(const Tool& tool) const {
-    return meter_.uses(static_cast<Heuristic>(static_cast<int>(Heuristic::polish) + (&tool - tools_.data())));
+    return work_budget_.uses(
+        static_cast<Heuristic>(static_cast<int>(Heuristic::polish) + (&tool - tools_.data())));
   }
 
   bool has_time(const Allowance& allowance) const {
-    return meter_.spent() < allowance.end - allowance.turn / 4 && !meter_.stopped();
+    return work_budget_.spent() < allowance.end - allowance.turn / 4 && !work_budget_.stopped();
   }
   double next_share(const Allowance& allowance) const {
-    return std::min(allowance.turn, allowance.end - meter_.spent());
+    return std::min(allowance.turn, allowance.end - work_budget_.spent());
   }
 
   void take_turn(Incumbent<Control>& best, const Allowance& allowance) {
@@ -93,18 +99,18 @@ class Refiner {
     Tool& tool = *std::max_element(tools_.begin(), tools_.end(),
                                    [&](const Tool& a, const Tool& b) { return gain_rate(a) < gain_rate(b); });
     const double cost_before = best.run().cost;
-    const double spent_before = meter_.spent();
+    const double spent_before = work_budget_.spent();
     if (tool.hold_tenths == 0) {
       polish(best, allowance);
     } else {
       best.offer(search_corridor(best.run(), tool, allowance));
     }
-    meter_.note_cost(best.run().cost);
+    work_budget_.note_cost(best.run().cost);
     if (after_turn_) after_turn_();
-    meter_.spend(kTuning.turn_work, 0);
+    work_budget_.spend(kTuning.turn_work, 0);
     for (Tool& other : tools_) other.work *= kTuning.work_memory;
     tool.gain = kTuning.gain_memory * tool.gain + std::max(0.0, cost_before - best.run().cost);
-    tool.work += meter_.spent() - spent_before;
+    tool.work += work_budget_.spent() - spent_before;
   }
 
   // Polish soon runs dry, so its turns are shorter.
@@ -113,12 +119,12 @@ class Refiner {
     const std::uint64_t seed = random_.bits();
     // Each run that is taken beats the one before, so the last alone has the same effect as all in turn.
     Incumbent<Control> polished = best;
-    best.offer(journalled(meter_, [&] {
+    best.offer(journalled(work_budget_, [&] {
       Attempt<Control> last;
-      Polisher<M>(variants_[allowance.variant], best.run(), meter_, seed)
+      Polisher<M>(variants_[allowance.variant], best.run(), work_budget_, seed)
           .run(next_share(allowance) / 2, slack, [&](const Attempt<Control>& run) {
             if (!polished.offer(run)) return false;
-            meter_.note_cost(run.cost);
+            work_budget_.note_cost(run.cost);
             last = run;
             return true;
           });
@@ -162,16 +168,17 @@ class Refiner {
     const double layers = 1.0 * (length - pass.first_frame) / pass.hold + 1;
     pass.width = static_cast<std::size_t>(
         std::clamp(work / (layers * tool.state_work), kBeamTuning.width.low, kBeamTuning.width.high));
-    const StateWork measure(meter_);
-    auto attempt =
-        journalled(meter_, [&] { return beam_search(variants_[variant], pass, meter_, reference.controls); });
+    const StateWork measure(work_budget_);
+    auto attempt = journalled(work_budget_, [&] {
+      return beam_search(variants_[variant], pass, work_budget_, reference.controls);
+    });
     tool.state_work = measure.average();
     return attempt;
   }
 
   const std::vector<M>& variants_;
   Pace pace_;
-  Meter& meter_;
+  WorkBudget& work_budget_;
   Random random_;
   Toolkit tools_;
   std::function<void()> after_turn_;

@@ -8,57 +8,59 @@
 #include "search/explore/forgotten_cells.hpp"
 #include "search/explore/frontier.hpp"
 #include "search/explore/surfaces.hpp"
-#include "search/meter.hpp"
 #include "search/sharing.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 
 // Go-Explore (Ecoffet et al., "First return, then explore", Nature 590, 2021): keeps real states in cells,
-// returns to the least visited, and tries moves from there. Every move goes into the atlas.
+// returns to the least visited, and tries moves from there. Every move goes into the transition graph.
 template <ExplorableModel M>
 class Archive {
  public:
   using Move = typename M::Move;
 
-  Archive(const M& model, Atlas& atlas, Meter& meter, std::uint64_t seed)
+  Archive(const M& model, TransitionGraph& graph, WorkBudget& work_budget, std::uint64_t seed)
       : model_(model),
-        atlas_(atlas),
-        meter_(meter),
-        budget_(kExploreMemory.graph_bytes(meter.memory_bytes())),
+        graph_(graph),
+        work_budget_(work_budget),
+        budget_(kExploreMemory.graph_bytes(work_budget.memory_bytes())),
         random_(seed) {
-    const Foothold<M> start{model.start(), model.site(model.start())};
-    start_ = atlas_.add(start.site);
-    atlas_.update_depths(start_);
-    keep(start_, start, start.site.cell);
+    const ArchivedState<M> start{model.start(), model.descriptor(model.start())};
+    start_ = graph_.add(start.descriptor);
+    graph_.update_depths(start_);
+    keep(start_, start, start.descriptor.cell);
   }
 
   // Takes in a run from elsewhere, as far as it gets.
-  void follow(std::span<const Move> moves) { follow({model_.start(), model_.site(model_.start())}, moves); }
+  void follow(std::span<const Move> moves) {
+    follow({model_.start(), model_.descriptor(model_.start())}, moves);
+  }
 
   void expand_round() {
     if (bytes_held() > budget_) make_room();
-    if (meter_.spent() >= counts_.next_survey) survey();
+    if (work_budget_.spent() >= counts_.next_survey) survey();
     choose_cells();
     const std::uint64_t seed = random_.bits();
     run_trials(
-        model_, tasks_.size(), meter_.threads(),
+        model_, tasks_.size(), work_budget_.threads(),
         [&](std::size_t index) -> Trials<M>& { return plan(tasks_[index], Random(seed, index)); },
         [&](std::size_t index) { digest(tasks_[index]); });
     std::uint64_t frames = 0;
     for (Task& task : tasks_) {
       frames += task.frames;
       for (Arrival<M>& arrival : task.arrivals) take(task.from, arrival);
-      for (const Aim& aim : task.sightings)
-        frontier_.sight(task.from.site, cells_[task.node].surface, aim, random_);
+      for (const Aim& aim : task.transitions)
+        frontier_.sight(task.from.descriptor, cells_[task.node].surface, aim, random_);
       // Or else the deep cells would never be the least visited, whatever was new in them.
       if (task.is_least_visited)
         visit(task.node, task.sees_new_footing ? kTuning.frontier_visit : kTuning.inland_visit);
     }
-    meter_.spend(static_cast<double>(frames + tasks_.size() * kTuning.moves_per_cell), frames);
-    if (meter_.uses(Heuristic::near_misses)) practise();
+    work_budget_.spend(static_cast<double>(frames + tasks_.size() * kTuning.moves_per_cell), frames);
+    if (work_budget_.uses(Heuristic::near_misses)) practise();
   }
 
-  // Between rounds. The atlas is not part of it.
+  // Between rounds. The transition graph is not part of it.
   void pack_into(std::string& bytes) const {
     pack(bytes, std::vector{counts_});
     pack(bytes, std::vector{std::bit_cast<std::uint64_t>(random_)});
@@ -91,23 +93,24 @@ class Archive {
 
   const Itinerary<Move>& best() const { return best_; }
   std::size_t cell_bytes() const { return counts_.bytes + 2 * frontier_.bytes_held(); }
-  // The atlas's nodes, with those that were forgotten and have not been found again.
-  int cells_found() const { return atlas_.size() + counts_.forgotten; }
+  // The transition graph's nodes, with those that were forgotten and have not been found again.
+  int cells_found() const { return graph_.size() + counts_.forgotten; }
   // The cells that are not sparse, in the layer that has most.
   std::size_t places_reached() const {
     std::size_t most = 0;
     for (const auto& [layer, count] : places_) most = std::max(most, count);
     return most;
   }
-  float to_go() const { return atlas_.node(start_).to_go; }
+  float to_go() const { return graph_.node(start_).to_go; }
 
-  std::vector<const Foothold<M>*> furthest_first() {
-    atlas_.update_depths(start_);
-    return furthest_states(model_, atlas_, cells_);
+  std::vector<const ArchivedState<M>*> furthest_first() {
+    graph_.update_depths(start_);
+    return furthest_states(model_, graph_, cells_);
   }
 
   std::vector<std::vector<Move>> run_ups(std::size_t most) {
-    return run_ups_among(cells_, most, random_, [&](const Site& site) { return distance_to_pass(site); });
+    return run_ups_among(cells_, most, random_,
+                         [&](const Descriptor& descriptor) { return distance_to_pass(descriptor); });
   }
 
  private:
@@ -135,42 +138,42 @@ class Archive {
 
   struct Task {
     int node = 0;
-    Foothold<M> from;
+    ArchivedState<M> from;
     Trials<M> trials;
     std::vector<Arrival<M>> arrivals;
-    std::vector<Aim> sightings;
+    std::vector<Aim> transitions;
     std::uint64_t frames = 0;
     bool sees_new_footing = false;
     bool is_least_visited = false;
   };
 
-  double distance_to_pass(const Site& site) const {
-    const auto pass = passes_.find(site.stage);
-    return pass == passes_.end() ? INFINITY : length(pass->second - site.position);
+  double distance_to_pass(const Descriptor& descriptor) const {
+    const auto pass = passes_.find(descriptor.stage);
+    return pass == passes_.end() ? INFINITY : length(pass->second - descriptor.position);
   }
 
   bool is_left_behind(int node) const {
-    const Site& site = cells_[node].states[0].site;
-    return passes_.contains(site.stage) && distance_to_pass(site) > kTuning.run_up;
+    const Descriptor& descriptor = cells_[node].states[0].descriptor;
+    return passes_.contains(descriptor.stage) && distance_to_pass(descriptor) > kTuning.run_up;
   }
 
-  // Its cost grows with the atlas, so it comes ever more seldom.
+  // Its cost grows with the transition graph, so it comes ever more seldom.
   void survey() {
-    atlas_.update_depths(start_);
+    graph_.update_depths(start_);
     deepest_.clear();
     for (int node = 0; node < std::ssize(cells_); ++node) {
       if (!cells_[node].states.empty() && !is_left_behind(node)) deepest_.push_back(node);
     }
     const auto order = [&](int node) {
-      return std::tuple(atlas_.node(node).stage, atlas_.node(node).depth, node);
+      return std::tuple(graph_.node(node).stage, graph_.node(node).depth, node);
     };
     std::sort(deepest_.begin(), deepest_.end(), [&](int a, int b) { return order(a) > order(b); });
     counts_.next_survey =
-        meter_.spent() + 5.0 * static_cast<double>(atlas_.edge_count()) + 50.0 * atlas_.size();
+        work_budget_.spent() + 5.0 * static_cast<double>(graph_.edge_count()) + 50.0 * graph_.size();
   }
 
   double bytes_held() const {
-    return static_cast<double>(atlas_.bytes_held() + frontier_.bytes_held() + counts_.bytes +
+    return static_cast<double>(graph_.bytes_held() + frontier_.bytes_held() + counts_.bytes +
                                2 * sizeof(Turn) * queue_.size() +
                                sizeof(std::uint64_t) * forgotten_.words.size());
   }
@@ -179,8 +182,8 @@ class Archive {
   std::vector<int> most_promising() {
     survey();
     if (!best_.finished) return deep_and_unvisited(cells_, deepest_);
-    atlas_.update_costs_to_go();
-    return atlas_.nodes_by_detour();
+    graph_.update_costs_to_go();
+    return graph_.nodes_by_detour();
   }
 
   // First the less promising cells lose most of their states; then the least promising are forgotten.
@@ -192,7 +195,7 @@ class Archive {
     double whole_bytes = 0;
     for (const int node : order) {
       if (whole_bytes > kExploreMemory.whole_cells * budget_) cells_[node].thin();
-      for (const Foothold<M>& state : cells_[node].states) whole_bytes += bytes_of(model_, state);
+      for (const ArchivedState<M>& state : cells_[node].states) whole_bytes += bytes_of(model_, state);
     }
     queue_.clear();
     counts_.bytes = bytes_of(model_, cells_);
@@ -205,16 +208,16 @@ class Archive {
   void forget(std::span<const int> order, double share) {
     // A thirty-second of the budget has some thirty bits for each cell that the budget holds.
     forgotten_.words.resize(static_cast<std::size_t>(budget_) / 32 / sizeof(std::uint64_t));
-    const std::vector<int> new_index = atlas_.thin(start_, order, share);
-    for (int node = Atlas::kGoal + 1; node < std::ssize(cells_); ++node) {
-      if (new_index[node] != Atlas::kNone) {
+    const std::vector<int> new_index = graph_.thin(start_, order, share);
+    for (int node = TransitionGraph::kGoal + 1; node < std::ssize(cells_); ++node) {
+      if (new_index[node] != TransitionGraph::kNone) {
         if (new_index[node] != node) cells_[new_index[node]] = std::move(cells_[node]);
       } else if (!cells_[node].states.empty()) {
-        forgotten_.add(cells_[node].states[0].site.cell);
+        forgotten_.add(cells_[node].states[0].descriptor.cell);
         ++counts_.forgotten;
       }
     }
-    cells_.resize(atlas_.size());
+    cells_.resize(graph_.size());
     counts_.bytes = bytes_of(model_, cells_);
     list_surfaces();
     survey();
@@ -238,10 +241,10 @@ class Archive {
   // Nothing if the least visited cell is to have its turn.
   std::optional<int> promising_node() {
     if (best_.finished) return std::nullopt;
-    if (random_.chance(kTuning.recent_share) && meter_.uses(Heuristic::recent_surfaces)) {
+    if (random_.chance(kTuning.recent_share) && work_budget_.uses(Heuristic::recent_surfaces)) {
       if (const auto node = surfaces_.draw(random_); node && !is_left_behind(*node)) return node;
     }
-    if (random_.chance(kTuning.deep_share) && meter_.uses(Heuristic::deep_cells)) return deep_node();
+    if (random_.chance(kTuning.deep_share) && work_budget_.uses(Heuristic::deep_cells)) return deep_node();
     return std::nullopt;
   }
 
@@ -268,13 +271,13 @@ class Archive {
     const auto unreached =
         std::stable_partition(aims.begin(), aims.end(),
                               [&](const Aim& aim) {
-                                return aim.cell != 0 && atlas_.find(aim.cell) == Atlas::kNone &&
-                                       !forgotten_.has(aim.cell) && meter_.uses(Heuristic::new_footing);
+                                return aim.cell != 0 && graph_.find(aim.cell) == TransitionGraph::kNone &&
+                                       !forgotten_.has(aim.cell) && work_budget_.uses(Heuristic::new_footing);
                               }) -
         aims.begin();
     task.sees_new_footing = unreached > 0;
-    task.sightings.clear();
-    std::ranges::copy_if(aims, std::back_inserter(task.sightings), [&](const Aim& aim) {
+    task.transitions.clear();
+    std::ranges::copy_if(aims, std::back_inserter(task.transitions), [&](const Aim& aim) {
       return aim.surface != 0 && !frontier_.is_reached(aim.surface);
     });
     task.trials.clear();
@@ -290,7 +293,7 @@ class Archive {
     task.arrivals.clear();
     task.frames = 0;
     for (auto& trial : task.trials) {
-      Arrival<M> arrival = arrival_of(model_, atlas_, task.from, task.node, trial);
+      Arrival<M> arrival = arrival_of(model_, graph_, task.from, task.node, trial);
       task.frames += arrival.outcome.frames;
       if (arrival.outcome.status != Status::dead) task.arrivals.push_back(std::move(arrival));
     }
@@ -300,34 +303,36 @@ class Archive {
     const int stage = passes_.empty() ? 0 : passes_.rbegin()->first + 1;
     const std::size_t sessions = tasks_.size() / kTuning.cells_per_session / (best_.finished ? 2 : 1);
     for (const Landing<M>& landing :
-         frontier_.practise(model_, {atlas_, cells_}, stage, sessions, meter_, random_))
+         frontier_.practise(model_, {graph_, cells_}, stage, sessions, work_budget_, random_))
       follow(landing.from, landing.moves);
   }
 
-  void follow(Foothold<M> from, std::span<const Move> moves) {
+  void follow(ArchivedState<M> from, std::span<const Move> moves) {
     for (const Move& move : moves) {
       Trial<typename M::State, Move> trial{from.state, move};
-      trial.outcome = model_.perform(trial.state, move);
-      Arrival<M> arrival = arrival_of(model_, atlas_, from, atlas_.find(from.site.cell), trial);
+      trial.outcome = model_.roll_out(trial.state, move);
+      Arrival<M> arrival = arrival_of(model_, graph_, from, graph_.find(from.descriptor.cell), trial);
       if (arrival.outcome.status == Status::dead) return;
-      Foothold<M> next{arrival.state, arrival.site(), {from.trail, move}};
+      ArchivedState<M> next{arrival.state, arrival.descriptor(), {from.trail, move}};
       take(from, arrival);
       if (arrival.has_finished()) return;
       from = std::move(next);
     }
   }
 
-  void take(const Foothold<M>& from, Arrival<M>& arrival) {
-    const int node = arrival.is_news ? atlas_.record(arrival.sighting) : arrival.node;
+  void take(const ArchivedState<M>& from, Arrival<M>& arrival) {
+    const int node = arrival.is_news ? graph_.record(arrival.transition) : arrival.node;
     if (arrival.has_finished()) {
       if (best_.finished && arrival.outcome.cost >= best_.cost) return;
       best_ = {Trail(from.trail, arrival.move).moves(), true, arrival.outcome.cost};
       return;
     }
-    if (arrival.site().stage > from.site.stage) passes_.try_emplace(from.site.stage, arrival.site().position);
-    cells_.resize(atlas_.size());
-    if (cells_[node].place_for(arrival.site()) >= 0)
-      keep(node, {std::move(arrival.state), arrival.site(), {from.trail, arrival.move}}, from.site.cell);
+    if (arrival.descriptor().stage > from.descriptor.stage)
+      passes_.try_emplace(from.descriptor.stage, arrival.descriptor().position);
+    cells_.resize(graph_.size());
+    if (cells_[node].place_for(arrival.descriptor()) >= 0)
+      keep(node, {std::move(arrival.state), arrival.descriptor(), {from.trail, arrival.move}},
+           from.descriptor.cell);
   }
 
   void note_surface(int node, std::uint64_t surface) {
@@ -338,32 +343,33 @@ class Archive {
     counts_.round_size = kTuning.cells_per_round[0];
   }
 
-  void keep(int node, Foothold<M> state, std::uint64_t from) {
-    cells_.resize(atlas_.size());
+  void keep(int node, ArchivedState<M> state, std::uint64_t from) {
+    cells_.resize(graph_.size());
     Cell& cell = cells_[node];
-    const int index = cell.place_for(state.site);
+    const int index = cell.place_for(state.descriptor);
     const bool is_first = cell.states.empty();
     if (is_first) {
       cell.came_from.fill(from);
       note_surface(node, model_.surface(state.state));
     }
-    if (is_first && forgotten_.has(state.site.cell)) {
+    if (is_first && forgotten_.has(state.descriptor.cell)) {
       // It goes to the back of the queue, and no speed is new to it.
       --counts_.forgotten;
       cell.top_speed = cell.top_reserve = INFINITY;
       visit(node, (queue_.empty() ? 0 : queue_.front().visits) + 4 * kTuning.inland_visit);
     } else if (is_first) {
-      places_[state.site.layer] += state.site.is_sparse ? 0 : 1;
+      places_[state.descriptor.layer] += state.descriptor.is_sparse ? 0 : 1;
       // Each door that can be open or shut doubles the layers, so later ones must wait their turn.
-      const int rank = layers_.try_emplace(state.site.layer, layers_in_stage_[state.site.stage]).second
-                           ? layers_in_stage_[state.site.stage]++
-                           : layers_[state.site.layer];
+      const int rank =
+          layers_.try_emplace(state.descriptor.layer, layers_in_stage_[state.descriptor.stage]).second
+              ? layers_in_stage_[state.descriptor.stage]++
+              : layers_[state.descriptor.layer];
       cell.visits = std::floor(static_cast<float>(rank) / 4);
     }
-    if ((is_first && cell.top_speed == 0) || state.site.speed > cell.top_speed * kTuning.new_speed ||
-        state.site.reserve > cell.top_reserve) {
-      cell.top_speed = std::max(cell.top_speed, state.site.speed);
-      cell.top_reserve = std::max(cell.top_reserve, state.site.reserve);
+    if ((is_first && cell.top_speed == 0) || state.descriptor.speed > cell.top_speed * kTuning.new_speed ||
+        state.descriptor.reserve > cell.top_reserve) {
+      cell.top_speed = std::max(cell.top_speed, state.descriptor.speed);
+      cell.top_reserve = std::max(cell.top_reserve, state.descriptor.reserve);
       cell.came_from[1] = from;
       cell.fresh = index;
       visit(node, is_first ? 0 : -cell.visits);
@@ -383,13 +389,13 @@ class Archive {
   }
 
   const M& model_;
-  Atlas& atlas_;
-  Meter& meter_;
+  TransitionGraph& graph_;
+  WorkBudget& work_budget_;
   double budget_;
   Random random_;
   // The first node after the goal's, and so through any thinning.
   int start_ = 0;
-  // By the atlas's node.
+  // By the transition graph's node.
   std::vector<Cell> cells_;
   Counts counts_;
   ForgottenCells forgotten_;

@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "search/explore/atlas.hpp"
 #include "search/explore/cell_states.hpp"
+#include "search/explore/transition_graph.hpp"
 
 // Orders of an archive's cells and states.
 namespace strafeopt::search {
@@ -11,22 +11,23 @@ namespace strafeopt::search {
 // A state of each cell, the furthest along first: far from the start by the way, and near the goal as the
 // crow flies. The second counts double, so that a mere detour is no progress.
 template <ExplorableModel M>
-std::vector<const Foothold<M>*> furthest_states(const M& model, const Atlas& atlas,
-                                                const std::vector<ArchiveCell<M>>& cells) {
+std::vector<const ArchivedState<M>*> furthest_states(const M& model, const TransitionGraph& graph,
+                                                     const std::vector<ArchiveCell<M>>& cells) {
   std::vector<std::tuple<int, bool, float, int>> order;
   for (int node = 0; node < std::ssize(cells); ++node) {
     if (cells[node].states.empty()) continue;
-    const Foothold<M>& first = cells[node].states[0];
-    order.emplace_back(-first.site.stage, first.site.is_sparse,
-                       2 * model.seconds_away(first.state) - atlas.node(node).depth, node);
+    const ArchivedState<M>& first = cells[node].states[0];
+    order.emplace_back(-first.descriptor.stage, first.descriptor.is_sparse,
+                       2 * model.seconds_away(first.state) - graph.node(node).depth, node);
   }
   std::sort(order.begin(), order.end());
-  std::vector<const Foothold<M>*> states;
+  std::vector<const ArchivedState<M>*> states;
   states.reserve(order.size());
   for (const auto& entry : order) {
     const auto& kept = cells[std::get<3>(entry)].states;
-    states.push_back(&*std::min_element(
-        kept.begin(), kept.end(), [](const auto& a, const auto& b) { return a.site.time < b.site.time; }));
+    states.push_back(&*std::min_element(kept.begin(), kept.end(), [](const auto& a, const auto& b) {
+      return a.descriptor.time < b.descriptor.time;
+    }));
   }
   return states;
 }
@@ -36,12 +37,12 @@ template <ExplorableModel M, class Distance>
 std::vector<std::vector<typename M::Move>> run_ups_among(const std::vector<ArchiveCell<M>>& cells,
                                                          std::size_t most, Random& random,
                                                          const Distance& distance_to_pass) {
-  std::vector<std::pair<double, const Foothold<M>*>> found;
+  std::vector<std::pair<double, const ArchivedState<M>*>> found;
   for (const ArchiveCell<M>& cell : cells) {
-    for (const Foothold<M>& state : cell.states) {
-      const double distance = state.site.is_free ? distance_to_pass(state.site) : INFINITY;
+    for (const ArchivedState<M>& state : cell.states) {
+      const double distance = state.descriptor.is_free ? distance_to_pass(state.descriptor) : INFINITY;
       if (distance < ArchiveTuning{}.run_up)
-        found.emplace_back(distance - state.site.speed + random.uniform(0, 200), &state);
+        found.emplace_back(distance - state.descriptor.speed + random.uniform(0, 200), &state);
     }
   }
   std::stable_sort(found.begin(), found.end(),
@@ -68,7 +69,7 @@ std::vector<int> deep_and_unvisited(const std::vector<ArchiveCell<M>>& cells,
     list(deepest[rank]);
     list(unvisited[rank]);
   }
-  for (int node = std::ssize(cells) - 1; node > Atlas::kGoal; --node) list(node);
+  for (int node = std::ssize(cells) - 1; node > TransitionGraph::kGoal; --node) list(node);
   return order;
 }
 

@@ -9,7 +9,7 @@
 
 namespace strafeopt::search {
 
-// All that the archive knows of one of the atlas's nodes, but for its states.
+// All that the archive knows of one of the transition graph's nodes, but for its states.
 struct CellMarks {
   float visits = 0;
   float top_speed = 0;
@@ -23,49 +23,51 @@ struct CellMarks {
 
 template <ExplorableModel M>
 struct ArchiveCell : CellMarks {
-  std::vector<Foothold<M>> states;
+  std::vector<ArchivedState<M>> states;
 
-  // The index that a state would take, or -1. The fastest of a manner may be doomed, so now and then a slower
-  // one that came sooner, or any at all, takes its place.
-  int place_for(const Site& site) const {
+  // The index that a state would take, or -1. The fastest of a state class may be doomed, so now and then a
+  // slower one that came sooner, or any at all, takes its place.
+  int place_for(const Descriptor& descriptor) const {
     const int count = static_cast<int>(states.size());
-    const auto lot = scramble(std::bit_cast<std::uint32_t>(site.speed) + site.manner);
-    const auto twin =
-        std::ranges::find(states, site.manner, [](const Foothold<M>& other) { return other.site.manner; });
+    const auto hash = scramble(std::bit_cast<std::uint32_t>(descriptor.speed) + descriptor.state_class);
+    const auto twin = std::ranges::find(states, descriptor.state_class, [](const ArchivedState<M>& other) {
+      return other.descriptor.state_class;
+    });
     if (twin != states.end()) {
-      const bool is_sooner = site.time < twin->site.time && site.speed > 0.9F * twin->site.speed;
-      return site.speed > twin->site.speed || (lot % 4 == 0 && is_sooner) || lot % 64 == 0
+      const bool is_sooner =
+          descriptor.time < twin->descriptor.time && descriptor.speed > 0.9F * twin->descriptor.speed;
+      return descriptor.speed > twin->descriptor.speed || (hash % 4 == 0 && is_sooner) || hash % 64 == 0
                  ? static_cast<int>(twin - states.begin())
                  : -1;
     }
     if (states.size() < ArchiveTuning{}.states_per_cell) return count;
-    const auto rival = static_cast<int>((lot >> 8U) % count);
-    if (site.reserve != states[rival].site.reserve)
-      return site.reserve > states[rival].site.reserve ? rival : -1;
-    return site.speed > top_speed || lot % 4 == 0 ? rival : -1;
+    const auto rival = static_cast<int>((hash >> 8U) % count);
+    if (descriptor.reserve != states[rival].descriptor.reserve)
+      return descriptor.reserve > states[rival].descriptor.reserve ? rival : -1;
+    return descriptor.speed > top_speed || hash % 4 == 0 ? rival : -1;
   }
 
   // Of two, the one with more in reserve.
-  const Foothold<M>& any_state(Random& random) const {
+  const ArchivedState<M>& any_state(Random& random) const {
     const auto& one = states[random.below(static_cast<int>(states.size()))];
     const auto& other = states[random.below(static_cast<int>(states.size()))];
-    return other.site.reserve > one.site.reserve ? other : one;
+    return other.descriptor.reserve > one.descriptor.reserve ? other : one;
   }
 
   // Leaves the fastest, and the slowest, which can set off in any direction.
   void thin() {
     if (states.size() <= 2) return;
-    const auto [slowest, fastest] =
-        std::ranges::minmax_element(states, {}, [](const Foothold<M>& state) { return state.site.speed; });
-    states = std::vector<Foothold<M>>{*fastest, *slowest};
+    const auto [slowest, fastest] = std::ranges::minmax_element(
+        states, {}, [](const ArchivedState<M>& state) { return state.descriptor.speed; });
+    states = std::vector<ArchivedState<M>>{*fastest, *slowest};
     fresh = std::min(fresh, 0);
   }
 };
 
 // A state with its share of a list's spare room, but without its trail.
 template <ExplorableModel M>
-std::size_t bytes_of(const M& model, const Foothold<M>& state) {
-  return sizeof(Foothold<M>) * 3 / 2 + model.heap_bytes(state.state);
+std::size_t bytes_of(const M& model, const ArchivedState<M>& state) {
+  return sizeof(ArchivedState<M>) * 3 / 2 + model.heap_bytes(state.state);
 }
 
 // The cells with their states and trails. The same on every machine, and after a checkpoint.
@@ -75,7 +77,7 @@ std::size_t bytes_of(const M& model, const std::vector<ArchiveCell<M>>& cells) {
   Numbering links;
   std::size_t bytes = cells.size() * 2 * sizeof(ArchiveCell<M>);
   for (const ArchiveCell<M>& cell : cells) {
-    for (const Foothold<M>& state : cell.states) {
+    for (const ArchivedState<M>& state : cell.states) {
       bytes += bytes_of(model, state);
       links.add(state.trail);
     }
@@ -96,7 +98,7 @@ void pack_cells(std::string& bytes, const std::vector<ArchiveCell<M>>& cells) {
   std::vector<std::int32_t> last_links;
   for (const ArchiveCell<M>& cell : cells) {
     packed.push_back({cell.states.size(), cell});
-    for (const Foothold<M>& state : cell.states) last_links.push_back(links.add(state.trail));
+    for (const ArchivedState<M>& state : cell.states) last_links.push_back(links.add(state.trail));
   }
   pack(bytes, packed);
   pack(bytes, last_links);
@@ -115,10 +117,10 @@ std::vector<ArchiveCell<M>> unpack_cells(const M& model, std::string_view& bytes
   std::vector<int> uses(steps.size() + 1);
   for (const Step& step : steps) ++uses.at(step.before + 1);
   for (const std::int32_t link : last_links) ++uses.at(link + 1);
-  std::vector<std::unique_ptr<Foothold<M>>> states(uses.size());
-  states[0] = std::make_unique<Foothold<M>>(Foothold<M>{model.start()});
+  std::vector<std::unique_ptr<ArchivedState<M>>> states(uses.size());
+  states[0] = std::make_unique<ArchivedState<M>>(ArchivedState<M>{model.start()});
   const auto take = [&](std::int32_t link) {
-    Foothold<M> state = *states[link + 1];
+    ArchivedState<M> state = *states[link + 1];
     if (--uses[link + 1] == 0) states[link + 1].reset();
     return state;
   };
@@ -131,13 +133,13 @@ std::vector<ArchiveCell<M>> unpack_cells(const M& model, std::string_view& bytes
     auto& kept = cells.emplace_back(ArchiveCell<M>{cell.marks}).states;
     for (kept.reserve(cell.states); kept.size() < cell.states; ++last_link) {
       for (; played <= *last_link; ++played) {
-        Foothold<M> state = take(steps[played].before);
-        model.perform(state.state, steps[played].move);
+        ArchivedState<M> state = take(steps[played].before);
+        model.roll_out(state.state, steps[played].move);
         state.trail = {std::move(state.trail), steps[played].move};
-        states[played + 1] = std::make_unique<Foothold<M>>(std::move(state));
+        states[played + 1] = std::make_unique<ArchivedState<M>>(std::move(state));
       }
-      Foothold<M>& state = kept.emplace_back(take(*last_link));
-      state.site = model.site(state.state);
+      ArchivedState<M>& state = kept.emplace_back(take(*last_link));
+      state.descriptor = model.descriptor(state.state);
     }
   }
   return cells;

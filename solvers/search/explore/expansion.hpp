@@ -1,38 +1,39 @@
 #pragma once
 
-#include "search/explore/atlas.hpp"
 #include "search/explore/trails.hpp"
+#include "search/explore/transition_graph.hpp"
 #include "search/explore/tuning.hpp"
 #include "search/sharing.hpp"
 
 namespace strafeopt::search {
 
-// One move from a foothold, with all that a thread can work out about it without writing to anything shared.
+// One move from an archived state, with all that a thread can work out about it without writing to anything
+// shared.
 template <ExplorableModel M>
 struct Arrival {
   typename M::State state;
   typename M::Move move;
   Outcome outcome;
-  Atlas::Sighting sighting;
-  // The atlas's node for it, if it had one.
-  int node = Atlas::kNone;
+  TransitionGraph::Transition transition;
+  // The transition graph's node for it, if it had one.
+  int node = TransitionGraph::kNone;
   bool is_news = false;
 
-  const Site& site() const { return sighting.end; }
+  const Descriptor& descriptor() const { return transition.end; }
   bool has_finished() const { return outcome.status == Status::finished; }
 };
 
 template <ExplorableModel M>
 using Trials = std::vector<Trial<typename M::State, typename M::Move>>;
 
-// For each of `count` footholds, `plan(index)` returns its trials, and `digest(index)` is called once they
-// have run. A thread takes footholds as it has room for their trials.
+// For each of `count` archived states, `plan(index)` returns its trials, and `digest(index)` is called once
+// they have run. A thread takes archived states as it has room for their trials.
 template <ExplorableModel M, class Plan, class Digest>
 void run_trials(const M& model, std::size_t count, int threads, const Plan& plan, const Digest& digest) {
   alignas(64) std::atomic<std::size_t> next = 0;
   in_parts(threads, [&](int /*part*/) {
     std::vector<std::size_t> taken;
-    model.perform_all([&]() -> std::span<typename Trials<M>::value_type> {
+    model.roll_out_all([&]() -> std::span<typename Trials<M>::value_type> {
       const std::size_t index = next++;
       if (index >= count) return {};
       return plan(taken.emplace_back(index));
@@ -42,15 +43,16 @@ void run_trials(const M& model, std::size_t count, int threads, const Plan& plan
 }
 
 template <ExplorableModel M>
-Arrival<M> arrival_of(const M& model, const Atlas& atlas, const Foothold<M>& from, int node,
+Arrival<M> arrival_of(const M& model, const TransitionGraph& graph, const ArchivedState<M>& from, int node,
                       typename Trials<M>::value_type& trial) {
   Arrival<M> arrival{std::move(trial.state), trial.move, trial.outcome};
   if (arrival.outcome.status == Status::dead) return arrival;
   const auto seconds = static_cast<float>(arrival.outcome.frames * model.frame_seconds());
-  arrival.sighting = {node, from.site.position, from.site.speed, model.site(arrival.state), seconds};
-  if (arrival.has_finished()) arrival.sighting.end.cell = 0;
-  arrival.node = arrival.has_finished() ? Atlas::kGoal : atlas.find(arrival.site().cell);
-  arrival.is_news = atlas.is_news(arrival.sighting, arrival.node);
+  arrival.transition = {node, from.descriptor.position, from.descriptor.speed,
+                        model.descriptor(arrival.state), seconds};
+  if (arrival.has_finished()) arrival.transition.end.cell = 0;
+  arrival.node = arrival.has_finished() ? TransitionGraph::kGoal : graph.find(arrival.descriptor().cell);
+  arrival.is_news = graph.is_news(arrival.transition, arrival.node);
   return arrival;
 }
 

@@ -15,8 +15,8 @@ struct Exploration {
   Itinerary<Move> best;
   std::uint64_t simulated_frames = 0;
   bool stopped_early = false;
-  // After a miss: a site in each cell that was reached, the furthest along first.
-  std::vector<Site> reached;
+  // After a miss: a descriptor in each cell that was reached, the furthest along first.
+  std::vector<Descriptor> reached;
 };
 
 // Finds a way to the goal by exploration, then shortens it by ever wider beams. Each costs in proportion to
@@ -33,23 +33,23 @@ class Explorer {
         caller_(options),
         effort_(kExploreEfforts[static_cast<int>(options.effort)]),
         options_(with_own_progress(options)),
-        meter_(options_, 1),
+        work_budget_(options_, 1),
         on_best_(std::move(on_best)) {
-    const Site start = model.site(model.start());
+    const Descriptor start = model.descriptor(model.start());
     if (options.checkpoint != nullptr)
-      meter_.keep_journal("exploration " + std::to_string(start.cell ^ options.seed));
+      work_budget_.keep_journal("exploration " + std::to_string(start.cell ^ options.seed));
   }
 
   // `patience` scales how long it goes on without finding anything new. `known` runs are followed first.
   Exploration<Move> run(double patience = 1, std::span<const std::vector<Move>> known = {}) {
-    archive_.emplace(model_, atlas_, meter_, options_.seed);
+    archive_.emplace(model_, graph_, work_budget_, options_.seed);
     if (!recall()) {
       for (const auto& moves : known) archive_->follow(moves);
     }
     if (archive_) find_a_way(patience);
     archive_.reset();
     if (best_.finished) shorten();
-    return {best_, meter_.frames(), meter_.stopped(), std::move(reached_)};
+    return {best_, work_budget_.frames(), work_budget_.stopped(), std::move(reached_)};
   }
 
  private:
@@ -71,7 +71,7 @@ class Explorer {
     if (!run.finished || (best_.finished && run.cost >= best_.cost * (1 - least_gain))) return;
     best_ = run;
     found_.push_back(run);
-    meter_.note_cost(run.cost / model_.frame_seconds());
+    work_budget_.note_cost(run.cost / model_.frame_seconds());
     on_best_(run);
   }
 
@@ -86,18 +86,18 @@ class Explorer {
   }
 
   int passes() const { return options_.refine ? effort_.passes : 1; }
-  bool needs_atlas() const {
+  bool needs_graph() const {
     return stage_.is_exploring || (best_.finished && stage_.passes_done < passes());
   }
 
   // One record, which begins with the best run, where any version will find it.
   void save() {
-    if (!meter_.keeps_journal()) return;
+    if (!work_budget_.keeps_journal()) return;
     const auto start = std::chrono::steady_clock::now();
     std::string bytes;
     // Pages that are never touched cost nothing, while a string that doubles is there twice.
-    if (needs_atlas())
-      bytes.reserve(atlas_.bytes_held() + (stage_.is_exploring ? archive_->cell_bytes() / 2 : 0));
+    if (needs_graph())
+      bytes.reserve(graph_.bytes_held() + (stage_.is_exploring ? archive_->cell_bytes() / 2 : 0));
     pack_run(bytes, stage_.is_exploring ? archive_->best() : best_);
     stage_.runs_found = found_.size();
     stage_.run_ups = run_ups_.size();
@@ -105,15 +105,15 @@ class Explorer {
     for (const auto& run : found_) pack_run(bytes, run);
     for (const auto& moves : run_ups_) pack(bytes, moves);
     pack(bytes, reached_);
-    if (needs_atlas()) atlas_.pack_into(bytes);
+    if (needs_graph()) graph_.pack_into(bytes);
     if (stage_.is_exploring) archive_->pack_into(bytes);
-    meter_.save_state(std::move(bytes));
+    work_budget_.save_state(std::move(bytes));
     const auto end = std::chrono::steady_clock::now();
     next_save_ = end + std::max<std::chrono::nanoseconds>(kLeastSavePause, kPausePerSaveTime * (end - start));
   }
 
   bool recall() {
-    const auto record = meter_.keeps_journal() ? meter_.recall_state() : std::nullopt;
+    const auto record = work_budget_.keeps_journal() ? work_budget_.recall_state() : std::nullopt;
     if (!record) return false;
     std::string_view bytes = *record;
     Itinerary<Move> last = unpack_run(bytes);
@@ -121,8 +121,8 @@ class Explorer {
     // The caller may prefer an earlier run to the last.
     while (found_.size() < stage_.runs_found) take_if_better(unpack_run(bytes));
     while (run_ups_.size() < stage_.run_ups) run_ups_.push_back(unpack<Move>(bytes));
-    reached_ = unpack<Site>(bytes);
-    if (needs_atlas()) atlas_ = Atlas::unpack_from(bytes);
+    reached_ = unpack<Descriptor>(bytes);
+    if (needs_graph()) graph_ = TransitionGraph::unpack_from(bytes);
     if (stage_.is_exploring) {
       archive_->unpack_from(bytes, std::move(last));
     } else {
@@ -134,22 +134,22 @@ class Explorer {
 
   // A round is never cut short, so all that a stopped exploration did can be kept.
   void expand_round() {
-    if (meter_.keeps_journal() && std::chrono::steady_clock::now() >= next_save_) save();
+    if (work_budget_.keeps_journal() && std::chrono::steady_clock::now() >= next_save_) save();
     archive_->expand_round();
   }
 
   void explore_until_a_way(double patience) {
     const double allowance = patience * effort_.patience / model_.frame_seconds() * options_.effort_scale;
     const auto has_patience = [&] {
-      return meter_.spent() - stage_.gained_at < allowance * std::clamp<double>(archive_->cells_found(),
-                                                                                kTuning.patient_cells[0],
-                                                                                kTuning.patient_cells[1]);
+      return work_budget_.spent() - stage_.gained_at <
+             allowance * std::clamp<double>(archive_->cells_found(), kTuning.patient_cells[0],
+                                            kTuning.patient_cells[1]);
     };
-    while (!archive_->best().finished && !meter_.stopped() && has_patience()) {
+    while (!archive_->best().finished && !work_budget_.stopped() && has_patience()) {
       expand_round();
       if (archive_->cells_found() < stage_.cells_then * kTuning.growth) continue;
       stage_.cells_then = archive_->cells_found();
-      stage_.gained_at = meter_.spent();
+      stage_.gained_at = work_budget_.spent();
       const std::size_t reached = archive_->places_reached();
       const std::size_t all = std::max({reached, model_.footing_cells(), std::size_t{1}});
       announce("exploring, " + std::to_string(100 * reached / all) + "% of the map");
@@ -159,16 +159,16 @@ class Explorer {
   // The first way found is seldom the only one.
   void look_for_other_ways() {
     if (stage_.survey_work == 0) {
-      atlas_.update_costs_to_go();
-      stage_.survey_start = meter_.spent();
+      graph_.update_costs_to_go();
+      stage_.survey_start = work_budget_.spent();
       stage_.survey_work = effort_.survey_seconds / model_.frame_seconds() * options_.effort_scale *
                            std::max<double>(archive_->to_go(), kTuning.short_route);
       take_if_better(archive_->best());
     }
     phase_ = {stage_.survey_start, stage_.survey_work, 0, kTuning.survey_share};
     announce("looking for other ways");
-    while (meter_.spent() < phase_.spent + phase_.work && !meter_.stopped() &&
-           meter_.uses(Heuristic::other_ways)) {
+    while (work_budget_.spent() < phase_.spent + phase_.work && !work_budget_.stopped() &&
+           work_budget_.uses(Heuristic::other_ways)) {
       expand_round();
       take_if_better(archive_->best(), kTuning.least_gain_told);
     }
@@ -177,33 +177,33 @@ class Explorer {
   void find_a_way(double patience) {
     explore_until_a_way(patience);
     if (archive_->best().finished) look_for_other_ways();
-    if (meter_.stopped()) save();
+    if (work_budget_.stopped()) save();
     take_if_better(archive_->best());
     if (best_.finished) {
-      run_ups_ = archive_->run_ups(meter_.uses(Heuristic::run_ups) ? kTuning.run_ups : 0);
+      run_ups_ = archive_->run_ups(work_budget_.uses(Heuristic::run_ups) ? kTuning.run_ups : 0);
     } else {
       const auto furthest = archive_->furthest_first();
       best_.moves = furthest[0]->trail.moves();
       reached_.reserve(furthest.size());
-      for (const Foothold<M>* state : furthest) reached_.push_back(state->site);
+      for (const ArchivedState<M>* state : furthest) reached_.push_back(state->descriptor);
     }
     stage_.is_exploring = false;
-    if (!meter_.stopped()) save();
+    if (!work_budget_.stopped()) save();
   }
 
-  void update_atlas() {
-    atlas_.update_costs_to_go();
+  void update_graph() {
+    graph_.update_costs_to_go();
     const double budget = kExploreMemory.graph_bytes(options_.memory_bytes);
-    const auto held = static_cast<double>(atlas_.bytes_held());
+    const auto held = static_cast<double>(graph_.bytes_held());
     if (held < kExploreMemory.full * budget) return;
-    const int start = atlas_.find(model_.site(model_.start()).cell);
-    atlas_.update_depths(start);
-    atlas_.thin(start, atlas_.nodes_by_detour(), kExploreMemory.thinned * budget / held);
-    atlas_.update_costs_to_go();
+    const int start = graph_.find(model_.descriptor(model_.start()).cell);
+    graph_.update_depths(start);
+    graph_.thin(start, graph_.nodes_by_detour(), kExploreMemory.thinned * budget / held);
+    graph_.update_costs_to_go();
   }
 
   void shorten() {
-    std::vector<Foothold<M>> run_ups;
+    std::vector<ArchivedState<M>> run_ups;
     for (const auto& moves : run_ups_) run_ups.push_back(retrace(model_, moves).back());
     const int passes = this->passes();
     double width = effort_.first_width * options_.effort_scale;
@@ -211,26 +211,26 @@ class Explorer {
     for (int pass = 0; pass < passes; ++pass) all_widths = all_widths * effort_.growth + width;
     phase_.last_share = kTuning.survey_share;
     Random random(options_.seed, 1);
-    for (int count = 0; count < passes && !meter_.stopped(); ++count, width *= effort_.growth) {
+    for (int count = 0; count < passes && !work_budget_.stopped(); ++count, width *= effort_.growth) {
       // A short route can afford more.
       const double wide = width * std::clamp(kTuning.short_route / best_.cost, 1.0, kTuning.most_widening);
       const MovePass pass{static_cast<std::size_t>(std::clamp(wide, 2.0, widest())), kTuning.moves,
                           kTuning.speed_horizons[count % kTuning.speed_horizons.size()], random.bits()};
-      phase_ = {meter_.spent(), wide * best_.cost * kTuning.seconds_per_width / model_.frame_seconds(),
+      phase_ = {work_budget_.spent(), wide * best_.cost * kTuning.seconds_per_width / model_.frame_seconds(),
                 phase_.last_share, phase_.last_share + (1 - kTuning.survey_share) * width / all_widths};
       if (count < stage_.passes_done) continue;
       announce("shortening, pass " + std::to_string(count + 1) + " of " + std::to_string(passes));
-      update_atlas();
-      take_if_better(MoveBeam<M>(model_, atlas_, meter_, pass, best_, run_ups).run());
+      update_graph();
+      take_if_better(MoveBeam<M>(model_, graph_, work_budget_, pass, best_, run_ups).run());
       stage_.passes_done = count + 1;
-      if (!meter_.stopped()) save();
+      if (!work_budget_.stopped()) save();
     }
   }
 
   // A beam holds about this many states for each of its width, when it has gone back and come again wider.
   double widest() const {
     return std::max(2.0, kExploreMemory.beam_share * static_cast<double>(options_.memory_bytes) /
-                             (2000 * sizeof(Foothold<M>)));
+                             (2000 * sizeof(ArchivedState<M>)));
   }
 
   static constexpr const ExploreTuning& kTuning = kExploreTuning;
@@ -267,10 +267,10 @@ class Explorer {
   const Options& caller_;
   const ExploreEffort& effort_;
   Options options_;
-  Meter meter_;
+  WorkBudget work_budget_;
   Listener on_best_;
   Phase phase_;
-  Atlas atlas_;
+  TransitionGraph graph_;
   // While exploring.
   std::optional<Archive<M>> archive_;
   Stage stage_;
@@ -279,7 +279,7 @@ class Explorer {
   // All that `on_best_` has heard of.
   std::vector<Itinerary<Move>> found_;
   std::vector<std::vector<Move>> run_ups_;
-  std::vector<Site> reached_;
+  std::vector<Descriptor> reached_;
 };
 
 }  // namespace strafeopt::search

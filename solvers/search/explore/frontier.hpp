@@ -7,7 +7,7 @@
 
 #include "search/explore/packing.hpp"
 #include "search/explore/practice.hpp"
-#include "search/meter.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::search {
 
@@ -17,8 +17,8 @@ namespace strafeopt::search {
 template <ExplorableModel M>
 class Frontier {
  public:
-  // The aim seemed to be in reach from this site, which is on `surface`.
-  void sight(const Site& from, std::uint64_t surface, const Aim& aim, Random& random) {
+  // The aim seemed to be in reach from this descriptor, which is on `surface`.
+  void sight(const Descriptor& from, std::uint64_t surface, const Aim& aim, Random& random) {
     if (is_reached(aim.surface)) return;
     const auto [entry, is_new] =
         numbers_.try_emplace({aim.surface, surface}, jumps_.empty() ? 0 : jumps_.rbegin()->first + 1);
@@ -45,20 +45,20 @@ class Frontier {
   // Gives `count` sessions to jumps of at least this stage. Returns the attempts that ended in a new cell.
 
   std::vector<Landing<M>> practise(const M& model, const CellFinder<M>& cells, int stage, std::size_t count,
-                                   Meter& meter, Random& random) {
+                                   WorkBudget& work_budget, Random& random) {
     const std::vector<std::pair<Jump*, int>> turns = choose(stage, count, random);
     std::vector<Practice<M>> sessions;
     sessions.reserve(turns.size());
     for (const auto& [jump, line] : turns)
       sessions.emplace_back(model, cells, jump->to, std::span(jump->take_offs).first(jump->take_off_count),
                             jump->lines[line].best, line + 1, random.bits());
-    share_in_order(sessions.size(), meter.threads(), [&](std::size_t index) { sessions[index].run(); });
+    share_in_order(sessions.size(), work_budget.threads(), [&](std::size_t index) { sessions[index].run(); });
     std::vector<Landing<M>> landings;
     std::vector<std::uint64_t> passed;
     for (std::size_t index = 0; index < sessions.size(); ++index) {
       const auto& session = sessions[index];
-      meter.spend(kTuning.scalar_work * static_cast<double>(session.frames() + kTuning.tries),
-                  session.frames());
+      work_budget.spend(kTuning.scalar_work * static_cast<double>(session.frames() + kTuning.tries),
+                        session.frames());
       if (session.landing()) landings.push_back(*session.landing());
       if (session.has_passed()) passed.push_back(turns[index].first->to);
       learn(*turns[index].first, turns[index].second, session.best());
@@ -151,7 +151,7 @@ class Frontier {
     jump.charge += jump.session_charge();
   }
 
-  // Numbered in the order of sighting.
+  // Numbered in the order of transition.
   std::map<std::size_t, Jump> jumps_;
 
   // By the surface aimed at, and then the one that it is tried from.

@@ -12,18 +12,18 @@
 namespace strafeopt::search {
 
 // Where a state is, as exploration sees it.
-struct Site {
+struct Descriptor {
   Vec3f position;
   Vec3f velocity;
-  // A hash of the small cell that the position lies in, of the medium and of the layer. The atlas has a node
-  // for each.
+  // A hash of the small cell that the position lies in, of the medium and of the layer. The transition graph
+  // has a node for each.
   std::uint64_t cell = 0;
   // The same for a cell a few times as wide.
   std::uint64_t district = 0;
   // What has been achieved that changes the way on: the stage, and such things as doors that were opened.
   std::uint32_t layer = 0;
   // Tells apart the states of a cell that can do different things: by heading, stance and the like.
-  std::uint32_t manner = 0;
+  std::uint32_t state_class = 0;
   // The part of that which is not the player's own, such as where a lift is. While it changes, to wait is not
   // to be stuck.
   std::uint32_t context = 0;
@@ -95,22 +95,22 @@ concept ExplorableModel = std::copyable<typename M::State> &&
              const Course course, std::vector<Aim> aims, Random random,
              const TrialSource<typename M::State, typename M::Move> trials) {
   { model.start() } -> std::same_as<typename M::State>;
-  { model.site(state) } -> std::same_as<Site>;
+  { model.descriptor(state) } -> std::same_as<Descriptor>;
   // Appends a random sample of the places within a move.
   model.aims(state, random, aims);
   { model.propose(state, aim, random) } -> std::same_as<typename M::Move>;
   { model.vary(move, random) } -> std::same_as<typename M::Move>;
   // Runs the move to its end. The cost is set if the run has finished, in seconds.
-  { model.perform(state, move) } -> std::same_as<Outcome>;
+  { model.roll_out(state, move) } -> std::same_as<Outcome>;
   // The same, watching how near it comes to an aim.
   { model.approach(state, move, aim) } -> std::same_as<Approach>;
   // A key that is the same for all places between which one can walk, in one layer; 0 for none.
   { model.surface(state) } -> std::same_as<std::uint64_t>;
   // The same for many, which may be stepped side by side.
-  model.perform_all(trials);
+  model.roll_out_all(trials);
   // The seconds that the state is behind one that is well set for the course. A lead in speed is expected to
   // last for the given number of seconds.
-  { model.handicap(state, course, 1.0F) } -> std::same_as<float>;
+  { model.cost_offset(state, course, 1.0F) } -> std::same_as<float>;
   // About how long a straight run to the goal's next step would take.
   { model.seconds_away(state) } -> std::same_as<float>;
   // About what the state holds beyond its own size, less what it shares with others.

@@ -21,9 +21,9 @@ struct TakeOff {
 // A few moves from an archived state, the last of them aimed at a point.
 template <class Move>
 struct JumpAttempt {
-  // The state's cell and manner.
+  // The state's cell and state class.
   std::uint64_t cell = 0;
-  std::uint32_t manner = 0;
+  std::uint32_t state_class = 0;
   Vec3f point;
   float miss = INFINITY;
   std::array<Move, kMostMovesInAttempt> moves{};
@@ -31,28 +31,30 @@ struct JumpAttempt {
 
 template <ExplorableModel M>
 struct Landing {
-  Foothold<M> from;
+  ArchivedState<M> from;
   std::vector<typename M::Move> moves;
 };
 
 // The archive's cells by their keys, which outlast a thinning.
 template <ExplorableModel M>
 struct CellFinder {
-  const Atlas& atlas;
+  const TransitionGraph& graph;
   const std::vector<ArchiveCell<M>>& cells;
 
-  bool is_new(std::uint64_t key) const { return atlas.find(key) == Atlas::kNone; }
+  bool is_new(std::uint64_t key) const { return graph.find(key) == TransitionGraph::kNone; }
   // Each is null if there is none.
   const ArchiveCell<M>* find(std::uint64_t key) const {
-    const int node = atlas.find(key);
-    return node == Atlas::kNone || node >= std::ssize(cells) || cells[node].states.empty() ? nullptr
-                                                                                           : &cells[node];
+    const int node = graph.find(key);
+    return node == TransitionGraph::kNone || node >= std::ssize(cells) || cells[node].states.empty()
+               ? nullptr
+               : &cells[node];
   }
-  const Foothold<M>* state_in(std::uint64_t key, std::uint32_t manner) const {
+  const ArchivedState<M>* state_in(std::uint64_t key, std::uint32_t state_class) const {
     const ArchiveCell<M>* cell = find(key);
     if (cell == nullptr) return nullptr;
-    const auto found =
-        std::ranges::find(cell->states, manner, [](const Foothold<M>& state) { return state.site.manner; });
+    const auto found = std::ranges::find(cell->states, state_class, [](const ArchivedState<M>& state) {
+      return state.descriptor.state_class;
+    });
     return found == cell->states.end() ? nullptr : &*found;
   }
 };
@@ -78,7 +80,8 @@ class Practice {
   void run() {
     // The archive may have put another state in the place of the attempt's.
     best_.miss = INFINITY;
-    if (const Foothold<M>* from = cells_.state_in(best_.cell, best_.manner)) play(*from, best_, count_, {});
+    if (const ArchivedState<M>* from = cells_.state_in(best_.cell, best_.state_class))
+      play(*from, best_, count_, {});
     for (int count = 0; count < kTuning.tries && !landed_from_; ++count) {
       from_ == nullptr || random_.chance(kTuning.fresh_share) ? try_afresh() : try_variation();
     }
@@ -102,12 +105,12 @@ class Practice {
     const ArchiveCell<M>* cell = cells_.find(take_off.cell);
     Points points;
     for (int index = count_ - 2; index >= 0 && cell != nullptr; --index) {
-      points[index] = cell->any_state(random_).site.position;
+      points[index] = cell->any_state(random_).descriptor.position;
       cell = cells_.find(cell->came_from[random_.below(2)]);
     }
     if (cell == nullptr) return;
-    const Foothold<M>& from = cell->any_state(random_);
-    play(from, {from.site.cell, from.site.manner, take_off.point}, 0, points);
+    const ArchivedState<M>& from = cell->any_state(random_);
+    play(from, {from.descriptor.cell, from.descriptor.state_class, take_off.point}, 0, points);
   }
 
   void try_variation() {
@@ -122,7 +125,7 @@ class Practice {
   }
 
   // The moves from `first_new` on are drawn anew.
-  void play(const Foothold<M>& from, JumpAttempt<Move> attempt, int first_new, Points points) {
+  void play(const ArchivedState<M>& from, JumpAttempt<Move> attempt, int first_new, Points points) {
     points[count_ - 1] = attempt.point;
     typename M::State state = from.state;
     Approach approach;
@@ -138,13 +141,13 @@ class Practice {
       frames_ += approach.outcome.frames;
     }
     attempt.miss = approach.miss;
-    if (const Site site = model_.site(state);
-        approach.outcome.status == Status::running && (approach.has_passed || !site.is_sparse)) {
-      if (approach.has_passed || cells_.is_new(site.cell)) {
+    if (const Descriptor descriptor = model_.descriptor(state);
+        approach.outcome.status == Status::running && (approach.has_passed || !descriptor.is_sparse)) {
+      if (approach.has_passed || cells_.is_new(descriptor.cell)) {
         has_passed_ = approach.has_passed;
         landed_from_ = &from;
         landed_moves_ = attempt.moves;
-      } else if (length(site.position - attempt.point) < kTuning.near_miss / 2) {
+      } else if (length(descriptor.position - attempt.point) < kTuning.near_miss / 2) {
         // It got there, and found nothing new.
         attempt.miss = 4 * kTuning.near_miss;
       }
@@ -159,12 +162,12 @@ class Practice {
   std::uint64_t surface_;
   std::span<const TakeOff> take_offs_;
   JumpAttempt<Move> best_;
-  const Foothold<M>* from_ = nullptr;
+  const ArchivedState<M>* from_ = nullptr;
   int count_;
   Random random_;
   std::uint64_t frames_ = 0;
   bool has_passed_ = false;
-  const Foothold<M>* landed_from_ = nullptr;
+  const ArchivedState<M>* landed_from_ = nullptr;
   std::array<Move, kMostMovesInAttempt> landed_moves_{};
 };
 

@@ -92,9 +92,9 @@ class Trail<Move>::Numbering {
 
 // A real state, and how to get there.
 template <ExplorableModel M>
-struct Foothold {
+struct ArchivedState {
   typename M::State state;
-  Site site;
+  Descriptor descriptor;
   Trail<typename M::Move> trail;
 };
 
@@ -109,14 +109,14 @@ struct Itinerary {
 
 // The state before each move, and after the last unless that finishes.
 template <ExplorableModel M>
-std::vector<Foothold<M>> retrace(const M& model, const std::vector<typename M::Move>& moves) {
-  std::vector<Foothold<M>> footholds{{model.start(), model.site(model.start())}};
+std::vector<ArchivedState<M>> retrace(const M& model, const std::vector<typename M::Move>& moves) {
+  std::vector<ArchivedState<M>> archived_states{{model.start(), model.descriptor(model.start())}};
   for (const auto& move : moves) {
-    auto state = footholds.back().state;
-    if (model.perform(state, move).status != Status::running) break;
-    footholds.push_back({state, model.site(state), {footholds.back().trail, move}});
+    auto state = archived_states.back().state;
+    if (model.roll_out(state, move).status != Status::running) break;
+    archived_states.push_back({state, model.descriptor(state), {archived_states.back().trail, move}});
   }
-  return footholds;
+  return archived_states;
 }
 
 }  // namespace strafeopt::search

@@ -8,7 +8,7 @@ namespace strafeopt::search {
 
 // The shares of the memory limit. The rest is for a checkpoint's two copies of the first.
 struct ExploreMemory {
-  // The archive with the atlas, and later the atlas alone.
+  // The archive with the transition graph, and later the transition graph alone.
   double graph_share = 0.5;
   double beam_share = 0.25;
   // One round can add about a quarter of this.
@@ -80,7 +80,8 @@ struct MoveBeamTuning {
   float free_lingering = 0.3F;
   // A move that loses more than this is dropped at once.
   float greatest_loss = 1.2F;
-  // The shares of moves that vary the reference's, and of the rest that follow an edge of the atlas.
+  // The shares of moves that vary the reference's, and of the rest that follow an edge of the transition
+  // graph.
   double reference_share = 0.25;
   double edge_share = 0.5;
   // In units: a state this near to one of the reference's may follow it.
@@ -91,15 +92,16 @@ struct MoveBeamTuning {
   int step_back = 10;
   int rescues = 3;
   int kept_slices = 100;
-  // The nodes this near to the furthest one pay the toll, which is four times as much at each rescue.
-  float toll_band = 0.4F;
-  float first_toll = 1;
+  // The nodes this near to the furthest one pay the penalty, which is four times as much at each rescue.
+  float penalty_band = 0.4F;
+  float first_penalty = 1;
 };
 
 inline constexpr MoveBeamTuning kMoveBeamTuning{};
 
 struct ExploreEffort {
-  // Exploration gives up when the atlas has not grown in so many seconds of play for each of its cells.
+  // Exploration gives up when the transition graph has not grown in so many seconds of play for each of its
+  // cells.
   double patience;
   // Once a way is found, it plays so many seconds more for each second of the way.
   double survey_seconds;

@@ -1,6 +1,6 @@
 #include "engine/goldsrc/builds.hpp"
 
-#include "goldsrc/entities/level.hpp"
+#include "goldsrc/game/entities/level.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/goldsrc/inputs.hpp"
-#include "goldsrc/entities/level.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/entities/level.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

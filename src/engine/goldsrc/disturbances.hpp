@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/run.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

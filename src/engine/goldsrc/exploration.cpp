@@ -2,13 +2,13 @@
 
 #include "engine/goldsrc/disturbances.hpp"
 #include "engine/goldsrc/inherited_runs.hpp"
-#include "goldsrc/entities/bystanders.hpp"
-#include "goldsrc/entities/level.hpp"
-#include "goldsrc/explore/course_model.hpp"
-#include "goldsrc/explore/escorted_model.hpp"
-#include "goldsrc/explore/obstacles.hpp"
-#include "goldsrc/explore/out_of_reach.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/entities/bystanders.hpp"
+#include "goldsrc/game/entities/level.hpp"
+#include "goldsrc/game/simulator.hpp"
+#include "goldsrc/search/explore/course_model.hpp"
+#include "goldsrc/search/explore/escorted_model.hpp"
+#include "goldsrc/search/explore/obstacles.hpp"
+#include "goldsrc/search/explore/out_of_reach.hpp"
 #include "search/explore/explore.hpp"
 
 namespace strafeopt::goldsrc {
@@ -56,9 +56,9 @@ Explored explore_as(const Scenario& scenario, const Scenario& searched, const se
   if (is_sealed)
     route.notes = {
         "the goal is sealed off from the start: walls shut one of them in, and no teleport leads past"};
-  for (const search::Site& site : result.reached) route.explored.push_back(site.position);
+  for (const search::Descriptor& descriptor : result.reached) route.explored.push_back(descriptor.position);
   return {route, false,
-          scenario.goal.is_timed() && std::ranges::all_of(result.reached, &search::Site::is_free)};
+          scenario.goal.is_timed() && std::ranges::all_of(result.reached, &search::Descriptor::is_free)};
 }
 
 // What a run presses and breaks on its way to the start button, when nothing is barred.

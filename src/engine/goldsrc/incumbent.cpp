@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "engine/goldsrc/disturbances.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "goldsrc/route.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/route.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

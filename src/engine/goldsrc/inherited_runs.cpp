@@ -1,6 +1,6 @@
 #include "engine/goldsrc/inherited_runs.hpp"
 
-#include "goldsrc/model/transition.hpp"
+#include "goldsrc/search/model/transition.hpp"
 #include "search/explore/packing.hpp"
 #include "search/journal.hpp"
 

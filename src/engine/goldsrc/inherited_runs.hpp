@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "goldsrc/explore/maneuver.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/search/explore/maneuver.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "search/options.hpp"
 
 // The runs in a checkpoint that another version wrote. They steer by the state, so most still arrive where

@@ -6,7 +6,7 @@
 
 #include "core/run.hpp"
 #include "formats/value.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -5,10 +5,10 @@
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "engine/goldsrc/splice/resumption.hpp"
-#include "goldsrc/entities/inspect.hpp"
-#include "goldsrc/model/half_life.hpp"
-#include "search/budget.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/tuning.hpp"
+#include "search/work_plan.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -14,8 +14,8 @@
 #include "formats/game_start.hpp"
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
-#include "goldsrc/outcome.hpp"
-#include "goldsrc/routing/closest_approach.hpp"
+#include "goldsrc/analysis/outcome.hpp"
+#include "goldsrc/search/routing/closest_approach.hpp"
 #include "hltas/play/loading.hpp"
 
 namespace strafeopt::goldsrc {

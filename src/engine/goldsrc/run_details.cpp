@@ -4,7 +4,7 @@
 #include <map>
 
 #include "engine/goldsrc/inputs.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/world_view.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "goldsrc/world/faces.hpp"
-#include "goldsrc/world/trace.hpp"
+#include "goldsrc/game/world/faces.hpp"
+#include "goldsrc/game/world/trace.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

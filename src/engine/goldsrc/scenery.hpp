@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/scenery.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include "engine/common_solvers.hpp"
-#include "engine/goldsrc/beam_brief.hpp"
+#include "engine/goldsrc/beam_request.hpp"
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/inherited_runs.hpp"
 #include "engine/goldsrc/legs.hpp"
-#include "goldsrc/explore/out_of_reach.hpp"
-#include "goldsrc/model/half_life.hpp"
+#include "goldsrc/search/explore/out_of_reach.hpp"
+#include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
 
 namespace strafeopt::goldsrc {
@@ -25,21 +25,22 @@ constexpr double kLongestStretchSeconds = 12;
 constexpr double kTokenWork = 100'000;
 
 Route beam_route(const HalfLife& model, const search::Options& options, Incumbent& best) {
-  Route route = route_of(model, search::optimise(model, options, brief_for(model, best)));
+  Route route = route_of(model, search::optimise(model, options, request_for(model, best)));
   best.offer(route.commands);
   return route;
 }
 
-search::Brief<Control> refining(std::size_t known_frames, search::Brief<Control> brief) {
-  for (std::size_t index = 0; index < known_frames; ++index) brief.known.push_back(Control::scripted(index));
-  return brief;
+search::Request<Control> refining(std::size_t known_frames, search::Request<Control> request) {
+  for (std::size_t index = 0; index < known_frames; ++index)
+    request.known.push_back(Control::scripted(index));
+  return request;
 }
 
 // Goes on from the run that the incumbent was given before the search.
 Route refined_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
   const HalfLife model(scenario, best.fastest());
-  return route_of(model,
-                  search::optimise(model, options, refining(best.fastest().size(), brief_for(model, best))));
+  return route_of(
+      model, search::optimise(model, options, refining(best.fastest().size(), request_for(model, best))));
 }
 
 // A ramp may throw a surfer straight to the goal by a line so fine that a quick search misses it, and goes
@@ -62,8 +63,8 @@ std::optional<Route> route_below_goal(const Scenario& scenario, const search::Op
   const auto ceiling = ceiling_below_goal(scenario);
   if (!ceiling) return std::nullopt;
   const HalfLife model(scenario);
-  search::Meter meter(options, kTokenWork);
-  Route route = route_of(model, search::greedy(model, meter, kTokenWork));
+  search::WorkBudget work_budget(options, kTokenWork);
+  Route route = route_of(model, search::greedy(model, work_budget, kTokenWork));
   route.notes = {
       fmt::format("the goal is too high: jumps from the floors in reach lift the player's centre to about "
                   "{:.0f}, and the goal begins at {:.0f}",
@@ -112,9 +113,9 @@ Route search_route(const Scenario& scenario, const search::Options& options) {
 
 Route optimised_route(const HalfLife& model, std::size_t known_frames, const search::Options& options,
                       const RouteListener& on_best) {
-  search::Brief<Control> brief;
-  if (on_best) brief.on_best = [&](const auto& controls) { on_best({model.commands(controls)}); };
-  return route_of(model, search::optimise(model, options, refining(known_frames, std::move(brief))));
+  search::Request<Control> request;
+  if (on_best) request.on_best = [&](const auto& controls) { on_best({model.commands(controls)}); };
+  return route_of(model, search::optimise(model, options, refining(known_frames, std::move(request))));
 }
 
 Route improve_route(const Scenario& scenario, std::span<const Command> known, const search::Options& options,

@@ -3,16 +3,16 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "engine/common_solvers.hpp"
-#include "engine/goldsrc/beam_brief.hpp"
+#include "engine/goldsrc/beam_request.hpp"
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/inherited_runs.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "engine/goldsrc/steadying.hpp"
-#include "goldsrc/bounds/bound.hpp"
-#include "goldsrc/policies/greedy.hpp"
-#include "goldsrc/policies/surfaces.hpp"
-#include "goldsrc/surf/plane_optimum.hpp"
-#include "goldsrc/tricks/trick_model.hpp"
+#include "goldsrc/search/model/trick_model.hpp"
+#include "goldsrc/theory/bounds/bound.hpp"
+#include "goldsrc/theory/policies/greedy.hpp"
+#include "goldsrc/theory/policies/surfaces.hpp"
+#include "goldsrc/theory/surf/plane_optimum.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -28,7 +28,7 @@ bool is_about_tricks(const Goal& goal) {
 
 Route trick_route(const Scenario& scenario, const SolveOptions& options, double urge, Incumbent& best) {
   const TrickModel model(scenario, urge);
-  const auto result = run_generic_solver(model, options, {}, brief_for(model, best));
+  const auto result = run_generic_solver(model, options, {}, request_for(model, best));
   return {model.commands(result.controls), result.simulated_frames, result.stopped_early};
 }
 

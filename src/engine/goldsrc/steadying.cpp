@@ -7,7 +7,7 @@
 #include "core/random.hpp"
 #include "engine/goldsrc/disturbances.hpp"
 #include "search/explore/packing.hpp"
-#include "search/meter.hpp"
+#include "search/work_budget.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -24,8 +24,8 @@ constexpr int kTurnWithinMs = 1500;
 
 class Steadier {
  public:
-  Steadier(const Scenario& scenario, Incumbent& best, search::Meter& meter, std::uint64_t seed)
-      : scenario_(scenario), best_(best), meter_(meter), random_(seed, 2) {}
+  Steadier(const Scenario& scenario, Incumbent& best, search::WorkBudget& work_budget, std::uint64_t seed)
+      : scenario_(scenario), best_(best), work_budget_(work_budget), random_(seed, 2) {}
 
   // Nothing if none passes.
   std::vector<Command> run() {
@@ -52,11 +52,13 @@ class Steadier {
     std::size_t parting = SIZE_MAX;
   };
 
-  bool goes_on() const { return best_trial_.failures > 0 && meter_.left() > 0 && !meter_.stopped(); }
+  bool goes_on() const {
+    return best_trial_.failures > 0 && work_budget_.left() > 0 && !work_budget_.stopped();
+  }
 
   Verified metered(const Scenario& scenario, std::span<const Command> commands, std::vector<Vec3f>& path) {
     const Verified run = verify_run(scenario, with_spare_frames(commands), &path);
-    meter_.spend(static_cast<double>(run.frames), run.frames);
+    work_budget_.spend(static_cast<double>(run.frames), run.frames);
     return run;
   }
 
@@ -119,7 +121,7 @@ class Steadier {
 
   const Scenario& scenario_;
   Incumbent& best_;
-  search::Meter& meter_;
+  search::WorkBudget& work_budget_;
   Random random_;
   Trial best_trial_;
 };
@@ -134,18 +136,18 @@ void steady_fastest_run(const Scenario& scenario, const search::Options& options
   search::Options quiet = options;
   quiet.on_progress = {};
   const double share = best.requires_checks() ? kRequiredSteadyingShare : kSteadyingShare;
-  search::Meter meter(quiet, share * static_cast<double>(search.simulated_frames));
-  meter.keep_journal("steadying");
+  search::WorkBudget work_budget(quiet, share * static_cast<double>(search.simulated_frames));
+  work_budget.keep_journal("steadying");
   const auto steady = [&] {
     std::string bytes;
-    search::pack(bytes, Steadier(scenario, best, meter, options.seed).run());
+    search::pack(bytes, Steadier(scenario, best, work_budget, options.seed).run());
     return bytes;
   };
-  const std::string found = meter.keeps_journal() ? meter.recall_or_run(steady) : steady();
+  const std::string found = work_budget.keeps_journal() ? work_budget.recall_or_run(steady) : steady();
   std::string_view bytes = found;
   best.offer(search::unpack<Command>(bytes));
-  search.simulated_frames += meter.frames();
-  search.stopped_early = meter.stopped();
+  search.simulated_frames += work_budget.frames();
+  search.stopped_early = work_budget.stopped();
 }
 
 }  // namespace strafeopt::goldsrc

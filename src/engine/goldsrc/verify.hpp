@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "core/verification.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -5,7 +5,7 @@
 #include "core/world_view.hpp"
 #include "engine/problem.hpp"
 #include "formats/value.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

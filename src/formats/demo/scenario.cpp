@@ -8,7 +8,7 @@
 #include "formats/free_position.hpp"
 #include "formats/scenario_template.hpp"
 #include "formats/toml_text.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "goldsrc/world/region.hpp"
+#include "goldsrc/game/world/region.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/world_view.hpp"
-#include "goldsrc/world/bsp.hpp"
+#include "goldsrc/game/world/bsp.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "formats/view/hull_faces.hpp"
 #include "formats/view/surfaces.hpp"
-#include "goldsrc/world/entity_text.hpp"
+#include "goldsrc/game/world/entity_text.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/text.hpp"
 #include "formats/scenario.hpp"
 #include "formats/view/hull_faces.hpp"
-#include "goldsrc/world/shapes.hpp"
+#include "goldsrc/game/world/shapes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

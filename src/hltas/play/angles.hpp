@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "core/vec3.hpp"
-#include "goldsrc/command.hpp"
+#include "goldsrc/game/command.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "goldsrc/player.hpp"
+#include "goldsrc/game/player.hpp"
 #include "hltas/script.hpp"
 
 namespace strafeopt::goldsrc::hltas {

@@ -41,13 +41,13 @@ class CaveatFinder {
   }
 
  private:
-  struct Sighting {
+  struct Transition {
     std::size_t first_line = 0;
     int lines = 0;
   };
 
   void leave_out(const std::string& what) {
-    ++left_out_.try_emplace(what, Sighting{number_}).first->second.lines;
+    ++left_out_.try_emplace(what, Transition{number_}).first->second.lines;
   }
 
   void warn_once(std::string_view topic, const std::string& text) { warn_once(topic, text, number_); }
@@ -230,7 +230,7 @@ class CaveatFinder {
   const Script& script_;
   const Scenario& scenario_;
   std::vector<std::string> warnings_;
-  std::map<std::string, Sighting> left_out_;
+  std::map<std::string, Transition> left_out_;
   std::set<std::string> topics_;
   std::optional<MapLoad> load_;
   // As the lines so far leave them.

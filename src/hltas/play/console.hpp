@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/vec3.hpp"
-#include "goldsrc/rules/settings.hpp"
+#include "goldsrc/game/rules/settings.hpp"
 #include "hltas/play/custom_triggers.hpp"
 
 namespace strafeopt::goldsrc::hltas {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/box.hpp"
-#include "goldsrc/player.hpp"
+#include "goldsrc/game/player.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

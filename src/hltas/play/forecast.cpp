@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "goldsrc/movement/move.hpp"
+#include "goldsrc/game/movement/move.hpp"
 #include "hltas/play/angles.hpp"
 
 namespace strafeopt::goldsrc::hltas {

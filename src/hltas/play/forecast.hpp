@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "goldsrc/movement/wish.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/movement/wish.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
 struct Move;

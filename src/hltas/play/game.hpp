@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "hltas/play/auto_actions.hpp"
 #include "hltas/play/client.hpp"
 #include "hltas/play/loading.hpp"

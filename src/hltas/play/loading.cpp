@@ -1,7 +1,7 @@
 #include "hltas/play/loading.hpp"
 
 #include "core/text.hpp"
-#include "goldsrc/entities/pickups.hpp"
+#include "goldsrc/game/entities/pickups.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {

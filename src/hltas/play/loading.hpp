@@ -1,7 +1,7 @@
 #pragma once
 
-#include "goldsrc/entities/level.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/game/entities/level.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "hltas/play/console.hpp"
 #include "hltas/script.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "goldsrc/command.hpp"
+#include "goldsrc/game/command.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
 

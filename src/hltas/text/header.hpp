@@ -1,6 +1,6 @@
 #pragma once
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc::hltas {
 

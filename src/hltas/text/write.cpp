@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/text.hpp"
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/text/bulk.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "hltas/play/client.hpp"
 #include "hltas/text/header.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "goldsrc/simulator.hpp"
+#include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
 

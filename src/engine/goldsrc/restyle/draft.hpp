@@ -2,7 +2,7 @@
 
 #include "engine/goldsrc/splice/resumption.hpp"
 #include "engine/problem.hpp"
-#include "goldsrc/route.hpp"
+#include "goldsrc/task/route.hpp"
 #include "hltas/text/write.hpp"
 
 namespace strafeopt::goldsrc {

@@ -6,7 +6,7 @@
 #include "engine/goldsrc/restyle/draft.hpp"
 #include "engine/goldsrc/restyle/editable.hpp"
 #include "engine/goldsrc/restyle/smooth_camera.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

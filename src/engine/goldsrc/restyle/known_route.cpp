@@ -1,7 +1,7 @@
 #include "engine/goldsrc/restyle/known_route.hpp"
 
-#include "goldsrc/entities/inspect.hpp"
-#include "goldsrc/entities/knife.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/game/entities/knife.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/play/client.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "hltas/script.hpp"
 
 namespace strafeopt::goldsrc::hltas {

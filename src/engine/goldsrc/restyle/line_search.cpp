@@ -7,7 +7,7 @@
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/restyle/plan_pool.hpp"
 #include "engine/goldsrc/restyle/span_price.hpp"
-#include "goldsrc/entities/level.hpp"
+#include "goldsrc/game/entities/level.hpp"
 #include "search/sharing.hpp"
 
 namespace strafeopt::goldsrc::hltas {

@@ -1,5 +1,5 @@
 #include "engine/goldsrc/restyle/line_plan.hpp"
-#include "goldsrc/movement/wish.hpp"
+#include "goldsrc/game/movement/wish.hpp"
 #include "hltas/play/angles.hpp"
 
 namespace strafeopt::goldsrc::hltas {

@@ -1,6 +1,6 @@
 #include "engine/goldsrc/restyle/piece_line.hpp"
 
-#include "goldsrc/movement/wish.hpp"
+#include "goldsrc/game/movement/wish.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/play/client.hpp"
 

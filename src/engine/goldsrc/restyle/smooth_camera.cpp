@@ -3,7 +3,7 @@
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/restyle/camera_path.hpp"
 #include "engine/goldsrc/search.hpp"
-#include "goldsrc/view.hpp"
+#include "goldsrc/game/view.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/play/move_vector.hpp"
 

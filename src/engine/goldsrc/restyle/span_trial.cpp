@@ -1,7 +1,7 @@
 #include "engine/goldsrc/restyle/span_trial.hpp"
 
 #include "engine/goldsrc/restyle/piece_line.hpp"
-#include "goldsrc/movement/wish.hpp"
+#include "goldsrc/game/movement/wish.hpp"
 #include "hltas/play/angles.hpp"
 
 namespace strafeopt::goldsrc::hltas {

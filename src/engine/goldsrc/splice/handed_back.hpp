@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/problem.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 
 namespace strafeopt::goldsrc {
 

@@ -11,7 +11,7 @@
 #include "engine/goldsrc/restyle/draft.hpp"
 #include "engine/goldsrc/search.hpp"
 #include "engine/goldsrc/splice/stretches.hpp"
-#include "goldsrc/outcome.hpp"
+#include "goldsrc/analysis/outcome.hpp"
 #include "hltas/splice/cut.hpp"
 #include "hltas/text/read.hpp"
 #include "report/comparison.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "engine/goldsrc/inputs.hpp"
-#include "goldsrc/entities/inspect.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 #include "hltas/play/game.hpp"
 
 namespace strafeopt::goldsrc::hltas {

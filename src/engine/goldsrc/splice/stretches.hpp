@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/problem.hpp"
-#include "goldsrc/scenario.hpp"
+#include "goldsrc/task/scenario.hpp"
 #include "hltas/script.hpp"
 
 namespace strafeopt::goldsrc::hltas {

@@ -1,0 +1,102 @@
+#include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/simulator.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// A command sees the entities this near to where it starts.
+constexpr Vec3 kSight{256, 256, 256};
+
+SolidExtent sight_from(const Vec3& position) { return {r(position - kSight), r(position + kSight)}; }
+
+void ride_ground(WorldFrame& frame, Move& move) {
+  Player& player = move.player;
+  std::optional<Conveyor> belt;
+  if (const Conveyor* found = conveyor_under(frame.whole, player)) belt = *found;
+  if (belt && frame.level.owns(player.ground)) belt->speed = frame.get(player.ground).speed;
+  ride_moving_ground(move, belt ? &*belt : nullptr);
+  if (!leaps_from_ground(move)) return;
+  if (belt) player.velocity = r(player.velocity + player.base_velocity);
+  if (frame.rules.has_cs_entities && frame.level.owns(player.ground)) {
+    const EntityState& ground = frame.get(player.ground);
+    if (ground.kind == EntityKind::train) player.velocity = r(player.velocity + ground.velocity);
+  }
+}
+
+void touch_impacts(WorldFrame& frame, const Impacts& impacts) {
+  for (const auto& [entity, velocity] : impacts) {
+    if (!frame.level.owns(entity) || frame.get(entity).solidity != Solidity::solid) continue;
+    const Vec3f kept = std::exchange(frame.player->velocity, velocity);
+    touch(frame, entity);
+    frame.player->velocity = kept;
+  }
+}
+
+void look(WorldFrame& frame, double pitch, const Command& command) {
+  if (frame.events.has(kViewTurned)) return;
+  const double yaw = command.yaw * kDegreesPerStep;
+  frame.view = r(Vec3{pitch, yaw > 180 ? yaw - 360 : yaw, 0});
+  frame.body_angles = r(Vec3{-pitch / 3, frame.view.y, 0});
+}
+
+void run_piece(WorldFrame& frame, const Settings& settings, const Command& command, const FrameSplit& split,
+               double time) {
+  static thread_local Scene scratch;
+  Player& player = *frame.player;
+  const Scene& scene =
+      gather(frame, *frame.near.scene, sight_from(player.position), scratch, frame.near.reach);
+  player.stuck = scene.inside_solid(player.hull(), player.position);
+  if (player.stuck) return;
+  Impacts impacts;
+  Move move = begin_move(scene, settings, player, frame.events, command.buttons, split);
+  move.impacts = &impacts;
+  const bool presses_use = move.holds(kUse) && !move.held_before(kUse);
+  frame.now = time;
+  ride_ground(frame, move);
+  breathe(frame);
+  const double falling = player.on_ground() ? 0 : -player.velocity.z;
+  move_player(move, command);
+  // So that states which differ in nothing else are equal.
+  if (player.water_level < 3) player.next_gasp = player.gasps = 0;
+  look(frame, move.pitch, command);
+  touch_triggers(frame);
+  touch_impacts(frame, impacts);
+  frame.now = time;
+  Gear& gear = player.gear;
+  if (presses_use && gear.drawing <= 0) press_use_key(frame);
+  if (holds_knife(settings, player) && gear.drawing <= 0) wield_knife(frame, command.buttons);
+  if (!gear.is_idle()) gear.count_down(split.tau);
+  if (gear.speed == settings.weapon_speed) gear.speed = 0;
+  suffer_fall(frame, falling);
+}
+
+}  // namespace
+
+Events step(const World& world, const Surroundings& near, const Settings& settings, Player& player,
+            WorldState& state, const Command& command) {
+  Events events{.msec = command.msec,
+                .view_pitch = static_cast<float>(command.pitch * kDegreesPerStep),
+                .view_yaw = static_cast<float>(command.yaw * kDegreesPerStep)};
+  WorldFrame frame{*world.level, world.scene, near, settings.rules(), state, &player, events};
+  frame.auto_switch = settings.auto_switch;
+  const FrameSplit split = split_frame(command.msec);
+  const double dt = command.msec * 0.001;
+  double time = dt + state.clock - command.msec / 1000.0;
+  for (int piece = 0; piece < split.parts; ++piece)
+    run_piece(frame, settings, command, split, r(time += split.tau));
+  frame.is_player_tall = is_tall(frame.rules, player);
+  give_turns(frame, dt);
+  state.clock += dt;
+  return events;
+}
+
+const Scene& scene_around(const World& world, const Player& player, WorldState state, Scene& scratch) {
+  if (!world.level) return world.scene;
+  Events unused;
+  const WorldFrame frame{*world.level, world.scene, {&world.scene}, ruleset_of(world.level->build),
+                         state,        nullptr,     unused};
+  return gather(frame, world.scene, sight_from(player.position), scratch);
+}
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "goldsrc/game/world/scene.hpp"
+
+namespace strafeopt::goldsrc {
+
+// A convex region that holds no water, ladder or trigger, and no solid but what lies behind one plane, its
+// face. A trace between two of its points gives what a trace against that plane alone would, to the bit,
+// because it meets no other nodes than those that were checked.
+struct FreeRegion {
+  static constexpr std::size_t kMaxWalls = 4;
+
+  // Inside is where `dot(normal, p) >= distance`.
+  struct Wall {
+    Vec3f normal;
+    float distance = 0;
+  };
+
+  // A floor is level; a steep face is anything that cannot be stood on.
+  enum class Face : std::uint8_t { none, floor, steep };
+
+  Box box;
+  std::array<Wall, kMaxWalls> walls;
+  std::uint8_t wall_count = 0;
+  Face face = Face::none;
+  Wall face_plane;
+  std::int16_t face_entity = 0;
+  // Whether the floor goes on so far that there is no edge friction anywhere in the region.
+  bool is_firm = false;
+  // Whether anything lay within the box that was asked for.
+  bool cramped = false;
+
+  // Starts afresh as a box. The spare walls stay as they are, since to clear them all is slow.
+  void reset(const Box& to) {
+    box = to;
+    wall_count = 0;
+    face = Face::none;
+    face_plane = {};
+    face_entity = 0;
+    is_firm = cramped = false;
+  }
+
+  // Whether the point, and the ground probe from it, lie in the region and in front of the face.
+  bool holds(const Vec3& p) const {
+    const auto is_inside = [&](const Wall& wall) {
+      return dot(wall.normal, p) - 2 * std::max(0.0F, wall.normal.z) >= wall.distance;
+    };
+    return box.contains(p) && p.z - 2 >= box.min.z &&
+           std::all_of(walls.begin(), walls.begin() + wall_count, is_inside) &&
+           (face == Face::none || dot(p, face_plane.normal) > face_plane.distance);
+  }
+
+  // Shrinks the region, on the side where that loses least, until it is clear of the other box.
+  void exclude(const Box& other, const Vec3& p);
+};
+
+// Shrinks the region's box to the side of everything that `p` is on, taking a face of the given kind if there
+// is one. False if `p` touches something, or the surroundings are too intricate. The scene must hold for 17
+// units around the box, and 40 below. The solids of the entities that are `left_out` do not count.
+bool carve_free_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p,
+                       FreeRegion::Face wanted, std::span<const std::int16_t> left_out = {});
+
+// Shrinks the region to the side of a body whose origin may be anywhere in a box.
+bool avoid_moving_body(FreeRegion& region, const Scene& scene, const Body& body, const Box& origins,
+                       Hull hull, const Vec3& p);
+
+}  // namespace strafeopt::goldsrc

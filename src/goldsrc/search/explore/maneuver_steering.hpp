@@ -1,0 +1,52 @@
+#pragma once
+
+#include "goldsrc/search/explore/maneuver_lanes.hpp"
+#include "goldsrc/search/model/transition.hpp"
+
+namespace strafeopt::goldsrc {
+
+// Turns one maneuver into commands, a frame at a time.
+class ManeuverSteering {
+ public:
+  // `rules` are those of the flight's steps; the yaws are multiples of their stride.
+  ManeuverSteering(const Transition& transition, const BatchRules& rules, const Maneuver& maneuver,
+                   const Player& player);
+
+  Command next(const Player& player, const WorldState& world);
+
+  // For at most how many frames from here a lane could steer.
+  int plain_frames(const Player& player);
+  void hand_to(ManeuverLanes& lanes, std::size_t lane) const;
+  void take_from(const ManeuverLanes& lanes, std::size_t lane);
+
+ private:
+  struct Direction {
+    float x = 1;
+    float y = 0;
+  };
+
+  Direction turned(Direction from, int steps) const;
+  float gravity_on(const Player& player) const;
+  void update_bearing(const Player& player);
+  double seconds_to_take_off() const;
+  bool is_at_edge(const Player& player, const WorldState& world) const;
+  Command rest(const Player& player) const;
+  Command on_ground(const Player& player, const WorldState& world);
+  Command in_air(const Player& player, int buttons);
+  bool ducks(const Player& player) const;
+  float seconds_to_land(const Player& player, float rising) const;
+  Command strafe(const Player& player, Direction heading, float most_speed, int buttons, bool walks) const;
+
+  const Transition& transition_;
+  const BatchRules& rules_;
+  const Maneuver& maneuver_;
+  const SinCos* yaws_;
+  float tau_;
+
+  Direction bearing_;
+  float distance_ = 0;
+  int run_frames_ = 0;
+  int air_frames_ = 0;
+};
+
+}  // namespace strafeopt::goldsrc

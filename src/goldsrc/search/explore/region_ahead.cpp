@@ -1,0 +1,105 @@
+#include "goldsrc/search/explore/region_ahead.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// In units. A plane that cuts the long region may not cut the short one.
+constexpr double kRegionLengths[] = {64, 12};
+
+bool avoid_sweep(FreeRegion& region, const World& world, const Player& player,
+                 const WorldForecast::Sweep& sweep) {
+  if (!sweep.may_reach(region.box)) return true;
+  const EntityState& entity = sweep.entity;
+  if (region.face != FreeRegion::Face::none && region.face_entity == entity.slot) return false;
+  if (entity.solidity == Solidity::absent) return true;
+  if (entity.solidity == Solidity::passable) return world.level->blueprint(entity).skin >= kEmpty;
+  // Between commands the player may be in the roof, and then blocks any pusher whose box it meets.
+  if (entity.solidity == Solidity::solid && is_tall(ruleset_of(world.level->build), player))
+    region.exclude(Box{sweep.extent.min, sweep.extent.max}.grown({18, 18, kTallHead + 2}), player.position);
+  const SolidExtent& hulls = world.level->hull_extents[entity.slot];
+  if (!entity.is_turned() &&
+      !region.box.overlaps({hulls.min + sweep.origins.min, hulls.max + sweep.origins.max}))
+    return true;
+  return avoid_moving_body(region, world.scene, body_of(*world.level, entity, nullptr), sweep.origins,
+                           player.hull(), player.position);
+}
+
+void avoid_buttons(FreeRegion& region, const Scenario& scenario, const Rollout& rollout,
+                   std::span<const WorldForecast::Sweep> sweeps) {
+  const Player& player = rollout.state().player;
+  // A press is judged from where the frame is expected to end, with some slack.
+  const double reach = kUseReach + 24 + (length(player.velocity) + 1000) * scenario.frame_ms * 0.001;
+  const auto avoid = [&](const SolidExtent& box) {
+    region.exclude(Box{box.min, box.max}.grown({reach, reach, reach}), player.position);
+  };
+  for (const Rollout::Button& button : rollout.buttons()) {
+    if (button.first_frame > rollout.outcome().frames) continue;
+    avoid(scenario.world->level->entities[button.slot].box);
+    for (const WorldForecast::Sweep& sweep : sweeps) {
+      if (sweep.entity.slot == button.slot) avoid(sweep.extent);
+    }
+  }
+}
+
+Box path_ahead(const Scenario& scenario, const Player& player, double distance) {
+  const Vec3 p = player.position;
+  const double seconds = std::max(scenario.frame_ms * 0.0011, distance / (length(player.velocity) + 100));
+  const Vec3 end = p + player.velocity * seconds;
+  const double drop =
+      player.on_ground() ? 0 : scenario.settings.gravity * player.gravity_scale * seconds * seconds / 2;
+  Box path =
+      Box{p, p}.including(end).including(end - Vec3{0, 0, drop}).grown({distance / 7, distance / 7, 0.25});
+  path.min.z -= 2;
+  return path;
+}
+
+// Leaves an airborne player's region only a face that lanes may slide along.
+bool settle_face(FreeRegion& region, const Rollout& rollout) {
+  const Player& player = rollout.state().player;
+  if (player.on_ground())
+    return region.face == FreeRegion::Face::floor && region.face_entity == player.ground;
+  if (region.face == FreeRegion::Face::floor) {
+    region.box.min.z = std::max(region.box.min.z, region.face_plane.distance + 1.0 / 64);
+    region.face = FreeRegion::Face::none;
+  }
+  return region.face == FreeRegion::Face::none || region.face_plane.normal.z < 0.009F ||
+         rollout.began_in_air();
+}
+
+bool holds_next_frame(FreeRegion region, const Player& player, double seconds) {
+  if (!region.holds(player.position)) return false;
+  region.face = FreeRegion::Face::none;
+  return region.holds(player.position + player.velocity * seconds);
+}
+
+}  // namespace
+
+bool find_region_ahead(FreeRegion& region, const Transition& transition, const Rollout& rollout,
+                       const WorldForecast::Stretch& stretch) {
+  const auto& sweeps = stretch.sweeps;
+  const Scenario& scenario = transition.scenario;
+  const SearchState& state = rollout.state();
+  const Player& player = state.player;
+  const auto wanted = player.on_ground() ? FreeRegion::Face::floor
+                      : state.slides()   ? FreeRegion::Face::steep
+                                         : FreeRegion::Face::none;
+  for (const double distance : kRegionLengths) {
+    const Box path = path_ahead(scenario, player, distance);
+    const auto& near = transition.stepper.cut_at(path.centre());
+    const Box known = near.box.grown(player.on_ground() ? Vec3{-17, -17, -40} : Vec3{-1, -1, -40});
+    if (!known.contains(player.position)) continue;
+    region.reset({known.nearest(path.min), known.nearest(path.max)});
+    const auto avoids = [&](const WorldForecast::Sweep& sweep) {
+      return avoid_sweep(region, *scenario.world, player, sweep);
+    };
+    if (!carve_free_region(region, near.scene, player.hull(), player.position, wanted, stretch.awake) ||
+        !settle_face(region, rollout) || !std::all_of(sweeps.begin(), sweeps.end(), avoids))
+      continue;
+    transition.exclude_goal(region, state);
+    avoid_buttons(region, scenario, rollout, sweeps);
+    if (holds_next_frame(region, player, scenario.frame_ms * 0.001)) return true;
+  }
+  return false;
+}
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,146 @@
+#include "goldsrc/search/explore/rollout.hpp"
+
+#include "goldsrc/game/entities/changes.hpp"
+#include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/search/explore/course_model.hpp"
+#include "goldsrc/search/steering/use_key.hpp"
+
+namespace strafeopt::goldsrc {
+
+Rollout::Rollout(const Transition& transition, const BatchRules& rules, const Mechanisms& mechanisms,
+                 SearchState& state, const Maneuver& move)
+    : scenario_(transition.scenario),
+      stepper_(transition.stepper),
+      state_(state),
+      player_(state.player),
+      move_(move),
+      steering_(transition, rules, move, player_),
+      first_medium_(medium_of(player_)),
+      first_waypoint_(state.progress.waypoint),
+      has_flown_(first_medium_ == Medium::air) {
+  if (const auto& goal = scenario_.goal.entity; goal && goal->kind != EntityGoal::Kind::touch) {
+    const bool is_free = goal->kind == EntityGoal::Kind::timer && state.progress.timer_start == 0;
+    const bool is_last = state.progress.waypoint == std::ssize(scenario_.goal.waypoints);
+    if (is_free || is_last)
+      watch(is_free ? goal->start.slots : goal->finish.slots, is_free ? move.press_frame : 0);
+  }
+  if (move.press_frame != UINT16_MAX) {
+    watch(mechanisms.buttons, move.press_frame);
+    watch(mechanisms.breakables, move.press_frame);
+  }
+}
+
+// A record's run finds the course as the map made it.
+bool Rollout::is_too_early(Slot slot) const {
+  const Goal& goal = scenario_.goal;
+  return slot != kNoEntity && goal.is_timed() && state_.progress.timer_start == 0 &&
+         !goal.entity->start.has(slot) && !goal.entity->on_way_to_start.has(slot);
+}
+
+void Rollout::watch(std::span<const Slot> buttons, int first_frame) {
+  const double range =
+      kUseReach + (length(player_.velocity) + 500) * move_.frames * scenario_.frame_ms * 0.001;
+  for (const Slot slot : buttons) {
+    if (is_too_early(slot)) continue;
+    const EntityState& button = entity_in(*scenario_.world->level, state_.world, slot);
+    if (Box{button.box.min, button.box.max}.distance(player_.position) < range)
+      buttons_.push_back({slot, first_frame});
+  }
+}
+
+Command Rollout::step() {
+  Command command = steering_.next(player_, state_.world);
+  const bool presses = !buttons_.empty() && press(command);
+  const Vec3f before = player_.position;
+  const Events& events = events_ = stepper_.step(*scenario_.world, player_, state_.world, command);
+  ++outcome_.frames;
+  state_.pass_time(command.msec);
+  if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
+  const Verdict verdict = judge(scenario_.goal, state_.progress, player_, events);
+  if (verdict == Verdict::running && !is_too_early(events.pressed) && !is_too_early(events.broken)) {
+    // A pane is broken in passing.
+    conclude_frame(events, presses && ((command.buttons & kUse) != 0 || move_.kind == Maneuver::Kind::rest));
+    return command;
+  }
+  is_over_ = true;
+  outcome_.status = verdict == Verdict::reached ? Status::finished : Status::dead;
+  if (verdict == Verdict::reached) outcome_.cost = final_cost(before, command);
+  return command;
+}
+
+int Rollout::plain_frames() {
+  if (is_far_below_target()) return 0;
+  int end = move_.frames;
+  for (const Button& button : buttons_) {
+    if (button.first_frame > outcome_.frames) end = std::min(end, button.first_frame);
+  }
+  return std::min(end - outcome_.frames, steering_.plain_frames(player_));
+}
+
+void Rollout::pass_frames(int count) {
+  outcome_.frames += count;
+  state_.progress.frame += count;
+  if (state_.progress.timer_start > 0) state_.progress.timer_ms += count * scenario_.frame_ms;
+  conclude_frame({}, false);
+}
+
+void Rollout::conclude_frame(const Events& events, bool must_end) {
+  if (is_far_below_target() && state_.contact_ms == 0) outcome_.status = Status::dead;
+  is_over_ = outcome_.status == Status::dead || ends(events) || must_end;
+  if (is_over_ && player_.on_ground()) state_.forget_ramp();
+}
+
+// Tries the press on a copy, so that the key is held only when it works.
+bool Rollout::press(Command& command) const {
+  for (const auto [slot, first_frame] : buttons_) {
+    if (outcome_.frames < first_frame) continue;
+    const Level& level = *scenario_.world->level;
+    const bool is_brush = level.blueprints[slot].kind == EntityKind::breakable;
+    const auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
+    if (!pressed) continue;
+    SimState trial{player_, state_.world};
+    const Events events = goldsrc::step(*scenario_.world, scenario_.settings, trial, *pressed);
+    const auto& goal = scenario_.goal.entity;
+    const bool is_start = goal && state_.progress.timer_start == 0 && goal->start.has(slot);
+    const bool works = is_brush
+                           ? health_left(level, trial.world, slot) != health_left(level, state_.world, slot)
+                           : events.pressed == slot;
+    if (!works || (is_start && !goal->is_started_by(trial.player, events))) continue;
+    command = *pressed;
+    return true;
+  }
+  return false;
+}
+
+double Rollout::final_cost(const Vec3& before, const Command& command) const {
+  const Goal& goal = scenario_.goal;
+  if (goal.is_timed()) return state_.progress.timer_ms * 0.001;
+  return (state_.elapsed_ms -
+          (goal.reach ? 1 - goal.reach->entry_fraction(before, player_.position) : 0) * command.msec) *
+         0.001;
+}
+
+bool Rollout::is_far_below_target() const {
+  return move_.is_strict && move_.kind == Maneuver::Kind::travel && player_.velocity.z < -kLostFall &&
+         player_.position.z - 18 < move_.target.z - kLostDepth;
+}
+
+bool Rollout::ends(const Events& events) {
+  // A flight that has slid along a ramp this long has become a surf.
+  constexpr int kSurfMs = 40;
+  const int frames = outcome_.frames;
+  const Medium medium = medium_of(player_);
+  ramp_ms_ = events.has(kHitRamp) ? ramp_ms_ + scenario_.frame_ms : 0;
+  has_flown_ = has_flown_ || medium == Medium::air || events.has(kJumped | kDucktapped);
+  if (frames >= move_.frames || events.has(kTeleported) || state_.progress.waypoint != first_waypoint_)
+    return true;
+  if (medium == Medium::air)
+    return move_.kind == Maneuver::Kind::hold ? first_medium_ == Medium::ladder
+                                              : ramp_ms_ >= kSurfMs && first_medium_ != Medium::air;
+  if (medium != first_medium_) return true;
+  if (move_.kind == Maneuver::Kind::hold) return false;
+  return has_flown_ || (move_.take_off == Maneuver::TakeOff::none && move_.kind == Maneuver::Kind::travel &&
+                        frames >= move_.run_frames);
+}
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+
+#include "goldsrc/search/explore/footing.hpp"
+#include "goldsrc/search/explore/maneuver_steering.hpp"
+#include "goldsrc/search/explore/mechanisms.hpp"
+
+namespace strafeopt::goldsrc {
+
+// One maneuver in progress.
+class Rollout {
+ public:
+  // A button or a breakable brush that may come into reach, and from which frame on it is to be pressed.
+  struct Button {
+    Slot slot;
+    int first_frame;
+  };
+
+  Rollout(const Transition& transition, const BatchRules& rules, const Mechanisms& mechanisms,
+          SearchState& state, const Maneuver& move);
+
+  // One frame in the scalar simulator.
+  Command step();
+  // Brings all but the player and the world up to date with frames that met nothing.
+  void pass_frames(int count);
+
+  bool is_over() const { return is_over_; }
+  const Outcome& outcome() const { return outcome_; }
+  // Of the last frame that `step` ran.
+  const Events& events() const { return events_; }
+  SearchState& state() const { return state_; }
+  ManeuverSteering& steering() { return steering_; }
+  std::span<const Button> buttons() const { return {buttons_.data(), buttons_.size()}; }
+  // For at most how many frames from here a lane could take over.
+  int plain_frames();
+  // Otherwise, a slide along a ramp ends it.
+  bool began_in_air() const { return first_medium_ == Medium::air; }
+
+ private:
+  bool is_too_early(Slot slot) const;
+  void watch(std::span<const Slot> buttons, int first_frame);
+  bool press(Command& command) const;
+  double final_cost(const Vec3& before, const Command& command) const;
+  bool is_far_below_target() const;
+  bool ends(const Events& events);
+  void conclude_frame(const Events& events, bool must_end);
+
+  const Scenario& scenario_;
+  const LocalStepper& stepper_;
+  SearchState& state_;
+  Player& player_;
+  const Maneuver& move_;
+  ManeuverSteering steering_;
+  Medium first_medium_;
+  int first_waypoint_;
+  boost::container::small_vector<Button, 2> buttons_;
+  Outcome outcome_;
+  Events events_;
+  bool has_flown_;
+  bool is_over_ = false;
+  int ramp_ms_ = 0;
+};
+
+}  // namespace strafeopt::goldsrc
