@@ -55,5 +55,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libboost-math-dev, libbox2d-dev, libeigen3-dev, libfmt-dev, libhwy-dev, libssl-dev, libtomlplusplus-dev, nlohmann-json3-dev")
+    "libboost-math-dev, libbox2d-dev, libeigen3-dev, libfmt-dev, libhwy-dev, libsqlite3-dev, libssl-dev, libtomlplusplus-dev, nlohmann-json3-dev")
 include(CPack)

@@ -15,6 +15,7 @@
 #include "engine/compare.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/problem.hpp"
+#include "engine/input_file.hpp"
 #include "formats/scenario.hpp"
 #include "formats/scenario_template.hpp"
 #include "formats/trace_csv.hpp"
@@ -217,7 +218,7 @@ void bind_game(py::module_& module) {
 PYBIND11_MODULE(_core, module) {
   pybind11::register_exception<strafeopt::InputError>(module, "InputError", PyExc_ValueError);
   module.attr("version") = STRAFEOPT_VERSION;
-  module.def("read_text", [](const std::string& path) { return strafeopt::read_text(path); });
+  module.def("read_text", [](const std::string& path) { return strafeopt::read_input_file(path).text(); });
   strafeopt::python::bind_problem(module);
   strafeopt::python::bind_game(module);
 }

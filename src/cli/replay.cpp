@@ -15,7 +15,9 @@ class Replay final : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
     scenario_.declare(arguments);
-    arguments.positional("INPUTS", inputs_, "A script, a demo, or a trace whose input columns are played");
+    arguments.positional("INPUTS", inputs_,
+                         "A script, a bxt-rs project, a demo, or a trace whose input columns are played");
+    demo_.declare(arguments);
     outputs_.declare(arguments);
   }
 
@@ -23,12 +25,12 @@ class Replay final : public Subcommand {
     const auto problem = scenario_.load();
     auto protected_files = problem->input_files();
     protected_files.emplace_back(inputs_);
+    outputs_.check(*problem);
     check_outputs(outputs_.paths(), protected_files);
 
-    const InputFile input = read_input_file(inputs_);
-    warn(input.warnings);
+    const InputFile input = read_input_file(inputs_, demo_.reading());
     const std::string text = input.text();
-    const Run run = problem->replay(text, inputs_);
+    const Run run = input.replay(*problem);
     warn(run.warnings);
     const Comparison others = outputs_.pictures.report.empty() ? Comparison{} : baselines(*problem, {});
     outputs_.write(*problem, text, inputs_,
@@ -36,7 +38,7 @@ class Replay final : public Subcommand {
                     .run = run,
                     .is_bounded = !others.bound || is_bounded(*problem, text, inputs_, run)},
                    others);
-    const auto builds = problem->other_builds(text, inputs_);
+    const auto builds = demo_.as_recorded ? std::vector<Standing>() : problem->other_builds(text, inputs_);
     Json json = run_json(run);
     add_other_builds(json, builds);
     print(scenario_.json ? json_text(json) : run_text(run) + other_builds_text(builds));
@@ -45,6 +47,7 @@ class Replay final : public Subcommand {
 
  private:
   ScenarioArguments scenario_;
+  DemoArguments demo_;
   RunOutputs outputs_;
   std::string inputs_;
 };

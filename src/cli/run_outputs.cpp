@@ -1,9 +1,10 @@
 #include "cli/run_outputs.hpp"
 
+#include "core/error.hpp"
 #include "core/escape.hpp"
 #include "core/files.hpp"
 #include "engine/compare.hpp"
-#include "report/page.hpp"
+#include "report/jump_list.hpp"
 
 namespace strafeopt::cli {
 namespace {
@@ -19,6 +20,11 @@ std::vector<ComparedRun> named_for(const std::filesystem::path& picture, std::ve
 
 }  // namespace
 
+void DemoArguments::declare(Arguments& arguments) {
+  arguments.flag("--as-recorded", as_recorded,
+                 "Follow a demo's own positions, even where its commands do not replay");
+}
+
 void PictureOutputs::declare(Arguments& arguments) {
   arguments.text("--plot", "FILE.svg", plot, "Draw the route from above and from the side, and its speed");
   arguments.text("--report", "FILE.html", report, "Write a page that plays the run in 3D");
@@ -26,7 +32,7 @@ void PictureOutputs::declare(Arguments& arguments) {
 
 void PictureOutputs::write(const Problem& problem, const std::vector<ComparedRun>& runs,
                            const Comparison& comparison, std::vector<SourceScript> inputs,
-                           const std::vector<Vec3>& explored) const {
+                           const view::Findings& findings, const std::vector<PageSection>& sections) const {
   if (plot.empty() && report.empty()) return;
   Picture picture = picture_of(problem, runs);
   picture.runs = named_for(plot, runs);
@@ -36,22 +42,45 @@ void PictureOutputs::write(const Problem& problem, const std::vector<ComparedRun
   auto world = problem.view(inputs, std::filesystem::path(report).parent_path());
   if (world) {
     warn(world->warnings);
-    world->explored = explored;
+    world->findings = findings;
   }
   picture.runs = named_for(report, runs);
   Comparison table = comparison;
   table.rows = named_for(report, table.rows);
-  write_atomically(report, view_page(picture, table, world));
+  write_atomically(report, view_page(picture, table, world, sections));
 }
 
 void RunOutputs::declare(Arguments& arguments) {
   arguments.text("--trace", "FILE.csv", trace, "Write every frame's command and state as CSV");
+  arguments.text("--jumps", "FILE.csv", jumps,
+                 "List every jump, with its distance, prestrafe, strafes and margin");
+  arguments.text("--demo", "FILE.dem", demo, "Write a demo to watch in the game, looking along the route");
+  arguments.text("--bot", "FILE.nav|FILE.dat", bot,
+                 "Write a replay for a server's bot: Kreedz's pubbot, or hlkreedz");
   pictures.declare(arguments);
+}
+
+void RunOutputs::check(const Problem& problem) const {
+  if (!problem.takes_script_options() && !(jumps + demo + bot).empty())
+    throw InputError({"--jumps, --demo, --bot"}, "this scenario's model has none of these", "leave them out");
+  if (!bot.empty() && !has_extension(bot, ".nav") && !has_extension(bot, ".dat")) {
+    throw InputError({bot}, "this name does not say which bot it is for",
+                     "end it in .nav for Counter-Strike's pubbot, or in .dat for Half-Life's hlkreedz");
+  }
+  const auto is_map = [](const std::filesystem::path& file) { return has_extension(file, ".bsp"); };
+  if (!(demo + bot).empty() && std::ranges::none_of(problem.input_files(), is_map))
+    warn({"the scenario has no map, so the game has nowhere to show this run"});
+}
+
+std::vector<OutputName> RunOutputs::paths() const {
+  return {{trace, ".csv"},         {jumps, ".csv"},
+          {demo, ".dem"},          {bot, has_extension(bot, ".nav") ? ".nav" : ".dat"},
+          {pictures.plot, ".svg"}, {pictures.report, ".html"}};
 }
 
 std::vector<std::string> RunOutputs::divert(std::string_view label) {
   std::vector<std::string> names;
-  for (std::string* file : {&trace, &pictures.plot, &pictures.report}) {
+  for (std::string* file : {&trace, &jumps, &demo, &bot, &pictures.plot, &pictures.report}) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(*file, ignored) && !std::filesystem::is_empty(*file, ignored))
       names.push_back(*file = write_new(with_label(*file, label), "").string());
@@ -60,10 +89,16 @@ std::vector<std::string> RunOutputs::divert(std::string_view label) {
 }
 
 void RunOutputs::write(const Problem& problem, std::string_view inputs, const std::string& file,
-                       const ComparedRun& run, Comparison others, const std::vector<Vec3>& explored) const {
+                       const ComparedRun& run, Comparison others, const view::Findings& findings) const {
+  const SourceScript script{std::string(inputs), file};
   if (!trace.empty()) write_atomically(trace, problem.trace(inputs, file));
+  if (!jumps.empty()) write_atomically(jumps, jumps_csv(run.run));
+  if (!demo.empty()) write_atomically(demo, problem.footage(Footage::demo, script));
+  if (!bot.empty())
+    write_atomically(
+        bot, problem.footage(has_extension(bot, ".nav") ? Footage::pubbot : Footage::hlkreedz, script));
   if (!pictures.report.empty()) others.rows.push_back(run);
-  pictures.write(problem, {run}, others, {{std::string(inputs), file}}, explored);
+  pictures.write(problem, {run}, others, {script}, findings);
 }
 
 }  // namespace strafeopt::cli

@@ -66,7 +66,7 @@ class Solve final : public Subcommand {
     outputs_.write(
         *problem, solution.script, name,
         {options_.solver, run, solution.simulated_frames, solution.stopped_early, bound == others->bound},
-        *others, solution.explored);
+        *others, {solution.explored, solution.notes});
     warn(run.warnings);
     warn(solution.warnings);
     if (solution.stopped_early && run.reached)
@@ -89,6 +89,7 @@ class Solve final : public Subcommand {
       throw InputError({"--solver " + options_.solver}, "this scenario's model has no such solver",
                        suggest(options_.solver, solvers));
     }
+    outputs_.check(problem);
     auto paths = outputs_.paths();
     paths.insert(paths.begin(), {output_, problem.script_extension()});
     paths.push_back({checkpoint_file_, ".checkpoint"});

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/common.hpp"
+#include "cli/run_outputs.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -29,6 +29,7 @@ class View final : public Subcommand {
     scenario_.declare(arguments);
     arguments.positionals("INPUTS", inputs_, "Runs to watch and race: whatever 'replay' takes", false);
     arguments.text("-o,--output", "FILE.html", output_, "Where to write the page", true);
+    demo_.declare(arguments);
   }
 
   ExitStatus run() override {
@@ -41,10 +42,9 @@ class View final : public Subcommand {
     std::vector<SourceScript> scripts;
     Comparison comparison{.higher_is_better = problem->higher_is_better()};
     for (const std::string& file : inputs_) {
-      const InputFile input = read_input_file(file);
-      warn(input.warnings);
+      const InputFile input = read_input_file(file, demo_.reading());
       scripts.push_back({input.text(), file});
-      comparison.rows.push_back({name_of_run(file), problem->replay(scripts.back().text, file)});
+      comparison.rows.push_back({name_of_run(file), input.replay(*problem)});
       warn(comparison.rows.back().run.warnings);
     }
     write_atomically(output_, page(*problem, scripts, comparison));
@@ -77,6 +77,7 @@ class View final : public Subcommand {
   }
 
   ScenarioArguments scenario_;
+  DemoArguments demo_;
   std::vector<std::string> inputs_;
   std::string output_;
 };

@@ -42,6 +42,31 @@ struct Split {
   Vec3 position;
 };
 
+// One flight, from its take-off to where it ends, with the figures of a kz server's statistics.
+struct Jump {
+  std::string kind;
+  // "ground", "ladder", "water", "teleport", "jumpbug", or "air" if the run ends first.
+  std::string ends_in;
+  // The frames that take off and that land.
+  int frame = 0;
+  int landing_frame = 0;
+  // Of the feet.
+  Vec3 from;
+  Vec3 to;
+  double distance = 0;
+  double prestrafe = 0;
+  double max_speed = 0;
+  int strafes = 0;
+  // The percentage of its frames that gain speed.
+  double sync = 0;
+  // The narrowest gap between the two floors, and how hard that is to cross; 1 takes a full jump at a run.
+  std::optional<double> gap;
+  std::optional<double> difficulty;
+  // The floor that was left ahead at the take-off, and around the landing.
+  std::optional<double> edge;
+  std::optional<double> margin;
+};
+
 // The outcome of replaying a script in a model's exact simulator: the source of every reported figure.
 struct Run {
   // The start, then one for each frame up to the goal.
@@ -54,8 +79,14 @@ struct Run {
   // In seconds, for a timed goal that was reached.
   std::optional<double> timer;
   std::vector<Split> splits;
+  // The time of the sample on which a timer last started, whether or not it was stopped.
+  std::optional<double> timer_start;
+  // Nothing in a model that does not tell jumps apart.
+  std::optional<std::vector<Jump>> jumps;
 
   int frames() const { return static_cast<int>(samples.size()) - 1; }
+  // A sample's time on the timer, if one was started: negative during the run-up.
+  double clock(std::size_t sample) const { return samples[sample].time - timer_start.value_or(0); }
 };
 
 // A script's result in brief, to set beside a run.

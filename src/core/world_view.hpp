@@ -52,6 +52,13 @@ struct Pose {
   bool solid = true;
 };
 
+// An entity's rendermode, renderamt and rendercolor.
+struct Rendering {
+  int mode = 0;
+  int amount = 0;
+  Vec3 colour;
+};
+
 // The world's own faces, an entity or a shape.
 struct Part {
   Layer layer = Layer::solid;
@@ -62,6 +69,9 @@ struct Part {
   int model = -1;
   Pose pose;
   double opacity = 1;
+  Rendering rendering;
+  // For a button: what a goal calls it and no other, as TOML.
+  std::string label;
   std::vector<Face> faces;
 };
 
@@ -84,6 +94,9 @@ struct RunDetails {
     double stamina = 0;
     double health = 0;
     std::optional<double> timer;
+    // A calm view along the route.
+    double gaze_pitch = 0;
+    double gaze_yaw = 0;
   };
 
   // Empty, or one for each sample at least.
@@ -108,6 +121,8 @@ struct Obstacles {
 
   std::vector<Node> nodes;
   std::vector<Tree> trees;
+  // Where such a player is teleported away.
+  std::vector<Tree> teleports;
 };
 
 // The scenario as lines of TOML, in the pieces that a click replaces or keeps.
@@ -121,13 +136,23 @@ struct ScenarioText {
   std::string rest_of_goal;
 };
 
+// What a search that missed its goal has to show.
+struct Findings {
+  // The places that it reached.
+  std::vector<Vec3> explored;
+  // Why it got no further. The page marks each place that these name as [x, y, z].
+  std::vector<std::string> notes;
+};
+
 struct World {
   Box bounds;
+  std::string sky;
   std::vector<Texture> textures;
   std::vector<TextureMapping> mappings;
   std::vector<Part> parts;
   Obstacles obstacles;
   Vec3 start;
+  Vec3 start_velocity;
   double start_yaw = 0;
   std::vector<Vec3> spawns;
   // The goal's boxes and, when there are no runs, the whole world from above.
@@ -136,8 +161,7 @@ struct World {
   std::vector<Box> goal_entities;
   ScenarioText scenario;
   std::vector<RunDetails> runs;
-  // Places that a search reached.
-  std::vector<Vec3> explored;
+  Findings findings;
   std::vector<std::string> warnings;
 };
 

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/escape.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "engine/input_file.hpp"
 #include "goldsrc/theory/surf/plane_optimum.hpp"
+#include "report/route_gap.hpp"
 
 namespace strafeopt {
 namespace {
@@ -77,19 +78,23 @@ bool is_bounded(const Problem& problem, std::string_view inputs, const std::stri
   }
 }
 
-Comparison compare(const Problem& problem, const std::vector<std::string>& scripts,
-                   const OptionsForRow& options_for) {
-  Comparison comparison{.higher_is_better = problem.higher_is_better(), .bound = problem.bound()};
-  std::vector<ComparedRun> replayed;
-  replayed.reserve(scripts.size());
+Comparison compare_saved(const Problem& problem, const std::vector<std::string>& scripts,
+                         DemoReading reading) {
+  Comparison comparison{.higher_is_better = problem.higher_is_better()};
+  if (problem.has_goal()) comparison.bound = problem.bound();
   for (const std::string& file : scripts) {
-    const InputFile input = read_input_file(file);
-    const std::string text = input.text();
-    ComparedRun& row = replayed.emplace_back(ComparedRun{escape_name(file), problem.replay(text, file)});
-    row.is_bounded = !comparison.bound || is_bounded(problem, text, file, row.run);
-    row.inputs = text;
-    row.run.warnings.insert(row.run.warnings.begin(), input.warnings.begin(), input.warnings.end());
+    const InputFile input = read_input_file(file, reading);
+    ComparedRun& row = comparison.rows.emplace_back(ComparedRun{escape_name(file), input.replay(problem)});
+    row.inputs = input.text();
+    row.is_bounded = !comparison.bound || is_bounded(problem, row.inputs, file, row.run);
   }
+  return comparison;
+}
+
+Comparison compare(const Problem& problem, const std::vector<std::string>& scripts,
+                   const OptionsForRow& options_for, DemoReading reading) {
+  Comparison comparison = compare_saved(problem, scripts, reading);
+  std::vector<ComparedRun> replayed = std::exchange(comparison.rows, {});
 
   // First, since the last search takes all the time that is left.
   const auto on_plane = plane_row(problem, options_for);
@@ -131,6 +136,8 @@ Picture picture_of(const Problem& problem, std::vector<ComparedRun> runs) {
   }
   picture.scenery = problem.scenery(route);
   picture.scenery.ground.resize(picture.runs[picture.best].run.samples.size());
+  for (const ComparedRun& row : picture.runs)
+    picture.gaps.push_back(seconds_behind(row.run, picture.runs[picture.best].run));
   return picture;
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "engine/input_file.hpp"
 #include "engine/problem.hpp"
 #include "report/plot.hpp"
 
@@ -13,7 +14,10 @@ using OptionsForRow = std::function<search::Options(const std::string& row)>;
 // Runs those of coast, greedy, beam, refined beam and dp that suit the problem, and replays the scripts.
 // A script that cannot be read throws InputError before any search begins.
 Comparison compare(const Problem& problem, const std::vector<std::string>& scripts,
-                   const OptionsForRow& options_for);
+                   const OptionsForRow& options_for, DemoReading reading = DemoReading::commands);
+// The scripts alone, with no solver.
+Comparison compare_saved(const Problem& problem, const std::vector<std::string>& scripts,
+                         DemoReading reading);
 
 // The bound and the solvers that need no search. A solver that `should_stop` cuts short gets no row, and nor
 // does the one named `except`.

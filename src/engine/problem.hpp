@@ -20,6 +20,9 @@ namespace strafeopt {
 
 enum class Style : std::uint8_t { plain, editable, smooth_camera, editable_smooth };
 
+// What the game, or a server's bot, plays back: a .dem, Kreedz's .nav and hlkreedz's .dat.
+enum class Footage : std::uint8_t { demo, pubbot, hlkreedz };
+
 // A script that the user hands in.
 struct SourceScript {
   std::string text;
@@ -119,6 +122,8 @@ class Problem {
   }
   // The same replay as a trace file.
   virtual std::string trace(std::string_view inputs, const std::string& file) const = 0;
+  // The same as a file to watch in the game. Only for a problem that `takes_script_options`.
+  virtual std::string footage(Footage /*format*/, const SourceScript& /*inputs*/) const { return {}; }
   virtual Verification verify(const std::filesystem::path& recording, bool each_frame) const = 0;
 
   // What to draw around these positions, which are those of one run or of several in turn.

@@ -7,6 +7,7 @@
 #include "formats/free_position.hpp"
 #include "formats/game_log.hpp"
 #include "formats/game_start.hpp"
+#include "formats/trigger_boxes.hpp"
 #include "goldsrc/game/entities/level.hpp"
 #include "goldsrc/game/world/trace.hpp"
 #include "hltas/play/unstuck.hpp"
@@ -120,6 +121,8 @@ void read_start(const Value& root, const Gear& gear, Scenario& scenario) {
     start_at_game_spawn(root, scenario);
   } else if (start["spawn"]) {
     start_from_spawn(source, scenario);
+  } else if (names_trigger(source)) {
+    scenario.start.position = trigger_as_start(source, scenario.scene(), scenario.start.hull());
   } else {
     scenario.start.position = r(source.vector());
   }

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "formats/scenario.hpp"
+#include "formats/trigger_boxes.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/view.hpp"
 #include "goldsrc/game/world/region.hpp"
@@ -15,6 +16,7 @@ namespace {
 constexpr int kMaxGoalFrames = 1'000'000;
 
 Box read_plain_box(const Value& table) {
+  if (names_trigger(table)) return trigger_as_goal(table);
   table.allow_keys({"min", "max"});
   return read_box(table);
 }

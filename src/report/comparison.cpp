@@ -11,8 +11,6 @@
 namespace strafeopt {
 namespace {
 
-using ComparisonCells = std::vector<std::string>;
-
 std::optional<double> share_better(std::optional<double> score, std::optional<double> base,
                                    bool higher_is_better) {
   if (!score || !base) return std::nullopt;
@@ -30,7 +28,7 @@ std::string gain_cell(std::optional<double> percent) {
   return percent ? fmt::format("{:+.2f}%", std::abs(*percent) < 0.005 ? 0 : *percent) : "-";
 }
 
-ComparisonCells run_cells(const Comparison& comparison, const ComparedRun& row) {
+TableRow run_cells(const Comparison& comparison, const ComparedRun& row) {
   const auto& score = row.run.score;
   const auto gain = as_percent(comparison.gain_of(row));
   const auto gap = as_percent(comparison.gap_of(row));
@@ -42,7 +40,7 @@ ComparisonCells run_cells(const Comparison& comparison, const ComparedRun& row) 
           row.simulated_frames ? std::to_string(*row.simulated_frames) : "-"};
 }
 
-ComparisonCells bound_cells(const Comparison& comparison) {
+TableRow bound_cells(const Comparison& comparison) {
   const auto gain = as_percent(comparison.gain_over_greedy(comparison.bound));
   return {"bound", comparison.bound ? fmt::format("{:.2f}", *comparison.bound) : "none proved",
           gain_cell(gain), "-", "-"};
@@ -105,10 +103,23 @@ bool Comparison::mixes_frame_times() const {
   return false;
 }
 
-std::vector<ComparisonCells> comparison_table(const Comparison& comparison) {
-  const bool with_seconds = comparison.mixes_frame_times();
-  std::vector<ComparisonCells> table;
-  const auto add = [&](ComparisonCells cells, const std::string& seconds) {
+const ComparedRun* Comparison::best_search() const {
+  const ComparedRun* best = nullptr;
+  for (const ComparedRun& row : rows) {
+    if (!row.simulated_frames || !row.run.score) continue;
+    if (best == nullptr || is_better_run(row.run, best->run, higher_is_better)) best = &row;
+  }
+  return best;
+}
+
+std::vector<TableRow> comparison_table(const Comparison& comparison) {
+  const bool has_solvers = std::ranges::any_of(
+      comparison.rows, [](const ComparedRun& row) { return row.simulated_frames.has_value(); });
+  const bool with_seconds = comparison.mixes_frame_times() || (!has_solvers && !comparison.higher_is_better);
+  std::vector<TableRow> table;
+  const auto add = [&](TableRow cells, const std::string& seconds) {
+    if (!has_solvers)
+      cells = comparison.bound ? TableRow{cells[0], cells[1], cells[3]} : TableRow{cells[0], cells[1]};
     if (with_seconds) cells.insert(cells.begin() + 2, seconds);
     table.push_back(std::move(cells));
   };
@@ -121,23 +132,13 @@ std::vector<ComparisonCells> comparison_table(const Comparison& comparison) {
   };
   add({"", "score", "over greedy", "gap to bound", "frames simulated"}, "seconds");
   add_rows(true);
-  add(bound_cells(comparison), "-");
+  if (has_solvers || comparison.bound) add(bound_cells(comparison), "-");
   add_rows(false);
   return table;
 }
 
 std::string comparison_text(const Comparison& comparison) {
-  const auto table = comparison_table(comparison);
-  std::vector<std::size_t> widths(table.front().size());
-  for (const auto& cells : table) {
-    for (std::size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], cells[i].size());
-  }
-  std::string text;
-  for (const auto& cells : table) {
-    text += fmt::format("{:<{}}", cells[0], widths[0]);
-    for (std::size_t i = 1; i < widths.size(); ++i) text += fmt::format("  {:>{}}", cells[i], widths[i]);
-    text += '\n';
-  }
+  const std::string text = table_text(comparison_table(comparison));
   if (comparison.mixes_frame_times()) return text + "Frame times differ, so fewer seconds are better.\n";
   return text + (comparison.higher_is_better ? "Higher" : "Lower") + " scores are better.\n";
 }

@@ -7,6 +7,7 @@
 
 #include "core/run.hpp"
 #include "report/summary.hpp"
+#include "report/text_table.hpp"
 
 namespace strafeopt {
 
@@ -46,11 +47,13 @@ struct Comparison {
   std::optional<double> gap_of(const ComparedRun& row) const;
   // Whether the rows' scores count frames of different lengths.
   bool mixes_frame_times() const;
+  // The best solver's row, or null if none arrives.
+  const ComparedRun* best_search() const;
 };
 
 // The headings, then a row for each solver, the bound and each script. Where frame times differ, seconds
-// are a further column.
-std::vector<std::vector<std::string>> comparison_table(const Comparison& comparison);
+// are a further column. Without a solver, the columns about solvers are left out.
+std::vector<TableRow> comparison_table(const Comparison& comparison);
 std::string comparison_text(const Comparison& comparison);
 Json comparison_json(const Comparison& comparison);
 

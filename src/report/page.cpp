@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/text.hpp"
+#include "report/jump_list.hpp"
 #include "report/svg.hpp"
 #include "report/view_data.hpp"
 
@@ -20,6 +22,8 @@ constexpr const char* kRunPageScript =
 #include "page/run.js.inc"
 // After the script that chooses a run.
 #include "page/playback.js.inc"
+// After that, which it pauses.
+#include "page/jumps.js.inc"
     ;
 constexpr const char* kThreeScript =
     "/* three.js, copyright its authors, under the MIT licence: https://threejs.org/license */\n"
@@ -28,6 +32,9 @@ constexpr const char* kThreeScript =
 constexpr const char* kViewScript =
 #include "page/view_builder.js.inc"
 #include "page/view_camera.js.inc"
+#include "page/view_labels.js.inc"
+#include "page/view_miss.js.inc"
+#include "page/view_panel.js.inc"
 #include "page/view_runs.js.inc"
 #include "page/view_world.js.inc"
 // Last, since it starts the others.
@@ -39,6 +46,9 @@ constexpr const char* kBatchPageScript =
 
 constexpr const char* kRunControls =
 #include "page/controls.html.inc"
+    ;
+constexpr const char* kJumpList =
+#include "page/jumps.html.inc"
     ;
 constexpr const char* kViewWindow =
 #include "page/view.html.inc"
@@ -64,7 +74,8 @@ std::string whole_page(const std::string& title, const std::string& body) {
                      svg::escaped(title), kPageStyle, body);
 }
 
-std::string html_table(const std::vector<TableRow>& table, bool sortable) {
+std::string html_table(const std::vector<TableRow>& table, bool sortable,
+                       std::span<const PageSection::Link> links = {}) {
   std::string html = "<table><thead><tr>";
   for (const std::string& heading : table.front()) {
     html += sortable ? "<th><button>" + svg::escaped(heading) + "</button></th>"
@@ -72,23 +83,40 @@ std::string html_table(const std::vector<TableRow>& table, bool sortable) {
   }
   html += "</tr></thead><tbody>\n";
   for (const TableRow& row : std::span(table).subspan(1)) {
-    html += "<tr>";
+    const std::size_t index = &row - &table[1];
+    html += links.empty()
+                ? "<tr>"
+                : fmt::format("<tr data-run='{}' data-frame='{}'>", links[index].run, links[index].frame);
     for (const std::string& cell : row) html += "<td>" + svg::escaped(cell) + "</td>";
     html += "</tr>\n";
   }
   return html + "</tbody></table>\n";
 }
 
+double brief(double value) { return std::round(value * 1000) / 1000; }
+
 Json frames_json(const Run& run) {
-  const auto request = [](double value) { return std::round(value * 1000) / 1000; };
   Json frames = Json::array();
   for (const Sample& sample : run.samples) {
     const Vec3& p = sample.position;
-    frames.push_back({request(sample.time), request(p.x), request(p.y), request(p.z),
-                      request(horizontal_length(sample.velocity)), request(sample.yaw), sample.keys,
-                      sample.state, (sample.marks & kTeleportMark) != 0 ? 1 : 0});
+    frames.push_back({brief(sample.time), brief(p.x), brief(p.y), brief(p.z),
+                      brief(horizontal_length(sample.velocity)), brief(sample.yaw), sample.keys, sample.state,
+                      (sample.marks & kTeleportMark) != 0 ? 1 : 0});
   }
   return frames;
+}
+
+Json shown_run_json(const Picture& picture, std::size_t index) {
+  const Run& run = picture.runs[index].run;
+  std::vector<double> gaps = index < picture.gaps.size() ? picture.gaps[index] : std::vector<double>();
+  std::ranges::transform(gaps, gaps.begin(), brief);
+  return {{"name", picture.runs[index].name},
+          {"colour", svg::series_colour(index)},
+          {"timer_start", brief(run.timer_start.value_or(0))},
+          {"speeds", coloured_speeds(run)},
+          {"gaps", gaps},
+          {"jumps", jumps_json(run)},
+          {"frames", frames_json(run)}};
 }
 
 Json runs_json(const Picture& picture) {
@@ -96,9 +124,10 @@ Json runs_json(const Picture& picture) {
             {"has_height", picture.scenery.has_height},
             {"y_down", picture.scenery.y_down},
             {"goal_radius", picture.scenery.goal_radius},
+            {"speed_colours", kSpeedColours},
             {"runs", Json::array()}};
-  for (const ComparedRun& row : picture.runs)
-    data["runs"].push_back({{"name", row.name}, {"frames", frames_json(row.run)}});
+  for (std::size_t index = 0; index < picture.runs.size(); ++index)
+    data["runs"].push_back(shown_run_json(picture, index));
   return data;
 }
 
@@ -113,19 +142,30 @@ std::string data_element(const char* id, const Json& data) {
 
 std::string comparison_section(const Comparison& comparison) {
   if (comparison.rows.empty()) return "";
-  return fmt::format("<h2>Comparison: {} scores are better</h2>\n{}",
-                     comparison.higher_is_better ? "higher" : "lower",
-                     html_table(comparison_table(comparison), false));
+  return fmt::format(
+      "<h2>Comparison: {} scores are better</h2>\n<div id='comparison' class='scrolls'>{}</div>\n",
+      comparison.higher_is_better ? "higher" : "lower", html_table(comparison_table(comparison), false));
+}
+
+std::string section_html(const PageSection& section) {
+  std::string paragraphs;
+  for (const std::string_view line : split(section.text, '\n'))
+    paragraphs += "<p>" + svg::escaped(line) + "</p>\n";
+  return fmt::format("<h2>{}</h2>\n{}<div class='scrolls'>{}</div>\n", svg::escaped(section.heading),
+                     paragraphs,
+                     section.table.size() > 1 ? html_table(section.table, false, section.links) : "");
 }
 
 }  // namespace
 
 std::string view_page(const Picture& picture, const Comparison& comparison,
-                      const std::optional<view::World>& world) {
+                      const std::optional<view::World>& world, const std::vector<PageSection>& sections) {
   const bool has_runs = !picture.runs.empty();
   std::string body;
   if (world) body += kViewWindow;
   if (has_runs) body += kRunControls;
+  for (const PageSection& section : sections) body += section_html(section);
+  if (has_runs) body += kJumpList;
   if (world) body += kBuilderControls;
   if (has_runs) body += kGoalLine + plot_svg(picture);
   if (world && !has_runs) body += map_svg(picture.title, world->plan, world->bounds, world->spawns);

@@ -5,7 +5,10 @@
 #include <functional>
 #include <map>
 
+#include "report/gap_plot.hpp"
+#include "report/jump_list.hpp"
 #include "report/plan.hpp"
+#include "report/route_gap.hpp"
 
 namespace strafeopt {
 namespace {
@@ -14,7 +17,6 @@ using svg::Legend;
 using svg::Panel;
 using svg::Range;
 
-constexpr int kSpeedColours[] = {0x1e2f97, 0x7e22b0, 0xcf2f74, 0xf2682c, 0xf7b500};
 constexpr int kSpeedSteps = 32;
 constexpr const char* kStartSymbol = "<circle r='4.5' fill='#fff' stroke='#111' stroke-width='2'/>";
 constexpr const char* kRampContactColour = "#aee3ea";
@@ -62,23 +64,17 @@ Curve plan_curve(const Run& run) {
   return curve;
 }
 
-// The route unrolled: a hairpin does not double back on itself, and a teleport takes no distance.
 Curve side_curve(const Run& run) {
   Curve curve;
-  double distance = 0;
-  Vec3 last = run.samples.front().position;
-  for (const Sample& sample : run.samples) {
-    if ((sample.marks & kTeleportMark) == 0) distance += horizontal_length(sample.position - last);
-    last = sample.position;
-    curve.push_back({distance, last.z, 0});
-  }
+  for (const double distance : distances_along(run))
+    curve.push_back({distance, run.samples[curve.size()].position.z, 0});
   return curve;
 }
 
 Curve speed_curve(const Run& run) {
   Curve curve;
   for (const Sample& sample : run.samples)
-    curve.push_back({sample.time, horizontal_length(sample.velocity), 0});
+    curve.push_back({run.clock(curve.size()), horizontal_length(sample.velocity), 0});
   return curve;
 }
 
@@ -86,8 +82,8 @@ class RunPlotter {
  public:
   explicit RunPlotter(const Picture& picture)
       : picture_(picture), scenery_(picture.scenery), best_(picture.runs[picture.best].run) {
-    const Box box = extent(speed_curve);
-    speeds_ = {box.min.y, box.max.y};
+    const auto [slowest, fastest] = coloured_speeds(best_);
+    speeds_ = {slowest, fastest};
   }
 
   std::string plot() const {
@@ -98,11 +94,13 @@ class RunPlotter {
     list_marks(key);
     std::string body = runs.markup();
     body += plan.draw("x (" + scenery_.unit + ")", "y", svg::plan_scenery(scenery_, plan, key),
-                      routes(plan, plan_curve, true));
+                      routes(plan, plan_curve, true) + jump_numbers(plan));
     const double top = key.bottom() + 16;
     if (scenery_.has_height) body += side_view(top);
     body += speed_view(top, scenery_.has_height ? svg::kRight - kChartWidth : svg::kLeft);
-    return svg::document(top + kChartHeight + 46, picture_.title, body + key.markup());
+    const std::string gaps = gap_plot(picture_, top + kChartHeight + 50, kChartHeight);
+    const double bottom = top + kChartHeight + 46 + (gaps.empty() ? 0 : kChartHeight + 50);
+    return svg::document(bottom, picture_.title, body + gaps + key.markup());
   }
 
  private:
@@ -133,12 +131,16 @@ class RunPlotter {
   void list_runs(Legend& legend) const {
     for (std::size_t i = 0; i < picture_.runs.size(); ++i) {
       const Run& run = picture_.runs[i].run;
-      const auto outcome = run.score  ? fmt::format("{:.2f}", *run.score)
-                           : run.miss ? "not reached"
-                                      : "no goal";
+      const auto outcome = run.timer   ? fmt::format("{:.3f} s", *run.timer)
+                           : run.score ? fmt::format("{:.2f}", *run.score)
+                           : run.miss  ? "not reached"
+                                       : "no goal";
       if (by_speed()) {
         legend.add("",
-                   fmt::format("{}: {}{}, {} frames", picture_.runs[i].name, run.score ? "score " : "",
+                   fmt::format("{}: {}{}, {} frames", picture_.runs[i].name,
+                               run.timer   ? "timer "
+                               : run.score ? "score "
+                                           : "",
                                outcome, run.frames()),
                    -6);
       } else {
@@ -199,7 +201,8 @@ class RunPlotter {
   std::string line(std::size_t index, std::span<const Vec3> pixels, double width) const {
     const auto step_of = [&](const Sample& sample) {
       return by_speed()
-                 ? static_cast<int>(speeds_.share(horizontal_length(sample.velocity)) * (kSpeedSteps - 1))
+                 ? static_cast<int>(std::clamp(speeds_.share(horizontal_length(sample.velocity)), 0.0, 1.0) *
+                                    (kSpeedSteps - 1))
                  : 0;
     };
     std::string markup;
@@ -218,6 +221,18 @@ class RunPlotter {
       }
     }
     return markup;
+  }
+
+  std::string jump_numbers(const Panel& panel) const {
+    std::string markup;
+    Spacing spacing(22);
+    int number = 0;
+    for (const Jump& jump : jumps_of(best_)) {
+      const Vec3 pixel = panel.pixel(jump.from.x, jump.from.y);
+      ++number;
+      if (spacing.admits(pixel)) markup += svg::plan_label(pixel - Vec3{0, 13, 0}, std::to_string(number));
+    }
+    return "<g class='jump-numbers'>" + markup + "</g>\n";
   }
 
   std::string routes(const Panel& panel, const CurveOf& curve_of, bool marked) const {
@@ -242,7 +257,7 @@ class RunPlotter {
   std::string ground(const Panel& panel) const {
     const Curve curve = side_curve(best_);
     const double bottom = panel.top + panel.height + 2;
-    Curve outline{{panel.pixel(0, 0).x, bottom, 0}};
+    Curve outline{{panel.pixel(curve.front().x, 0).x, bottom, 0}};
     for (std::size_t i = 0; i < std::min(curve.size(), scenery_.ground.size()); ++i) {
       const Vec3 pixel = panel.pixel(curve[i].x, scenery_.ground[i].value_or(panel.y.low - panel.y.size()));
       outline.push_back({pixel.x, std::min(pixel.y, bottom), 0});
@@ -263,7 +278,7 @@ class RunPlotter {
                       top,
                       kChartWidth,
                       kChartHeight,
-                      {0, std::max(box.max.x, scenery_.goal_radius)},
+                      {box.min.x, std::max(box.max.x, scenery_.goal_radius)},
                       heights.padded(2 * scenery_.goal_radius)};
     const auto whose = by_speed() ? "" : "; ground under the best";
     return panel.draw(fmt::format("distance along the route{}", whose), "height", ground(panel),
@@ -271,14 +286,16 @@ class RunPlotter {
   }
 
   std::string speed_view(double top, double left) const {
+    const Box box = extent(speed_curve);
     const Panel panel{"speed",
                       left,
                       top,
                       svg::kRight - left,
                       kChartHeight,
-                      {0, std::max(extent(speed_curve).max.x, 0.01)},
-                      speeds_.padded(scenery_.goal_radius / 8)};
-    return panel.draw("time (s)", "speed (" + scenery_.unit + "/s)", "", routes(panel, speed_curve, false));
+                      {box.min.x, std::max(box.max.x, 0.01)},
+                      Range{box.min.y, box.max.y}.padded(scenery_.goal_radius / 8)};
+    return panel.draw(best_.timer_start ? "time on the timer (s)" : "time (s)",
+                      "speed (" + scenery_.unit + "/s)", "", routes(panel, speed_curve, false));
   }
 
   const Picture& picture_;
@@ -288,6 +305,16 @@ class RunPlotter {
 };
 
 }  // namespace
+
+std::array<double, 2> coloured_speeds(const Run& run) {
+  std::vector<double> speeds;
+  for (std::size_t index = 0; index < run.samples.size(); ++index) {
+    if (run.clock(index) >= 0) speeds.push_back(horizontal_length(run.samples[index].velocity));
+  }
+  std::ranges::sort(speeds);
+  const std::size_t tail = speeds.size() / 20;
+  return {speeds[tail], speeds[speeds.size() - 1 - tail]};
+}
 
 std::string plot_svg(const Picture& picture) { return RunPlotter(picture).plot(); }
 

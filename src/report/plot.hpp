@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/scenery.hpp"
 #include "report/comparison.hpp"
 
@@ -12,9 +14,16 @@ struct Picture {
   // The run that is drawn last and carries the marks. The scenery's ground is under this one.
   std::size_t best = 0;
   Scenery scenery;
+  // For each run, its `seconds_behind` the best. It may be left empty.
+  std::vector<std::vector<double>> gaps;
 };
 
-// The view from above, the side view and speed against time, as SVG.
+inline constexpr int kSpeedColours[] = {0x3b5bfd, 0xa835e0, 0xef3b83, 0xff7a2f, 0xf7c600};
+// The speeds of the first and the last of those. A start from rest or one fall would leave a single colour
+// for all the rest, so they leave out the run-up, and a twentieth of the frames at each end.
+std::array<double, 2> coloured_speeds(const Run& run);
+
+// The view from above, the side view, speed against time and any gaps along the route, as SVG.
 std::string plot_svg(const Picture& picture);
 
 // A whole map under a coordinate grid, with its spawn points numbered from 1.

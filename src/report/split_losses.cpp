@@ -22,21 +22,9 @@ struct SplitLoss {
   double lost = 0;
 };
 
-const Run* best_search(const Comparison& comparison) {
-  const Run* best = nullptr;
-  for (const ComparedRun& row : comparison.rows) {
-    if (!row.simulated_frames || !race_seconds(row.run, comparison.higher_is_better)) continue;
-    if (best == nullptr || is_better_run(row.run, *best, comparison.higher_is_better)) best = &row.run;
-  }
-  return best;
-}
-
-// The time on the run's samples at which its splits begin to count.
-double clock_start(const Run& run) { return run.timer ? run.samples.back().time - *run.timer : 0; }
-
 // Those before the finish. A run too short to have any is cut into quarters.
 std::vector<Split> splits_on_the_way(const Run& run) {
-  const double start = clock_start(run);
+  const double start = run.timer_start.value_or(0);
   const double whole = run.samples.back().time - start;
   std::vector<Split> splits = run.splits;
   std::erase_if(splits, [&](const Split& split) { return split.time > whole - 1e-6; });
@@ -65,7 +53,7 @@ std::optional<std::size_t> first_pass(const Run& run, std::size_t first, const V
 }
 
 std::vector<SplitLoss> losses_of(const Run& run, const Run& best) {
-  const double start = clock_start(run);
+  const double start = run.timer_start.value_or(0);
   std::size_t next = 0;
   while (next + 1 < run.samples.size() && run.samples[next].time < start - 1e-6) ++next;
   std::vector<SplitLoss> losses;
@@ -87,10 +75,11 @@ std::vector<SplitLoss> losses_of(const Run& run, const Run& best) {
 
 template <class Visit>
 void each_users_losses(const Comparison& comparison, const Visit& visit) {
-  const Run* best = best_search(comparison);
+  const ComparedRun* best = comparison.best_search();
   for (const ComparedRun& row : comparison.rows) {
-    if (best == nullptr || row.simulated_frames) continue;
-    if (const auto losses = losses_of(row.run, *best); !losses.empty()) visit(row.name, losses);
+    if (best == nullptr || row.simulated_frames || !race_seconds(best->run, comparison.higher_is_better))
+      continue;
+    if (const auto losses = losses_of(row.run, best->run); !losses.empty()) visit(row.name, losses);
   }
 }
 

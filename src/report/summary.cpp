@@ -7,6 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "report/jump_list.hpp"
+
 namespace strafeopt {
 namespace {
 
@@ -49,6 +51,7 @@ Json run_json(const Run& run) {
                        {"reason", run.miss->reason},
                        {"measure", kMeasureNames[static_cast<int>(run.miss->measure)]}};
   }
+  if (run.jumps) json["jumps"] = jumps_json(run);
   return json;
 }
 
@@ -80,7 +83,7 @@ std::string run_text(const Run& run) {
   }
   if (!run.techniques.empty())
     text += summary_row("techniques", fmt::format("{}", fmt::join(run.techniques, ", ")));
-  return text;
+  return text + jumps_text(run);
 }
 
 Json standing_json(const Standing& standing) {

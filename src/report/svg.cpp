@@ -71,8 +71,9 @@ std::string blend(std::span<const int> stops, double share) {
 }
 
 const char* series_colour(std::size_t index) {
-  constexpr const char* kColours[] = {"#6b7280", "#0072b2", "#009e73", "#c2185b",
-                                      "#e69f00", "#56b4e9", "#7b3fa0", "#111111"};
+  // Each stands out both on white and on the dark ground of the view in three dimensions.
+  constexpr const char* kColours[] = {"#2b8fe8", "#e69f00", "#00a878", "#e0529c",
+                                      "#9467f0", "#d55e00", "#17b3c1", "#8a94a1"};
   return kColours[index % std::size(kColours)];
 }
 

@@ -11,8 +11,6 @@ namespace {
 constexpr std::size_t kMostExploredPlaces = 200'000;
 // In the order of view::Layer.
 constexpr const char* kLayerNames[] = {"solid", "trigger", "ladder", "water", "clip", "button"};
-// These stand out on the view's dark ground, as the plots' colours do not.
-constexpr const char* kGhostColours[] = {"#56b4e9", "#f59e0b", "#34d399", "#f472b6", "#fde047", "#c4b5fd"};
 
 // Without padding, which a browser does not need.
 std::string base64(std::string_view bytes) {
@@ -79,6 +77,7 @@ Json part_json(const view::Part& part, std::string& light) {
   return {{"layer", kLayerNames[static_cast<int>(part.layer)]},
           {"kind", part.kind},
           {"name", part.name},
+          {"label", part.label},
           {"fires", part.fires},
           {"model", part.model},
           {"origin", brief_point(part.pose.origin)},
@@ -97,32 +96,29 @@ Json obstacles_json(const view::Obstacles& obstacles) {
   const auto tree_json = [](const view::Obstacles::Tree& tree) {
     return Json{tree.head, vector_json(tree.origin), list_of(tree.axes, vector_json)};
   };
-  return {{"nodes", nodes.text()}, {"trees", list_of(obstacles.trees, tree_json)}};
+  return {{"nodes", nodes.text()},
+          {"trees", list_of(obstacles.trees, tree_json)},
+          {"teleports", list_of(obstacles.teleports, tree_json)}};
 }
 
-// The frames on which each kind of mark begins.
-Json marks_json(const Run& run) {
-  const auto beginnings = [&](const auto& holds) {
-    Json frames = Json::array();
-    for (std::size_t i = 1; i < run.samples.size(); ++i) {
-      if (holds(run.samples[i]) && !holds(run.samples[i - 1])) frames.push_back(i);
-    }
-    return frames;
-  };
-  // The start is on no ground until its first frame has run.
-  const auto has_landed = [&](const Sample& s) {
-    return s.state.starts_with("ground") || &s == run.samples.data();
-  };
-  return {{"jump", beginnings([](const Sample& s) { return (s.marks & kJumpMark) != 0; })},
-          {"duck", beginnings([](const Sample& s) { return (s.marks & kDuckMark) != 0; })},
-          {"landing", beginnings(has_landed)}};
+// The frames on which one begins.
+Json ducks_json(const Run& run) {
+  Json frames = Json::array();
+  for (std::size_t i = 1; i < run.samples.size(); ++i) {
+    if ((run.samples[i].marks & ~run.samples[i - 1].marks & kDuckMark) != 0) frames.push_back(i);
+  }
+  return frames;
 }
 
-Json racer_json(const Run& run, const view::RunDetails& details, std::size_t index) {
+Json racer_json(const Run& run, const view::RunDetails& details) {
   const auto reading_json = [](const view::RunDetails::Reading& reading) {
-    return Json{to_thousandths(reading.pitch), to_thousandths(reading.eye), to_thousandths(reading.stamina),
+    return Json{to_thousandths(reading.pitch),
+                to_thousandths(reading.eye),
+                to_thousandths(reading.stamina),
                 to_thousandths(reading.health),
-                reading.timer ? Json(to_thousandths(*reading.timer)) : Json()};
+                reading.timer ? Json(to_thousandths(*reading.timer)) : Json(),
+                to_thousandths(reading.gaze_pitch),
+                to_thousandths(reading.gaze_yaw)};
   };
   const auto key_json = [](const view::Motion::Key& key) {
     return Json{key.frame, brief_point(key.pose.origin), brief_point(key.pose.angles), key.pose.solid};
@@ -130,13 +126,14 @@ Json racer_json(const Run& run, const view::RunDetails& details, std::size_t ind
   const auto motion_json = [&](const view::Motion& motion) {
     return Json{{"model", motion.model}, {"keys", list_of(motion.keys, key_json)}};
   };
-  Json json{{"colour", kGhostColours[index % std::size(kGhostColours)]},
-            {"marks", marks_json(run)},
+  Json json{{"ducks", ducks_json(run)},
             {"readings", list_of(details.readings, reading_json)},
             {"motions", list_of(details.motions, motion_json)}};
   if (run.miss)
-    json["miss"] = {
-        {"frame", run.miss->frame}, {"distance", run.miss->distance}, {"reason", run.miss->reason}};
+    json["miss"] = {{"frame", run.miss->frame},
+                    {"distance", run.miss->distance},
+                    {"reason", run.miss->reason},
+                    {"is_walled_off", run.miss->measure == Miss::Measure::through_a_wall}};
   return json;
 }
 
@@ -163,11 +160,13 @@ Json view_json(const view::World& world, const Picture& picture) {
   std::string light;
   Json json{{"bounds", corners_json(world.bounds)},
             {"start", vector_json(world.start)},
+            {"start_velocity", brief_point(world.start_velocity)},
             {"start_yaw", world.start_yaw},
             {"scenario", scenario_json(world.scenario)},
             {"mappings", mappings_text(world.mappings)},
-            {"explored", explored_text(world.explored)},
-            {"explored_count", world.explored.size()},
+            {"explored", explored_text(world.findings.explored)},
+            {"explored_count", world.findings.explored.size()},
+            {"notes", world.findings.notes},
             {"runs", Json::array()}};
   json["goal"] = {{"reach", world.plan.goal ? corners_json(*world.plan.goal) : Json()},
                   {"entities", list_of(world.goal_entities, corners_json)},
@@ -179,8 +178,7 @@ Json view_json(const view::World& world, const Picture& picture) {
   json["obstacles"] = obstacles_json(world.obstacles);
   const view::RunDetails unknown;
   for (std::size_t i = 0; i < picture.runs.size(); ++i)
-    json["runs"].push_back(
-        racer_json(picture.runs[i].run, i < world.runs.size() ? world.runs[i] : unknown, i));
+    json["runs"].push_back(racer_json(picture.runs[i].run, i < world.runs.size() ? world.runs[i] : unknown));
   return json;
 }
 

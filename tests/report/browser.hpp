@@ -15,9 +15,9 @@ enum class WebGl : bool { off, on };
 inline nlohmann::json ask_browser(const Scratch& scratch, const std::string& page, const std::string& probe,
                                   WebGl webgl = WebGl::off) {
   const std::string file = scratch.write(
-      "probed.html", read_bytes(page) +
-                         "<script>document.body.textContent = 'ANSWER' + JSON.stringify((() => {" + probe +
-                         "})()) + 'ANSWER'</script>");
+      "probed.html",
+      read_bytes(page) + "<script>document.body.textContent = 'ANSWER' + JSON.stringify((() => {" + probe +
+          R"(})()).replace(/[<>&]/g, (c) => '\\u00' + c.charCodeAt(0).toString(16)) + 'ANSWER'</script>)");
   const auto result = run_shell(
       R"(flags=(--headless --disable-quic --no-first-run --disable-background-networking
       --disable-component-update --disable-sync --enable-logging=stderr $3)

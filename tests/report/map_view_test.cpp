@@ -3,6 +3,8 @@
 #include <random>
 
 #include "core/files.hpp"
+#include "engine/problem.hpp"
+#include "formats/demo/bytes.hpp"
 #include "formats/view/hull_faces.hpp"
 #include "formats/view/map_parts.hpp"
 #include "formats/view/surfaces.hpp"
@@ -88,6 +90,33 @@ TEST_CASE("view: a course's lightmaps take up its lighting exactly") {
     }
   }
   CHECK(size == header_word(bytes, 8, 1));
+}
+
+TEST_CASE("view: a texture that a map lacks comes from a .wad beside it") {
+  const std::string whole = read_bytes(project_path("scenarios/maps/cistern.bsp"));
+  const view::Texture texture = goldsrc::read_surfaces(whole).textures.at(0);
+  REQUIRE(!texture.texels.empty());
+  std::int32_t first = 0;
+  std::memcpy(&first, &whole[header_word(whole, 2, 0) + 4], sizeof first);
+  const std::size_t start = header_word(whole, 2, 0) + first;
+  const std::string lump = whole.substr(start, 40 + texture.texels.size() * 85 / 64 + 770);
+  const auto size = static_cast<std::int32_t>(lump.size());
+  const Scratch scratch;
+  scratch.write("bare.bsp", std::string(whole).replace(start + 24, 16, 16, '\0'));
+  const auto viewed = [&] {
+    return load_problem(scratch.write("bare.toml", "[world]\nmap = 'bare.bsp'\n[start]\nspawn = 1\n"))
+        ->view({}, ".")
+        .value_or(view::World{});
+  };
+  CHECK(viewed().textures.at(0).texels.empty());
+  scratch.write("Broken.wad", "WAD3" + goldsrc::bytes_of(9, 9000));
+  scratch.write("STONE.WAD", "WAD3" + goldsrc::bytes_of(1, 12 + size) + lump +
+                                 goldsrc::bytes_of(12, size, size, 0x43) + lump.substr(0, 16));
+  const view::World world = viewed();
+  CHECK(world.textures.at(0).texels == texture.texels);
+  CHECK(world.textures.at(0).palette == texture.palette);
+  REQUIRE(world.warnings.size() == 1);
+  CHECK_THAT(world.warnings[0], Catch::Contains("Broken.wad is damaged"));
 }
 
 TEST_CASE("view: a clip brush is what stops a player with nothing to be seen") {

@@ -156,11 +156,12 @@ TEST_CASE("pictures: the page steps through the frames and gives a goal") {
   const auto answer = ask_browser(scratch, scratch.path("page.html"), R"(
     element('frame').value = 31;
     element('frame').dispatchEvent(new Event('input'));
+    element('plan').scrollIntoView({block: 'end'});
     const at = new DOMPoint(...plan.pixel(150, -65)).matrixTransform(picture.getScreenCTM());
     document.elementFromPoint(at.x, at.y).dispatchEvent(new PointerEvent('click', {clientX: at.x, clientY: at.y}));
     const texts = (selector) => [...document.querySelectorAll(selector)].map((cell) => cell.textContent.trim());
-    return {now: texts('dd').slice(0, 5), rows: texts('td:first-child'), goal: element('goal').value,
-            requests: rollout.getEntriesByType('resource').length};)");
+    return {now: texts('dd').slice(0, 5), rows: texts('#comparison td:first-child'), goal: element('goal').value,
+            requests: performance.getEntriesByType('resource').length};)");
   CHECK(answer["now"] == nlohmann::json{"31 / 40", "0.310 s", "forward jump", "90.00°", "air"});
   CHECK(answer["rows"] == nlohmann::json{"greedy", "coast", "bound", "run.hltas"});
   CHECK(answer["requests"] == 0);

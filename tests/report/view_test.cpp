@@ -8,6 +8,7 @@
 #include "formats/scenario.hpp"
 #include "formats/scenario_template.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/search/explore/obstacles.hpp"
 #include "report/page.hpp"
 #include "support/bsp.hpp"
 
@@ -72,7 +73,7 @@ TEST_CASE("view: a map is drawn with its textures, and each layer can be hidden"
     return {colours: new Set(drawnColours()).size, textured: view.meshes.pictures.size,
             water: pixelsChangedBy(() => toggle('show-water')), nothing: pixelsChangedBy(() => {}),
             cut: pixelsChangedBy(() => choose('ceiling', 0)), plan: element('plan') !== null,
-            requests: rollout.getEntriesByType('resource').length};)");
+            requests: performance.getEntriesByType('resource').length};)");
   CHECK(answer["colours"] > 100);
   CHECK(answer["textured"] > 0);
   CHECK(answer["water"] > 100);
@@ -113,8 +114,10 @@ TEST_CASE("view: pointing names an entity, and clicks build a scenario that solv
              Contains("trigger_multiple gate *3\nfires all (multi_manager), stop (info_target)"));
   CHECK_THAT(answer["wall"].get<std::string>(), Contains("Click a floor"));
   CHECK(answer["saved"] == answer["reach"]);
-  CHECK_THAT(answer["timer"].get<std::string>(), Contains(R"(timer = { start = "*1", stop = "*2" })"));
-  CHECK_THAT(answer["press"].get<std::string>(), Contains(R"(press = "*1")") && !Contains("timer"));
+  CHECK_THAT(answer["timer"].get<std::string>(),
+             Contains(R"(timer = { start = "</script><img>", stop = "stop" })"));
+  CHECK_THAT(answer["press"].get<std::string>(),
+             Contains(R"(press = "</script><img>")") && !Contains("timer"));
 
   // Its paths lead from the page's folder.
   const std::string file = scratch.write("built.toml", answer["reach"]);
@@ -141,7 +144,7 @@ TEST_CASE("view: runs play, step and race under each camera") {
   write_view(scratch, {scenario, scratch.write("early.hltas", lane_script(run)),
                        scratch.write("late.hltas", lane_script(lane_bulk("------", "------", 25) + run))});
   const json answer = act_on(scratch, R"(
-    const answer = {marks: view.racers[0].marks, frames: []};
+    const answer = {jumps: jumps().map((jump) => jump.frame), frames: []};
     element('play').click();
     wait(505);
     answer.frames.push(chosenFrame());
@@ -162,7 +165,7 @@ TEST_CASE("view: runs play, step and race under each camera") {
     choose('frame', 90);
     answer.followSlip = Math.abs(eyePlace()[0] - frames()[90].x - before);
     choose('frame', 1);
-    choose('camera', 'eyes');
+    choose('camera', 'aim');
     answer.eyes = eyePlace();
     choose('camera', 'fly');
     press('KeyW');
@@ -180,11 +183,10 @@ TEST_CASE("view: runs play, step and race under each camera") {
     });
     return answer;)");
   CHECK(answer["frames"] == json{50, 50, 51, 50});
-  CHECK(answer["marks"]["jump"] == json{31});
-  CHECK(answer["marks"]["landing"].size() == 1);
+  CHECK(answer["jumps"] == json{31});
   CHECK(answer["moved"] > 50);
   CHECK(answer["keys"] == "forward jump");
-  CHECK_THAT(answer["race"][1].get<std::string>(), Contains("late.hltas: +0.250 s here"));
+  CHECK_THAT(answer["race"][1].get<std::string>(), Contains("late.hltas: +0.25 s here"));
   CHECK(answer["ghostBehind"] > 50);
   CHECK(answer["followSlip"] <= 1);
   CHECK(answer["eyes"] == json{0, 0, 64});
@@ -253,17 +255,47 @@ TEST_CASE("view: a miss shows where it stopped and what the search reached") {
   const auto problem = load_problem(scratch.write("lane.toml", kLane));
   const std::vector<SourceScript> inputs{{lane_script(lane_bulk("f-----", "------", 20)), "short"}};
   auto world = problem->view(inputs, ".").value_or(view::World{});
-  for (int step = 0; step < 40; ++step) world.explored.push_back({5.0 * step, 80, 36});
+  for (int step = 0; step < 40; ++step) world.findings.explored.push_back({5.0 * step, 80, 36});
   scratch.write(
       "page.html",
       view_page(picture_of(*problem, {{"short", problem->replay(inputs[0].text, "short")}}), {}, world));
   const json answer = act_on(scratch, R"(
     const hide = (object) => pixelsChangedBy(() => (object.visible = false));
-    return {text: element('miss').textContent, pixels: view.miss.children[0].children.map(hide)};)");
+    return {text: element('miss').textContent, pixels: view.missMeshes.children.map(hide)};)");
   CHECK_THAT(answer["text"].get<std::string>(),
              Contains("the inputs end first") && Contains("Closest on frame 20") && Contains("40 places"));
   REQUIRE(answer["pixels"].size() == 3);
   for (const json& pixels : answer["pixels"]) CHECK(pixels > 20);
+}
+
+TEST_CASE("view: a search's miss shows its frontier and the obstacle there") {
+  if (!has_program("chromium")) return;
+  const Scratch scratch;
+  const std::string file = scratch.write("chasm.toml", R"(
+    world.box = [{ min = [-32, -32, -64], max = [32, 32, 0] }, { min = [632, -32, -64], max = [700, 32, 0] }]
+    start.position = [0, 0, 36.03125]
+    goal.reach = { min = [650, -32, 0], max = [700, 32, 100] })");
+  const auto problem = load_problem(file);
+  const goldsrc::Scenario scenario = goldsrc::load_scenario(file);
+  const std::vector<SourceScript> inputs{{lane_script(lane_bulk("f-----", "------", 10)), "short"}};
+  const std::vector<search::Descriptor> reached{{.position = {20, 0, 0.03125}}};
+  const Run run = problem->replay(inputs[0].text, "short");
+  auto world = problem->view(inputs, ".").value_or(view::World{});
+  world.findings.notes = reasons_for_miss(
+      run, "beam", false, describe_obstacles(scenario, goldsrc::Footing(scenario), reached, false));
+  CAPTURE(world.findings.notes);
+  scratch.write("page.html", view_page(picture_of(*problem, {{"short", run}}), {}, world));
+  const json answer = act_on(scratch, R"(
+    view.draw();
+    return {text: element('miss').textContent, labels: view.labels.shown.map((label) => label.text),
+            isAtEnd: chosenFrame() === frames().length - 1, span: view.miss.notes.find((note) => note.ends).ends.map(({x}) => x)};)");
+  CHECK_THAT(answer["text"].get<std::string>(), Contains("The furthest place reached") &&
+                                                    !Contains("the inputs end first") &&
+                                                    !Contains("Closest"));
+  CHECK_THAT(answer["labels"][0].get<std::string>(), Contains("gap of about"));
+  CHECK(answer["isAtEnd"] == true);
+  CHECK(answer["span"][0].get<double>() == Approx(48).margin(8));
+  CHECK(answer["span"][1].get<double>() == Approx(616).margin(8));
 }
 
 TEST_CASE("view: a report without WebGL says so, and keeps its plots") {

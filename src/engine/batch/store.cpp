@@ -311,6 +311,8 @@ std::string Store::solve(const Plan& plan, const Job& job, search::Options optio
   warnings.insert(warnings.end(), solution.warnings.begin(), solution.warnings.end());
   for (std::string& warning : warnings) warning = without_whole_paths(warning, job.scenario.path);
   record.update(run_json(replayed));
+  // A batch holds every record at once.
+  record.erase("jumps");
   record.update(
       Json{{"higher_is_better", problem->higher_is_better()},
            {"seconds", optional_json(race_seconds(replayed, problem->higher_is_better()))},

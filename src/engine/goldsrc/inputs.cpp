@@ -1,6 +1,7 @@
 #include "engine/goldsrc/inputs.hpp"
 
 #include "core/text.hpp"
+#include "formats/demo/as_recorded.hpp"
 #include "formats/game_start.hpp"
 #include "formats/trace_csv.hpp"
 #include "hltas/play/caveats.hpp"
@@ -23,6 +24,7 @@ bool is_trace(std::string_view text, const std::string& file) {
 Playback play_inputs(const Scenario& scenario, std::string_view saved, const std::string& file) {
   // A script that was written back keeps its author's encoding and line ends.
   const std::string text = decode_text(std::string(saved));
+  if (is_recorded_trace(text)) return {follow_recorded_trace(scenario, text, file), {}};
   if (is_trace(text, file)) {
     return {simulate(*scenario.world, scenario.settings, scenario.start_state(),
                      parse_trace_commands(text, file)),

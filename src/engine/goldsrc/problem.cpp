@@ -5,6 +5,7 @@
 #include "core/escape.hpp"
 #include "core/files.hpp"
 #include "engine/goldsrc/builds.hpp"
+#include "engine/goldsrc/footage.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/scenery.hpp"
 #include "engine/goldsrc/solve.hpp"
@@ -14,6 +15,7 @@
 #include "formats/game_start.hpp"
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
+#include "formats/trigger_boxes.hpp"
 #include "goldsrc/analysis/outcome.hpp"
 #include "goldsrc/search/routing/closest_approach.hpp"
 #include "hltas/play/loading.hpp"
@@ -66,6 +68,7 @@ class HalfLifeProblem final : public Problem {
     std::vector files{file_};
     if (!scenario_.map.empty()) files.push_back(scenario_.map);
     if (root_["start"]["log"]) files.push_back(root_["start"]["log"].path());
+    std::ranges::move(trigger_files(root_), std::back_inserter(files));
     return files;
   }
 
@@ -132,6 +135,10 @@ class HalfLifeProblem final : public Problem {
   std::string trace(std::string_view inputs, const std::string& file) const override {
     const Scenario scenario = played_by(inputs, file);
     return format_trace(*scenario.world, play_inputs(scenario, inputs, file).frames);
+  }
+
+  std::string footage(Footage format, const SourceScript& inputs) const override {
+    return footage_of(played_by(inputs.text, inputs.file), format, inputs);
   }
 
   Verification verify(const std::filesystem::path& recording, bool each_frame) const override {

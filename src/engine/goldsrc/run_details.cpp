@@ -4,6 +4,7 @@
 #include <map>
 
 #include "engine/goldsrc/inputs.hpp"
+#include "goldsrc/analysis/gaze.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
@@ -112,8 +113,14 @@ view::RunDetails run_details(const Scenario& scenario, std::span<const Frame> fr
       details.readings.back().timer = referee.progress().timer_ms / 1000.0;
     if (!goes_on) break;
   }
+  frames = frames.first(details.readings.size() - 1);
+  auto reading = details.readings.begin();
+  for (const Gaze& gaze : gaze_along_route(scenario, frames)) {
+    reading->gaze_pitch = gaze.pitch;
+    reading++->gaze_yaw = gaze.yaw;
+  }
   if (const Level* level = scenario.world->level.get())
-    details.motions = motions_in(*level, scenario.start_world, frames.first(details.readings.size() - 1));
+    details.motions = motions_in(*level, scenario.start_world, frames);
   return details;
 }
 

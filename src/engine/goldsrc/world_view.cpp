@@ -8,9 +8,12 @@
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/run_details.hpp"
 #include "engine/goldsrc/scenery.hpp"
+#include "formats/toml_text.hpp"
 #include "formats/view/map_parts.hpp"
 #include "formats/view/scenario_text.hpp"
 #include "formats/view/shape_parts.hpp"
+#include "formats/view/wads.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -23,17 +26,22 @@ class ObstacleCopier {
   explicit ObstacleCopier(const Scene& scene) : scene_(scene), copies_(scene.nodes.size(), -1) {}
 
   view::Obstacles obstacles() {
-    for (const Body& body : scene_.solids) {
-      view::Obstacles::Tree tree{copy(body.head(Hull::standing)), body.origin};
-      if (body.axes != nullptr) {
-        for (Vec3& axis : tree.axes) axis = body.axes->in(r(axis));
-      }
-      obstacles_.trees.push_back(tree);
+    for (const Body& body : scene_.solids) obstacles_.trees.push_back(tree_of(body));
+    for (const Trigger& trigger : scene_.triggers) {
+      if (trigger.kind == Trigger::Kind::teleport) obstacles_.teleports.push_back(tree_of(trigger.body));
     }
     return std::move(obstacles_);
   }
 
  private:
+  view::Obstacles::Tree tree_of(const Body& body) {
+    view::Obstacles::Tree tree{copy(body.head(Hull::standing)), body.origin};
+    if (body.axes != nullptr) {
+      for (Vec3& axis : tree.axes) axis = body.axes->in(r(axis));
+    }
+    return tree;
+  }
+
   int copy(int index) {
     if (index < 0) return index == kSolid ? kSolid : kEmpty;
     if (copies_[index] >= 0) return copies_[index];
@@ -56,12 +64,33 @@ Box extent_of_scenario(const Scenario& scenario) {
   return scenario.goal.reach ? box.including(scenario.goal.reach->nearest(start)) : box;
 }
 
+// A name outlasts a new compile of the map, which numbers its models afresh.
+void label_buttons(const Level& level, std::vector<view::Part>& parts) {
+  for (view::Part& part : parts) {
+    if (part.layer != view::Layer::button) continue;
+    const auto slots = entities_labelled(level, "*" + std::to_string(part.model), can_be_pressed);
+    if (slots.empty()) continue;
+    for (const std::string& label : labels_of(level, slots[0])) {
+      if (part.label.empty() && is_utf8(label) && entities_labelled(level, label, can_be_pressed) == slots)
+        part.label = toml_string(label);
+    }
+  }
+}
+
+view::World map_in_view(const Scenario& scenario) {
+  const std::string bytes = read_bytes(scenario.map);
+  view::World world = map_view(bytes, scenario.map.string());
+  add_wad_textures(scenario.map, bytes, world);
+  if (scenario.world->level) label_buttons(*scenario.world->level, world.parts);
+  return world;
+}
+
 }  // namespace
 
 view::World world_view(const Scenario& scenario, const Value& root, std::span<const SourceScript> inputs,
                        const std::filesystem::path& folder) {
   view::World world;
-  if (!scenario.map.empty()) world = map_view(read_bytes(scenario.map), scenario.map.string());
+  if (!scenario.map.empty()) world = map_in_view(scenario);
   for (std::string& warning : world.warnings) warning.insert(0, one_line(scenario.map.string()) + ": ");
   pose_at_start(scenario, world.parts);
 
@@ -79,6 +108,7 @@ view::World world_view(const Scenario& scenario, const Value& root, std::span<co
 
   world.obstacles = ObstacleCopier(scenario.scene()).obstacles();
   world.start = scenario.start.position;
+  world.start_velocity = scenario.start.velocity;
   world.start_yaw = scenario.start_yaw;
   for (const Spawn& spawn : scenario.world->spawns) world.spawns.emplace_back(spawn.position);
   if (inputs.empty()) world.plan = map_scenery(*scenario.world, world.bounds);

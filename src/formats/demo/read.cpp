@@ -2,30 +2,24 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <cstring>
 #include <fstream>
 #include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "formats/demo/layout.hpp"
 #include "hltas/text/bulk.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "a demo's numbers are copied as they lie");
-
 constexpr std::string_view kDemoMagic{"HLDEMO\0", 7};
 constexpr std::string_view kSourceDemoMagic = "HL2DEMO";
-constexpr std::size_t kDemoHeaderBytes = 544;
 constexpr std::size_t kRecordHeadBytes = 9;
-constexpr std::size_t kFrameBytes = 468;
-constexpr int kDemoProtocol = 5;
 // No message of the game's is nearly this long.
 constexpr std::int32_t kLongestMessage = 1 << 20;
 
-enum RecordKind : std::uint8_t { kLoadingFrame = 0, kRunFrame = 1, kSound = 8, kClientData = 9 };
 // The part of each kind's body that has a fixed length.
 constexpr std::array<std::size_t, 10> kBodyBytes{kFrameBytes, kFrameBytes, 0, 64, 32, 0, 84, 8, 8, 4};
 
@@ -82,6 +76,14 @@ DemoFrame demo_frame_of(const DemoBlock& body) {
            .ducked = body.vector(116).z == 12,
            .water_level = std::clamp(body.at<std::int32_t>(88), 0, 3)},
           body.at<std::int32_t>(76) != 0};
+}
+
+void take_exact_aim(const DemoBlock& body, Command& command) {
+  const auto aim = body.at<ExactAim>(kExactMarkOffset + sizeof kExactMark);
+  command.pitch = aim.pitch % kAngleSteps;
+  command.yaw = aim.yaw;
+  command.forward = std::clamp<std::int16_t>(aim.forward, -kMaxMove, kMaxMove);
+  command.side = std::clamp<std::int16_t>(aim.side, -kMaxMove, kMaxMove);
 }
 
 bool takes_autojump(const DemoFrame& before, const DemoFrame& frame) {
@@ -179,6 +181,8 @@ class DemoReader {
       return false;
     }
     DemoFrame frame = demo_frame_of(block_);
+    const bool is_own = block_.at<std::uint32_t>(kExactMarkOffset) == kExactMark;
+    if (is_own) take_exact_aim(block_, frame.command);
     if (!frame.is_paused) {
       frame.is_autojump = takes_autojump(std::exchange(last_run_, frame), frame);
       demo_.autojumps += frame.is_autojump ? 1 : 0;
@@ -194,7 +198,7 @@ class DemoReader {
             file_ +
             ": recorded on a server, where a demo may lack commands and seldom replays; 'verify' tells");
       }
-      if (frame.after.velocity != Vec3f{}) return true;
+      if (is_own || frame.after.velocity != Vec3f{}) return true;
     }
     if (++demo_.frames > kMaxDemoFrames) {
       throw InputError({file_}, fmt::format("the demo is past the limit of {} frames", kMaxDemoFrames),

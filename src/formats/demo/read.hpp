@@ -30,7 +30,8 @@ struct Demo {
   std::string map;
   // As on the first frame. A demo does not hold the build, the cap or the weapon's speed.
   Settings settings;
-  // The first frame. If the player is moving then, it only gives the start, and is not played.
+  // The first frame. If the player is moving then, or strafeopt wrote it, it gives the start and is not
+  // played.
   DemoFrame start;
   // On that frame.
   std::optional<int> health;

@@ -43,6 +43,14 @@ double opacity_of(const Entity& entity) {
   return mode == 0 || (mode == kMaskedMode && amount > 0) ? 1 : amount;
 }
 
+view::Rendering rendering_of(const Entity& entity) {
+  const auto byte = [&](const char* key) {
+    return static_cast<int>(std::clamp(entity.number(key), 0.0, 255.0));
+  };
+  return {byte("rendermode"), byte("renderamt"),
+          Box{{}, {255, 255, 255}}.nearest(entity.vector("rendercolor"))};
+}
+
 Layer layer_of(const Entity& entity) {
   const auto kind = entity.classname();
   const double skin = entity.number("skin");
@@ -70,6 +78,7 @@ class PartFinder {
     if (hulls_.gave_up() || bytes_left_ < 0)
       surfaces_.warnings.emplace_back("the map is too intricate to draw in full, so some parts are left out");
     return {.bounds = bsp_.models[0].bounds,
+            .sky = sky_name(),
             .textures = std::move(surfaces_.textures),
             .mappings = std::move(surfaces_.mappings),
             .parts = std::move(parts_),
@@ -77,6 +86,11 @@ class PartFinder {
   }
 
  private:
+  std::string sky_name() const {
+    const std::string_view name = entities_.empty() ? "" : entities_[0].text("skyname");
+    return name.empty() ? "desert" : one_line(name.substr(0, 31));
+  }
+
   std::string_view texture_of(const view::Face& face) const {
     const int texture = face.mapping < 0 ? -1 : surfaces_.mappings[face.mapping].texture;
     return texture < 0 ? std::string_view() : surfaces_.textures[texture].name;
@@ -138,7 +152,8 @@ class PartFinder {
                     .fires = fired_by(entity),
                     .model = static_cast<int>(number),
                     .pose = {entity.vector("origin")},
-                    .opacity = opacity_of(entity)};
+                    .opacity = opacity_of(entity),
+                    .rendering = rendering_of(entity)};
     if (kTurnedClasses.contains(entity.classname())) part.pose.angles = entity.angles();
     const bool is_seen = part.layer != Layer::trigger && part.layer != Layer::ladder && part.opacity > 0;
     if (is_seen) part.faces = seen_faces(part.model);

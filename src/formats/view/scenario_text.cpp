@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "formats/toml_text.hpp"
+#include "formats/trigger_boxes.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -20,6 +21,11 @@ bool is_among(const KeyNames& names, const std::string& key) {
 // A page is made to be shared, so it names files as they are reached from its own folder.
 std::string key_line(const Value& table, const std::string& key, const std::filesystem::path& folder) {
   const Value value = table[key];
+  if (key == "position" && is_trigger_file(value)) {
+    return fmt::format("position = {{ trigger = {}{} }}\n",
+                       toml_string(decode_text(path_from(folder, value["trigger"].path()))),
+                       value["number"] ? ", number = " + value["number"].toml() : "");
+  }
   const bool is_path = key == "map" || key == "log";
   return fmt::format("{} = {}\n", key,
                      is_path ? toml_string(decode_text(path_from(folder, value.path()))) : value.toml());

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <stdexcept>
 
 #include "core/text.hpp"
@@ -67,6 +68,27 @@ void count_damage(int& failures, const Read& read) {
   }
 }
 
+std::string texture_name(const Checked& data) {
+  const auto name = data.part(0, 16).bytes;
+  return lower_case(name.substr(0, name.find('\0')));
+}
+
+void read_texture(const Checked& data, view::Texture& texture, std::int64_t& texels_left) {
+  texture.name = texture_name(data);
+  const auto width = data.at<std::int32_t>(16);
+  const auto height = data.at<std::int32_t>(20);
+  const auto first_level = data.at<std::uint32_t>(24);
+  if (first_level == 0) return;
+  expect_sound(width > 0 && height > 0 && width <= kLargestTexture && height <= kLargestTexture);
+  const auto texels = data.part(first_level, width * height).bytes;
+  // The palette follows the last of four levels, each a quarter of the one before, and its own length.
+  const std::int64_t last_level = data.at<std::uint32_t>(36);
+  const auto palette = data.part(last_level + (width / 8) * (height / 8) + 2, kPaletteBytes).bytes;
+  texels_left -= std::ssize(texels) + std::ssize(palette);
+  expect_sound(texels_left >= 0);
+  texture = {texture.name, width, height, std::string(texels), std::string(palette)};
+}
+
 class SurfaceReader {
  public:
   explicit SurfaceReader(std::string_view bytes) : file_{bytes} {}
@@ -113,26 +135,9 @@ class SurfaceReader {
       count_damage(bad_textures_, [&] {
         // Compilers write -1 for a texture that they could not find.
         const auto offset = data.at<std::int32_t>(4 + 4 * index);
-        if (offset != -1) read_texture(data.from(offset), surfaces_.textures[index]);
+        if (offset != -1) read_texture(data.from(offset), surfaces_.textures[index], texels_left_);
       });
     }
-  }
-
-  void read_texture(const Checked& data, view::Texture& texture) {
-    const auto name = data.part(0, 16).bytes;
-    texture.name = lower_case(name.substr(0, name.find('\0')));
-    const auto width = data.at<std::int32_t>(16);
-    const auto height = data.at<std::int32_t>(20);
-    const auto first_level = data.at<std::uint32_t>(24);
-    if (first_level == 0) return;
-    expect_sound(width > 0 && height > 0 && width <= kLargestTexture && height <= kLargestTexture);
-    const auto texels = data.part(first_level, width * height).bytes;
-    // The palette follows the last of four levels, each a quarter of the one before, and its own length.
-    const std::int64_t last_level = data.at<std::uint32_t>(36);
-    const auto palette = data.part(last_level + (width / 8) * (height / 8) + 2, kPaletteBytes).bytes;
-    texels_left_ -= std::ssize(texels) + std::ssize(palette);
-    expect_sound(texels_left_ >= 0);
-    texture = {texture.name, width, height, std::string(texels), std::string(palette)};
   }
 
   void read_mappings() {
@@ -238,5 +243,33 @@ class SurfaceReader {
 }  // namespace
 
 MapSurfaces read_surfaces(std::string_view bytes) { return SurfaceReader(bytes).read(); }
+
+bool fill_from_wad(std::string_view bytes, std::vector<view::Texture>& textures) {
+  constexpr int kEntryBytes = 32;
+  constexpr char kWallTexture = 0x43;
+  std::int64_t texels_left = kMostTexels;
+  std::multimap<std::string, view::Texture*> lacking;
+  for (view::Texture& texture : textures) {
+    texels_left -= std::ssize(texture.texels);
+    if (texture.texels.empty()) lacking.emplace(texture.name, &texture);
+  }
+  const Checked file{bytes};
+  int failures = 0;
+  count_damage(failures, [&] {
+    expect_sound(bytes.starts_with("WAD3"));
+    const Checked directory = file.from(file.at<std::int32_t>(8));
+    for (int index = 0; index < file.at<std::int32_t>(4); ++index) {
+      const Checked entry = directory.record(index, kEntryBytes);
+      if (entry.at<char>(12) != kWallTexture) continue;
+      while (const auto found = lacking.extract(texture_name(entry.from(16)))) {
+        count_damage(failures, [&] {
+          read_texture(file.from(entry.at<std::int32_t>(0)), *found.mapped(), texels_left);
+        });
+        found.mapped()->name = found.key();
+      }
+    }
+  });
+  return failures == 0;
+}
 
 }  // namespace strafeopt::goldsrc

@@ -20,4 +20,7 @@ struct MapSurfaces {
 // Takes any bytes. Movement does not depend on these lumps, so what is damaged is left out with a warning.
 MapSurfaces read_surfaces(std::string_view bytes);
 
+// Gives texels to those textures that lack them and are in this .wad. Returns whether it was sound.
+bool fill_from_wad(std::string_view bytes, std::vector<view::Texture>& textures);
+
 }  // namespace strafeopt::goldsrc

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "goldsrc/analysis/jumps.hpp"
 #include "goldsrc/analysis/run_notes.hpp"
 #include "goldsrc/analysis/techniques.hpp"
 
@@ -132,6 +133,8 @@ Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
     run.warnings.push_back(std::move(warning));
   if (run.reached) run.splits = splits_of(scenario, frames.first(run.frames()), progress.timer_start);
   run.techniques = techniques_in(scenario, frames.first(run.frames()));
+  if (progress.timer_start > 0) run.timer_start = run.samples[progress.timer_start].time;
+  run.jumps = jumps_in(scenario, frames.first(run.frames()));
   return run;
 }
 

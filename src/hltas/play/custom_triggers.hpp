@@ -24,19 +24,21 @@ struct TriggerOrder {
 // Bunnymod XT's own triggers: boxes that run console commands as the player enters them.
 class CustomTriggers {
  public:
-  void obey(std::span<const TriggerOrder> orders);
-  // Sweeps the player's box along a frame's move.
-  void follow(const Vec3& from, const Player& player);
-  // The commands that have come due since the last call. They run with the next frame's.
-  std::string take_commands();
-
- private:
   struct Trigger {
     Box box;
     std::string command;
     bool is_touched = false;
   };
 
+  void obey(std::span<const TriggerOrder> orders);
+  // Sweeps the player's box along a frame's move.
+  void follow(const Vec3& from, const Player& player);
+  // The commands that have come due since the last call. They run with the next frame's.
+  std::string take_commands();
+
+  const std::vector<Trigger>& list() const { return triggers_; }
+
+ private:
   std::vector<Trigger> triggers_;
   std::string due_;
 };

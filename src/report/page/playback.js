@@ -44,7 +44,7 @@ const stripImages = [];
 function speedCurve(run) {
   const [end, top] = [run.at(-1).time || 1, run.reduce((most, frame) => Math.max(most, frame.speed), 1)];
   const { width, height } = strip;
-  Object.assign(stripPen, { strokeStyle: "#7e22b0", lineWidth: 2.5, lineJoin: "bevel", fillStyle: "#39424e", font: "22px sans-serif" });
+  Object.assign(stripPen, { strokeStyle: data.runs[chosenRun()].colour, lineWidth: 2.5, lineJoin: "bevel", fillStyle: "#39424e", font: "22px sans-serif" });
   stripPen.clearRect(0, 0, width, height);
   stripPen.beginPath();
   const stride = Math.ceil(run.length / (3 * width));
@@ -61,23 +61,26 @@ function drawStrip() {
   stripPen.fillRect((frames()[chosenFrame()].time / (frames().at(-1).time || 1)) * (strip.width - 3), 0, 3, strip.height);
 }
 
-for (const type of ["pointerdown", "pointermove"]) {
-  strip.addEventListener(type, (event) => {
-    if (event.buttons !== 1) return;
-    pause();
-    goToFrame(lastAtMost(frames(), (event.offsetX / strip.clientWidth) * frames().at(-1).time, (frame) => frame.time));
-  });
+// A press or a drag goes to the frame for which `valueOf` is what `valueAt` gives for the pointer.
+function scrubWith(target, valueAt, valueOf) {
+  for (const type of ["pointerdown", "pointermove"]) {
+    target.addEventListener(type, (event) => {
+      if (event.buttons !== 1) return;
+      pause();
+      goToFrame(nearestTo(frames(), valueAt(event), valueOf));
+    });
+  }
+}
+
+scrubWith(strip, (event) => (event.offsetX / strip.clientWidth) * frames().at(-1).time, (frame) => frame.time);
+for (const [id, axes] of Object.entries(CHART_AXES)) {
+  if (element(id)) scrubWith(element(id), (event) => panel(id).value(pointOf(event))[0], (frame) => axes(frame)[0]);
 }
 element("play").addEventListener("click", togglePlay);
 element("back").addEventListener("click", () => stepBy(-1));
 element("next").addEventListener("click", () => stepBy(1));
 element("frame").addEventListener("input", pause);
 element("run").addEventListener("change", pause);
-document.addEventListener("keydown", (event) => {
-  const action = { Space: togglePlay, ArrowLeft: () => stepBy(-1), ArrowRight: () => stepBy(1) }[event.code];
-  if (!action || !event.target.matches("body, canvas")) return;
-  event.preventDefault();
-  action();
-});
+onKeys({ Space: togglePlay, ArrowLeft: () => stepBy(-1), ArrowRight: () => stepBy(1) });
 frameListeners.push(drawStrip);
 showFrame();

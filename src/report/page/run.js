@@ -1,5 +1,5 @@
 "use strict";
-// Steps through a run's frames, and turns a click on the map into a goal.
+// Shows a frame in the readings and on the plots, and turns a click on the map into a goal.
 
 const picture = document.querySelector("svg");
 
@@ -14,31 +14,37 @@ function panel(id) {
   };
 }
 
-function addPath(name, value) {
-  const path = picture.appendChild(document.createElementNS(picture.namespaceURI, "path"));
-  path.setAttribute(name, value);
-  return path;
+function addShape(parent, tag, attributes) {
+  const shape = parent.appendChild(document.createElementNS(picture.namespaceURI, tag));
+  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
+  return shape;
 }
+
+const pointOf = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+const distanceAlongBest = (frame) => runs[data.best][sameFrameIn(runs[data.best], frame)].distance;
 
 const plan = panel("plan");
 const DOT = "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0";
 const ARROW = "M11 0L-6 6L-3 0L-6-6z";
-const cursors = [
-  { panel: plan, axes: ["x", "y"], shape: ARROW },
-  { panel: panel("side"), axes: ["distance", "z"], shape: DOT },
-  { panel: panel("speed"), axes: ["time", "speed"], shape: DOT },
-]
-  .filter((cursor) => cursor.panel)
-  .map((cursor) => ({ ...cursor, path: addPath("class", "cursor") }));
-const pin = addPath("id", "pin");
+// The charts, and where each has a frame.
+const CHART_AXES = {
+  side: (frame) => [frame.distance, frame.z],
+  speed: (frame) => [frame.clock, frame.speed],
+  gap: (frame) => [Math.max(distanceAlongBest(frame), 0), frame.behind ?? 0],
+};
+const cursors = Object.entries({ plan: (frame) => [frame.x, frame.y], ...CHART_AXES })
+  .filter(([id]) => element(id))
+  .map(([id, axes]) => ({ panel: panel(id), axes, path: addShape(picture, "path", { class: "cursor", d: id === "plan" ? ARROW : DOT }) }));
+const pin = addShape(picture, "path", { id: "pin" });
 
 const coordinates = (x, y, z, digits) =>
   `[${(data.has_height ? [x, y, z] : [x, y]).map((value) => +value.toFixed(digits)).join(", ")}]`;
 
+let shownFrame = null;
+
 function showFrame() {
-  element("frame").max = frames().length - 1;
   const number = chosenFrame();
-  const frame = frames()[number];
+  const frame = (shownFrame = frames()[number]);
   const readings = {
     number: `${number} / ${frames().length - 1}`,
     time: `${frame.time.toFixed(3)} s`,
@@ -49,12 +55,18 @@ function showFrame() {
     speed: frame.speed.toFixed(2),
   };
   for (const [name, text] of Object.entries(readings)) element(`now-${name}`).textContent = text;
-  for (const { panel, axes, shape, path } of cursors) {
-    const [x, y] = panel.pixel(frame[axes[0]], frame[axes[1]]);
-    path.setAttribute("d", shape);
+  for (const { panel, axes, path } of cursors) {
+    const [x, y] = panel.pixel(...axes(frame));
     path.setAttribute("transform", `translate(${x} ${y}) rotate(${data.y_down ? frame.yaw : -frame.yaw})`);
   }
   for (const listener of frameListeners) listener();
+}
+
+// The other run is shown at the same point of the route.
+function changeRun() {
+  Object.assign(element("frame"), { max: frames().length - 1, value: shownFrame ? sameFrameIn(frames(), shownFrame) : 0 });
+  for (const listener of runListeners) listener();
+  showFrame();
 }
 
 // The topmost floor drawn there, or else a little under the nearest frame.
@@ -70,7 +82,7 @@ function groundAt(point, x, y) {
 }
 
 function offerGoal(event) {
-  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM().inverse());
+  const point = pointOf(event);
   const [x, y] = plan.value(point);
   const z = groundAt(point, x, y);
   const r = data.goal_radius;
@@ -85,7 +97,7 @@ function offerGoal(event) {
 }
 
 data.runs.forEach((run, index) => element("run").add(new Option(run.name, index, false, index === data.best)));
-element("run").addEventListener("change", showFrame);
+element("run").addEventListener("change", changeRun);
 element("frame").addEventListener("input", showFrame);
 element("plan").addEventListener("click", offerGoal);
-showFrame();
+changeRun();

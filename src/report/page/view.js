@@ -5,12 +5,14 @@ const CAMERA_HELP = {
   orbit: "Drag to turn, right-drag to pan, scroll to zoom, double-click to close in.",
   fly: "Drag to look. W, A, S, D, Q and E move; Shift is faster.",
   follow: "Drag to turn, scroll to zoom. Space plays; the arrow keys step.",
-  eyes: "Space plays; the arrow keys step.",
+  eyes: "Looking along the route. Space plays; the arrow keys step.",
+  aim: "The view of the inputs themselves, which may flash.",
 };
 // Further than this from the chosen run's place, another run is on another route.
 const SAME_ROUTE = 256;
 
-const signed = (seconds) => `${seconds < -0.0005 ? "−" : "+"}${Math.abs(seconds).toFixed(3)} s`;
+// How many places of a route are tried for whether the camera sees them.
+const SIGHTED_PLACES = 8;
 
 function describePart({ kind, name, model, fires, layer }) {
   const title = [kind, name, model > 0 ? `*${model}` : ""].filter(Boolean).join(" ");
@@ -23,37 +25,75 @@ class View {
     this.meshes = new WorldMeshes(world);
     this.builder = new ScenarioBuilder(world);
     this.figures = racers.map((racer) => new RacerMeshes(racer));
-    this.explored = floatsOf(world.explored);
-    this.miss = new THREE.Group();
-    this.scene = new THREE.Scene().add(...Object.values(this.meshes.layers), this.builder.group, this.miss);
+    this.missMeshes = new THREE.Group();
+    this.scene = new THREE.Scene().add(...Object.values(this.meshes.layers), this.builder.group, this.missMeshes);
     for (const figure of this.figures) this.scene.add(figure.group);
     this.scene.background = new THREE.Color(0x1b2430);
     this.rig = new CameraRig(this.canvas, () => this.invalidate());
-    this.rig.frame(this.interest(world));
+    this.labels = new Labels(element("labels"));
     this.bindToolbar(world);
     this.bindPointer();
-    this.bindBuilder(world);
-    this.chooseRun();
+    this.panel = new BuilderPanel(world, this);
+    this.showOverview(world);
     new ResizeObserver(() => this.invalidate()).observe(this.canvas);
   }
 
-  // The runs and what the search reached, or else all that is solid.
-  interest(world) {
-    const box = new THREE.Box3();
+  // The runs; or else the way to a goal that is a box; or else all that is solid.
+  showOverview(world) {
+    const start = vector(world.start);
+    const goal = world.goal.reach && start.clone().clamp(vector(world.goal.reach.min), vector(world.goal.reach.max));
+    const route = this.racers[chosenRun()]?.frames.map(placeOf) ?? [start];
+    const sighted = route.filter((place, index) => index % Math.ceil(route.length / SIGHTED_PLACES) === 0);
+    const box = new THREE.Box3().expandByPoint(start);
     for (const racer of this.racers) for (const frame of racer.frames) box.expandByPoint(placeOf(frame));
-    if (this.explored.length > 0) box.union(new THREE.Box3().setFromArray(this.explored));
-    const goal = world.goal.reach;
-    if (goal && !box.isEmpty()) box.expandByPoint(vector(world.start).clamp(vector(goal.min), vector(goal.max)));
-    if (box.isEmpty()) box.setFromObject(this.meshes.layers.solid).expandByPoint(vector(world.start));
-    return box;
+    if (goal && this.racers.length === 0) sighted.push(goal);
+    if (goal) box.expandByPoint(goal);
+    if (this.racers.length === 0) goal ? box.expandByScalar(128) : box.expandByObject(this.meshes.layers.solid);
+    this.frame(box, sighted);
+  }
+
+  // Where no side shows the places, whatever is above them is cut away.
+  frame(box, places, subject) {
+    this.setCamera("orbit");
+    this.meshes.seeThrough(box.min, null);
+    this.scene.updateMatrixWorld();
+    const lookUnder = (height) => {
+      element("ceiling").value = height;
+      this.applyCeiling();
+      return this.rig.frame(box, (eye) => this.meshes.sightOf(places, eye, subject));
+    };
+    const open = lookUnder(element("ceiling").max);
+    if (open < 0.6 && lookUnder(Math.max(...places.map(({ z }) => z)) + 48) <= open) lookUnder(element("ceiling").max);
+  }
+
+  showPlaces(places, subject) {
+    this.frame(new THREE.Box3().setFromPoints(places).expandByScalar(64), places.map((place) => place.clone().setZ(place.z + 4)), subject);
+    this.canvas.scrollIntoView({ block: "nearest" });
+  }
+
+  // A camera that follows the player is there already.
+  showPlayer() {
+    if (this.rig.mode !== "orbit" && this.rig.mode !== "fly") return;
+    const [jump, { place }] = [currentJump(), this.player()];
+    this.showPlaces(jump?.landing_frame > chosenFrame() ? [place, vector(jump.to)] : [place]);
+  }
+
+  setCamera(mode) {
+    element("camera").value = mode;
+    this.rig.setMode(mode, this.player());
+    this.invalidate();
+  }
+
+  applyCeiling() {
+    this.meshes.shared.ceiling.value = element("ceiling").value === element("ceiling").max ? 1e9 : +element("ceiling").value;
   }
 
   bindToolbar(world) {
-    element("camera").addEventListener("change", () => {
-      this.rig.setMode(element("camera").value, this.player());
-      this.canvas.focus({ preventScroll: true });
-      this.invalidate();
-    });
+    element("camera").addEventListener("change", () => this.setCamera(element("camera").value));
+    element("overview").addEventListener("click", () => this.showOverview(world));
+    for (const part of document.querySelectorAll(".of-runs")) part.hidden = this.racers.length === 0;
+    // As in the plots, one run is coloured by its speed, and each of several has a colour of its own.
+    element("by-speed").checked = this.racers.length === 1;
     for (const option of element("camera").options) option.disabled = option.index >= 2 && this.racers.length === 0;
     for (const name of Object.keys(LAYER_LOOKS)) {
       element(`show-${name}`).disabled = this.meshes.layers[name].children.length === 0;
@@ -71,35 +111,15 @@ class View {
     this.canvas.addEventListener("pointermove", (event) => event.buttons === 0 && this.point(event));
     this.canvas.addEventListener("click", (event) => {
       const dragged = down && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > 4;
-      if (!dragged && this.tool() !== "look") this.build(event);
+      // The second click of a double click is not another place.
+      if (dragged || event.detail > 1) return;
+      if (this.panel.tool === "look") this.labels.under(event)?.visit?.();
+      else this.panel.build(this.panel.tool, this.surfaceUnder(event));
     });
     this.canvas.addEventListener("dblclick", (event) => {
       const hit = this.surfaceUnder(event);
-      if (hit && this.rig.mode === "orbit" && this.tool() === "look") this.rig.centreOn(hit.point);
+      if (hit && this.rig.mode === "orbit" && this.panel.tool === "look") this.rig.centreOn(hit.point);
     });
-  }
-
-  bindBuilder(world) {
-    const say = (text) => (element("advice").textContent = text);
-    element("rules").value = world.scenario.rules || "half-life";
-    // Each of these keys belongs to one game.
-    element("rules").disabled = /^(build|weapon_speed|long_jump) /m.test(world.scenario.game);
-    element("rules").addEventListener("change", () => this.showScenario());
-    element("undo").addEventListener("click", () => {
-      this.builder.undo();
-      this.showScenario();
-      say("");
-    });
-    element("copy").addEventListener("click", () => {
-      element("toml").select();
-      navigator.clipboard.writeText(element("toml").value).then(() => say("Copied."), () => say("Press Ctrl+C to copy."));
-    });
-    element("save").download = `${document.title}-route.toml`;
-    this.showScenario();
-  }
-
-  tool() {
-    return document.querySelector("[name=tool]:checked").value;
   }
 
   hitsUnder({ clientX, clientY }) {
@@ -116,6 +136,9 @@ class View {
   }
 
   point(event) {
+    const label = this.labels.under(event);
+    this.canvas.style.cursor = label?.visit ? "pointer" : "";
+    if (label) return Object.assign(element("pointed"), { hidden: false, textContent: label.describe() });
     const hits = this.hitsUnder(event);
     const names = [...new Set(hits.filter(({ part }) => part.kind).map(({ part }) => describePart(part)))].slice(0, 4);
     const place = hits.at(-1)?.point.toArray().map((value) => Math.round(value) + 0);
@@ -123,38 +146,18 @@ class View {
     if (place) element("pointed").textContent = [...names, tomlPoint(place)].join("\n");
   }
 
-  build(event) {
-    const [width, height] = ["box-width", "box-height"].map((id) =>
-      THREE.Math.clamp(element(id).valueAsNumber || 0, +element(id).min, +element(id).max),
-    );
-    const yaw = Math.round((this.rig.angles()[0] * 180) / Math.PI + 360) % 360;
-    element("advice").textContent = this.builder.click(this.tool(), this.surfaceUnder(event), { width, height }, yaw);
-    element("scenario").open = true;
-    this.showScenario();
-  }
-
-  showScenario() {
-    const text = this.builder.toml(element("rules").value);
-    element("toml").value = text;
-    element("save").href = `data:application/toml;charset=utf-8,${encodeURIComponent(text)}`;
-    this.builder.redraw(this.racers.length === 0);
-    this.invalidate();
-  }
-
-  chooseRun() {
-    const racer = this.racers[chosenRun()];
-    this.miss.remove(...this.miss.children);
-    this.miss.add(missMeshes(racer, this.explored));
-    element("speed-key").hidden = !racer;
-    if (racer) [element("slowest").textContent, element("fastest").textContent] = racer.speeds.map(Math.round);
+  chooseRun(miss) {
+    this.miss = miss;
+    this.missMeshes.remove(...this.missMeshes.children);
+    for (const mesh of miss.meshes()) this.missMeshes.add(mesh);
+    [element("slowest").textContent, element("fastest").textContent] = miss.racer.speeds.map(Math.round);
     this.invalidate();
   }
 
   player() {
     const racer = this.racers[chosenRun()];
     if (!racer) return null;
-    const frame = racer.frames[chosenFrame()];
-    return { ...racer.reading(chosenFrame()), place: placeOf(frame), yaw: frame.yaw };
+    return { ...racer.reading(chosenFrame()), place: placeOf(racer.frames[chosenFrame()]) };
   }
 
   invalidate() {
@@ -171,8 +174,8 @@ class View {
     if (!chosen) return;
     this.figures.forEach((figure) => {
       const isChosen = figure.racer === chosen;
-      const index = isChosen ? chosenFrame() : figure.racer.frameAt(chosen.clockAt(chosenFrame()));
-      figure.show(index, isChosen, this.rig.mode === "eyes");
+      const index = isChosen ? chosenFrame() : figure.racer.frameAt(chosen.frames[chosenFrame()].clock);
+      figure.show(index, isChosen, this.rig.isFirstPerson);
       figure.wide.resolution.set(this.canvas.clientWidth, this.canvas.clientHeight);
     });
     const poses = chosen.posesAt(chosenFrame());
@@ -189,16 +192,27 @@ class View {
     const size = this.renderer.getSize(new THREE.Vector2());
     if (size.x !== width || size.y !== height) this.renderer.setSize(width, height, false);
     for (const name of Object.keys(LAYER_LOOKS)) this.meshes.layers[name].visible = element(`show-${name}`).checked;
-    this.meshes.shared.ceiling.value = element("ceiling").value === element("ceiling").max ? 1e9 : +element("ceiling").value;
+    this.applyCeiling();
     this.moveEverything();
     const player = this.player();
     this.rig.update(player, Math.min((performance.now() - this.lastDrawn) / 1000, 0.1), width / height);
     this.meshes.seeThrough(this.rig.camera.position, this.rig.mode === "follow" ? player.place : null);
     this.renderer.render(this.scene, this.rig.camera);
+    const numbers = player && element("show-jumps").checked ? jumpLabels(this.rig.mode === "follow" || this.rig.isFirstPerson) : [];
+    this.labels.draw([...(this.miss?.labels() ?? []), ...numbers], this.rig.camera);
+    element("speed-scale").hidden = !element("by-speed").checked;
     this.lastDrawn = performance.now();
     element("camera-help").textContent = CAMERA_HELP[this.rig.mode];
     if (this.rig.held.size > 0) this.invalidate();
   }
+}
+
+// How much later another run is at this frame's point of the route, as the gap plot has it.
+function gapText(racer, frame) {
+  const other = racer.frames[sameFrameIn(racer.frames, frame)];
+  if (frame.behind === null || other.behind === null || frame.clock < 0) return "";
+  if (racer.miss && frame.progress > racer.frames.at(-1).progress + 0.1) return "never gets here, ";
+  return `${signed(other.behind - frame.behind, 2)} s ${placeOf(other).distanceTo(placeOf(frame)) > SAME_ROUTE ? "by another way" : "here"}, `;
 }
 
 // The readings and the race, which need no WebGL.
@@ -210,47 +224,35 @@ function showRace(racers) {
   element("now-health").textContent = health?.toFixed(0) ?? "–";
   element("now-timer").textContent = timer === null ? "–" : `${timer.toFixed(3)} s`;
   const rows = (racers.length > 1 ? racers : []).map((racer) => {
-    const { distance, seconds } = racer.gapAt(chosen.frames[chosenFrame()], chosen.clockAt(chosenFrame()));
-    const here = racer === chosen ? "" : distance > SAME_ROUTE ? "elsewhere, " : `${signed(seconds)} here, `;
-    const end = racer.clockAt(racer.frames.length - 1);
-    const outcome = racer.miss ? "misses" : `ends at ${end.toFixed(3)} s`;
-    const row = Object.assign(document.createElement("li"), { textContent: `${racer.name}: ${here}${outcome}` });
+    const outcome = racer.miss ? "misses" : `ends at ${racer.frames.at(-1).clock.toFixed(3)} s`;
+    const row = make("li", `${racer.name}: ${racer === chosen ? "" : gapText(racer, chosen.frames[chosenFrame()])}${outcome}`);
     row.style.borderColor = racer.colour;
     return row;
   });
   element("race").replaceChildren(...rows);
 }
 
-function showMiss(racer, explored) {
-  const lines = [];
-  if (racer.miss) {
-    const { x, y, z } = racer.frames.at(-1);
-    lines.push(`Not reached: ${racer.miss.reason}.`);
-    lines.push(`◆ Closest on frame ${racer.miss.frame}, ${racer.miss.distance.toFixed(0)} units away.`);
-    lines.push(`✖ Stopped at ${tomlPoint([x, y, z].map(Math.round))}.`);
-  }
-  if (explored > 0) lines.push(`The dots are ${explored} places that the search reached.`);
-  element("miss").textContent = lines.join(" ");
-  element("miss").hidden = lines.length === 0;
-}
-
 function startView() {
   const world = JSON.parse(element("world").textContent);
-  const racers = world.runs.map((details, index) => new Racer(runs[index], { ...details, name: data.runs[index].name }));
+  const racers = world.runs.map((details, index) => new Racer(index, details));
   const canvas = element("canvas");
   const context = canvas.getContext("webgl2", { antialias: true });
+  element("view").hidden = element("builder").hidden = !context;
+  element("no-webgl").hidden = Boolean(context);
   const started = context && new View(world, racers, new THREE.WebGLRenderer({ canvas, context }));
   started?.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-  element("view").hidden = element("builder").hidden = !started;
-  element("no-webgl").hidden = Boolean(started);
   if (racers.length === 0) return started;
   const onRun = () => {
-    showMiss(racers[chosenRun()], world.explored_count);
-    started?.chooseRun();
+    const miss = new Miss(racers[chosenRun()], world, started?.meshes);
+    miss.explain(started && ((places) => started.showPlaces(places)));
+    started?.chooseRun(miss);
   };
-  element("run").addEventListener("change", onRun);
+  runListeners.push(onRun);
   frameListeners.push(() => showRace(racers), () => started?.invalidate());
+  visitListeners.push(() => started?.showPlayer());
   onRun();
+  // A search's miss opens where it got to.
+  if (world.notes.length > 0 && racers[chosenRun()].miss) goToFrame(frames().length - 1);
   showFrame();
   return started;
 }

@@ -19,12 +19,12 @@ class CameraRig {
     const onKey = (event) => {
       this.fast = event.shiftKey;
       if (event.type === "keyup") this.held.delete(event.code);
-      else if (this.mode === "fly" && event.code in FLIGHT_KEYS) this.held.add(event.code);
+      else if (this.mode === "fly" && event.code in FLIGHT_KEYS && claimKey(event)) this.held.add(event.code);
       if (this.held.size > 0) onChange();
     };
-    canvas.addEventListener("keydown", onKey);
-    canvas.addEventListener("keyup", onKey);
-    canvas.addEventListener("blur", () => this.held.clear());
+    document.addEventListener("keydown", onKey);
+    document.addEventListener("keyup", onKey);
+    window.addEventListener("blur", () => this.held.clear());
     canvas.addEventListener("pointermove", (event) => {
       if (this.mode !== "fly" || event.buttons === 0) return;
       const [yaw, pitch] = this.angles();
@@ -48,25 +48,40 @@ class CameraRig {
     this.orbit.update();
   }
 
-  // From a corner, with the box's long side across the picture.
-  frame(box) {
+  // Shows the whole box, from the first side that `rate` gives full marks, or else from its best. `rate` gives a
+  // camera's place from 0 to 1. The first side tried is a corner, with the box's long side across the picture.
+  frame(box, rate) {
     const size = box.getSize(new THREE.Vector3());
     const target = box.getCenter(new THREE.Vector3());
     // Perspective makes the near, low side the largest.
     target.z -= 0.1 * Math.min(size.x, size.y) + 0.1 * size.z;
-    this.circle(target, radians(size.x > size.y ? 70 : 20), radians(45), 0.95 * size.length() + 200);
+    const { clientWidth, clientHeight } = this.orbit.domElement;
+    const distance = (0.95 * size.length() + 200) * Math.max(1, (1.3 * clientHeight) / clientWidth || 1);
+    const sides = [45, 72, 15].flatMap((pitch) => [0, 180, 90, 270].map((turn) => [turn + (size.x > size.y ? 70 : 20), pitch].map(radians)));
+    let best = { marks: -1 };
+    for (const side of sides) {
+      const marks = rate(directionOf(...side).multiplyScalar(-distance).add(target));
+      if (marks > best.marks + 0.1) best = { marks, side };
+      if (marks > 0.9) break;
+    }
+    this.circle(target, ...best.side, distance);
+    return best.marks;
+  }
+
+  get isFirstPerson() {
+    return this.mode === "eyes" || this.mode === "aim";
   }
 
   centreOn(target) {
     this.circle(target, ...this.angles(), this.camera.position.distanceTo(target) / 2);
   }
 
-  // `player` has a place and a yaw in degrees.
+  // `player` is a reading, with its place.
   setMode(mode, player) {
     const wasOrbiting = this.orbit.enabled;
     this.mode = mode;
     this.orbit.enabled = mode === "orbit" || mode === "follow";
-    if (mode === "follow") this.circle(player.place, radians(player.yaw), radians(22), FOLLOW_DISTANCE);
+    if (mode === "follow") this.circle(player.place, radians(player.gazeYaw), radians(22), FOLLOW_DISTANCE);
     if (mode !== "orbit" || wasOrbiting) return;
     const [yaw, pitch] = this.angles();
     this.circle(directionOf(yaw, pitch).multiplyScalar(FOLLOW_DISTANCE).add(this.camera.position), yaw, pitch, FOLLOW_DISTANCE);
@@ -88,9 +103,9 @@ class CameraRig {
       camera.position.add(player.place).sub(orbit.target);
       orbit.target.copy(player.place);
     }
-    if (this.mode === "eyes") {
+    if (this.isFirstPerson) {
       camera.position.copy(player.place).z += player.eye;
-      this.look(radians(player.yaw), radians(player.pitch));
+      this.look(...(this.mode === "aim" ? [player.yaw, player.pitch] : [player.gazeYaw, player.gazePitch]).map(radians));
     }
     // The depth buffer is spent on what is near the centre of interest.
     const near = orbit.enabled ? Math.max(4, camera.position.distanceTo(orbit.target) / 50) : 4;

@@ -1,15 +1,9 @@
 "use strict";
-// The runs in three dimensions: their lines and marks, the players, and the time between them.
+// The runs in three dimensions: their lines and footprints, and the players.
 
-const SPEED_COLOURS = [0x3b5bfd, 0xa835e0, 0xef3b83, 0xff7a2f, 0xffe14a];
-// Jumps sit above the line and ducks below it, so that no mark hides another.
-const MARK_LOOKS = {
-  jump: { colour: "#ffffff", outline: "M16 1L22 11H10z" },
-  duck: { colour: "#22d3ee", outline: "M16 31L22 21H10z" },
-  landing: { colour: "#4ade80", outline: "M12 12H20V20H12z" },
-};
-// Where a route passes one place twice, a second of difference counts as this many units of distance.
-const UNITS_PER_SECOND = 8;
+const SPEED_COLOURS = data.speed_colours;
+const DUCK_LOOK = { colour: "#22d3ee", outline: "M16 31L22 21H10z" };
+const FOOTPRINT_COLOURS = { from: 0xffffff, to: 0x4ade80 };
 
 function speedColour(share) {
   const at = Math.min(Math.max(share, 0), 0.9999) * (SPEED_COLOURS.length - 1);
@@ -44,39 +38,33 @@ function playerFigure(colour) {
 
 const placeOf = (frame) => new THREE.Vector3(frame.x, frame.y, frame.z);
 
-// One run. Its clock reads 0 when its timer starts, so that runs with different run-ups race fairly.
+// The player's box where each jump takes off or lands, a little above the floor.
+function footprints(jumps, end) {
+  const corners = [[-16, -16], [16, -16], [16, 16], [-16, 16]];
+  const sides = corners.flatMap((corner, index) => [corner, corners[(index + 1) % 4]]);
+  const places = jumps.filter((jump) => end === "from" || jump.ends_in === "ground").map((jump) => jump[end]);
+  const points = places.flatMap(([x, y, z]) => sides.flatMap(([dx, dy]) => [x + dx, y + dy, z + 1]));
+  return new THREE.LineSegments(
+    new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(points, 3)),
+    new THREE.LineBasicMaterial({ color: FOOTPRINT_COLOURS[end] }),
+  );
+}
+
+// One run, with what only the view needs of it.
 class Racer {
-  constructor(frames, details) {
-    Object.assign(this, details, { frames });
-    const { timer } = this.reading(frames.length - 1);
-    this.zero = timer === null ? 0 : frames.at(-1).time - timer;
-    const speeds = frames.map((frame) => frame.speed).sort((a, b) => a - b);
-    this.speeds = [speeds[0], speeds.at(-1)];
+  constructor(index, details) {
+    Object.assign(this, data.runs[index], details, { frames: runs[index] });
   }
 
   reading(index) {
-    const [pitch = 0, eye = 28, stamina = null, health = null, timer = null] = this.readings[index] ?? [];
-    return { pitch, eye, stamina, health, timer };
+    const { yaw } = this.frames[index];
+    const [pitch = 0, eye = 28, stamina = null, health = null, timer = null, gazePitch = 0, gazeYaw = yaw] = this.readings[index] ?? [];
+    return { pitch, yaw, eye, stamina, health, timer, gazePitch, gazeYaw };
   }
 
-  clockAt(index) {
-    return this.frames[index].time - this.zero;
-  }
-
+  // By the timers, so that runs with different run-ups race fairly.
   frameAt(clock) {
-    return lastAtMost(this.frames, clock + this.zero + 1e-6, (frame) => frame.time);
-  }
-
-  // How much later than `clock` this run is nearest to a place, and how near it comes.
-  gapAt({ x, y, z }, clock) {
-    let best = { cost: Infinity };
-    for (const frame of this.frames) {
-      const distance = Math.sqrt((frame.x - x) ** 2 + (frame.y - y) ** 2 + (frame.z - z) ** 2);
-      const seconds = frame.time - this.zero - clock;
-      const cost = distance + UNITS_PER_SECOND * Math.abs(seconds);
-      if (cost < best.cost) best = { cost, distance, seconds };
-    }
-    return best;
+    return lastAtMost(this.frames, clock + 1e-6, (frame) => frame.clock);
   }
 
   // Each brush model that moves in this run, as it is on a frame.
@@ -114,21 +102,30 @@ class RacerMeshes {
       // After the thin line, which would otherwise show through it.
       this.chosen.add(Object.assign(new THREE.LineSegments2(geometry, this.wide), { renderOrder: 1 }));
     }
-    for (const [name, look] of Object.entries(MARK_LOOKS)) {
-      this.chosen.add(symbols(racer.marks[name].map((index) => placeOf(racer.frames[index])), look, 30));
-    }
+    const ducks = symbols(racer.ducks.map((index) => placeOf(racer.frames[index])), DUCK_LOOK, 30);
+    this.marks = new THREE.Group().add(footprints(racer.jumps, "from"), footprints(racer.jumps, "to"));
+    this.chosen.add(ducks);
     // Also drawn through walls, so that no part of the route is lost.
     this.thin = new THREE.LineSegments(
       new THREE.BufferGeometry().setAttribute("position", new THREE.Float32BufferAttribute(positions, 3)),
       new THREE.LineBasicMaterial({ color: racer.colour, transparent: true }),
     );
     this.figure = playerFigure(racer.colour);
-    this.group = new THREE.Group().add(this.chosen, this.thin, this.figure);
+    this.group = new THREE.Group().add(this.chosen, this.marks, this.thin, this.figure);
+  }
+
+  colourBySpeed(isBySpeed) {
+    if (this.isBySpeed === isBySpeed) return;
+    this.isBySpeed = isBySpeed;
+    Object.assign(this.wide, { vertexColors: isBySpeed ? THREE.VertexColors : THREE.NoColors, needsUpdate: true });
+    this.wide.color.set(isBySpeed ? "white" : this.racer.colour);
   }
 
   show(index, isChosen, isFirstPerson) {
     const frame = this.racer.frames[index];
     this.chosen.visible = isChosen && !isFirstPerson;
+    this.marks.visible = isChosen && element("show-jumps").checked;
+    this.colourBySpeed(element("by-speed").checked);
     this.thin.visible = this.figure.visible = !(isChosen && isFirstPerson);
     Object.assign(this.thin.material, {
       opacity: isChosen ? 0.5 : 1,
@@ -139,18 +136,4 @@ class RacerMeshes {
     this.figure.scale.z = frame.state.endsWith("ducked") ? 0.5 : 1;
     this.figure.children[1].rotation.z = radians(frame.yaw);
   }
-}
-
-// Where a run that missed came closest and where it stopped, and the places that its search reached.
-function missMeshes(racer, explored) {
-  const group = new THREE.Group();
-  if (racer?.miss) {
-    const cross = { colour: "#ef4444", outline: "M3 8L8 3L16 11L24 3L29 8L21 16L29 24L24 29L16 21L8 29L3 24L11 16z" };
-    const diamond = { colour: "#facc15", outline: "M16 2L30 16L16 30L2 16z" };
-    group.add(symbols([placeOf(racer.frames[racer.miss.frame])], diamond, 24, false));
-    group.add(symbols([placeOf(racer.frames.at(-1))], cross, 18, false));
-  }
-  const cloud = new THREE.BufferGeometry().setAttribute("position", new THREE.BufferAttribute(explored, 3));
-  const dots = new THREE.PointsMaterial({ color: 0x2dd4bf, size: 3, sizeAttenuation: false });
-  return explored.length > 0 ? group.add(new THREE.Points(cloud, dots)) : group;
 }

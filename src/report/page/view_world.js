@@ -259,6 +259,17 @@ class WorldMeshes {
     return hides || point.z > ceiling.value;
   }
 
+  // From 0 to 1: whether places can be seen from the eye, and then whether there is any world behind them, as
+  // there is not from the back of a ramp. `subject` is a part that hides nothing.
+  sightOf(places, eye, subject) {
+    const marks = places.map((place) => {
+      const hit = this.along(new THREE.Raycaster(eye, place.clone().sub(eye).normalize())).findLast(({ part }) => part.opacity === 1);
+      if (!hit) return 0.6;
+      return hit.group === subject || hit.point.distanceTo(eye) > place.distanceTo(eye) - 8 ? 1 : 0;
+    });
+    return marks.reduce((sum, mark) => sum + mark) / marks.length;
+  }
+
   // What a ray meets, nearest first, up to the first thing that cannot be seen through.
   along(raycaster) {
     const shown = Object.values(this.layers).filter((layer) => layer.visible);
