@@ -29,7 +29,8 @@ constexpr std::array kHeuristicNames{"none",          "polish",
                                      "run-ups",       "cost-offset",
                                      "crowding",      "lingering",
                                      "graph-edges",   "reference-moves",
-                                     "followers",     "rescues"};
+                                     "followers",     "reference-line",
+                                     "early-passes",  "rescues"};
 static_assert(kHeuristicNames.size() == static_cast<std::size_t>(Heuristic::rescues) + 1);
 
 struct Trial {

@@ -31,6 +31,8 @@ enum class Heuristic : std::uint8_t {
   graph_edges,
   reference_moves,
   followers,
+  reference_line,
+  early_passes,
   rescues,
 };
 

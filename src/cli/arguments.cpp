@@ -45,6 +45,12 @@ void Arguments::override_choice(const std::string& name, const std::string& key,
   app_.add_option_function<std::string>(name, append, help)->check(CLI::IsMember(choices))->type_name("");
 }
 
+void Arguments::override_flag(const std::string& name, const std::string& key,
+                              std::vector<std::string>& overrides, const std::string& help) {
+  app_.add_flag_callback(
+      name, [&overrides, key] { overrides.push_back(key + "=true"); }, help);
+}
+
 void Arguments::number(const std::string& name, std::optional<double>& value, double low, double high,
                        const std::string& help) {
   const auto store = [&value, name, low, high](const double& given) {

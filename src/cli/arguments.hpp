@@ -33,6 +33,9 @@ class Arguments {
   void override_choice(const std::string& name, const std::string& key,
                        const std::vector<std::string>& choices, std::vector<std::string>& overrides,
                        const std::string& help);
+  // The same for `--set KEY=true`.
+  void override_flag(const std::string& name, const std::string& key, std::vector<std::string>& overrides,
+                     const std::string& help);
   void number(const std::string& name, std::optional<double>& value, double low, double high,
               const std::string& help);
   void integer(const std::string& name, std::int64_t& value, std::int64_t low, std::int64_t high,

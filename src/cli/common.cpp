@@ -40,6 +40,8 @@ std::unique_ptr<Problem> ScenarioArguments::load_with_goal() const {
 void declare_rules(Arguments& arguments, std::vector<std::string>& overrides) {
   arguments.override_choice("--rules", "game.rules", {"half-life", "cs"}, overrides,
                             "The game whose movement to use; short for --set game.rules=...");
+  arguments.override_flag("--human", "player.human", overrides,
+                          "Keep to what a person can do; short for --set player.human=true");
 }
 
 void declare_json(Arguments& arguments, bool& json) {

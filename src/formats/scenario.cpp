@@ -155,9 +155,11 @@ bool is_given_instead(const Value& usual, const Value& other) {
 }
 
 Scenario read_scenario(const Value& root) {
-  root.allow_keys({"format", "model", "game", "world", "start", "goal"});
+  root.allow_keys({"format", "model", "game", "world", "start", "goal", "player"});
   Scenario scenario;
   read_game(root["game"], scenario);
+  scenario.player_limits = read_player_limits(root["player"]);
+  if (scenario.player_limits) scenario.zero_ms = false;
   const Gear gear = read_gear(root, scenario.settings);
   const Hosting hosting{scenario.settings.server, std::popcount(gear.carried)};
   const double start_time = read_start_time(root["start"]["time"], scenario.settings.rules());

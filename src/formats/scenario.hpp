@@ -22,6 +22,8 @@ void read_game(const Value& game, Scenario& scenario);
 // What the player starts with. It sets the speed in the settings.
 Gear read_gear(const Value& root, Settings& settings);
 Goal read_goal(const Value& table, const World& world, const Settings& settings, int frame_ms);
+// The table [player], if it sets limits.
+std::optional<PlayerLimits> read_player_limits(const Value& table);
 Box read_box(const Value& table);
 // Of a [[world.plane]].
 Vec3 read_normal(const Value& table);

@@ -88,7 +88,7 @@ TEST_CASE("discovery: a gate that blinks with the stopwatch is passed all the sa
 
 TEST_CASE("discovery: spots are on one surface if one can walk between them") {
   test::BspBuilder map = timed_corridor();
-  map.brush({{128, -64, 0}, {256, 64, 16}}, kWallKeys).brush({{640, -64, 0}, {768, 64, 48}}, kWallKeys);
+  map.brush({{136, -64, 0}, {248, 64, 16}}, kWallKeys).brush({{640, -64, 0}, {768, 64, 48}}, kWallKeys);
   const Footing footing(timed_on(map));
   const auto surface_at = [&](double x, double z) { return footing.surface_at({x, 0, z}, Medium::ground); };
   CHECK(surface_at(0, 0) != 0);
@@ -100,7 +100,7 @@ TEST_CASE("discovery: spots are on one surface if one can walk between them") {
 
 TEST_CASE("discovery: a small teleport off the way is found, and taken", "[slow]") {
   test::BspBuilder map = timed_corridor();
-  map.brush({{250, -60, 120}, {258, -52, 128}}, R"("classname" "trigger_teleport" "target" "secret")")
+  map.brush({{350, -60, 100}, {358, -52, 108}}, R"("classname" "trigger_teleport" "target" "secret")")
       .entity(R"("classname" "info_teleport_destination" "targetname" "secret" "origin" "980 0 0")");
   const auto frames = explored_frames(timed_on(map), 0.3);
   CHECK(std::ranges::any_of(frames, [](const Frame& frame) { return frame.events.has(kTeleported); }));

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "search/explore/cell_ranking.hpp"
 #include "search/explore/expansion.hpp"
 #include "search/explore/forgotten_cells.hpp"
 #include "search/explore/frontier.hpp"
+#include "search/explore/stage_log.hpp"
 #include "search/explore/surfaces.hpp"
 #include "search/sharing.hpp"
 #include "search/work_budget.hpp"
@@ -34,6 +34,7 @@ class Archive {
 
   // Takes in a run from elsewhere, as far as it gets.
   void follow(std::span<const Move> moves) {
+    cells_.resize(graph_.size());
     follow({model_.start(), model_.descriptor(model_.start())}, moves);
   }
 
@@ -50,7 +51,7 @@ class Archive {
     for (Task& task : tasks_) {
       frames += task.frames;
       for (Arrival<M>& arrival : task.arrivals) take(task.from, arrival);
-      for (const Aim& aim : task.transitions)
+      for (const Aim& aim : task.sighted)
         frontier_.sight(task.from.descriptor, cells_[task.node].surface, aim, random_);
       // Or else the deep cells would never be the least visited, whatever was new in them.
       if (task.is_least_visited)
@@ -67,10 +68,7 @@ class Archive {
     pack(bytes, queue_);
     pack(bytes, deepest_);
     pack(bytes, forgotten_.words);
-    pack(bytes, places_);
-    pack(bytes, passes_);
-    pack(bytes, layers_);
-    pack(bytes, layers_in_stage_);
+    stages_.pack_into(bytes);
     frontier_.pack_into(bytes);
     pack_cells(bytes, cells_);
   }
@@ -81,10 +79,7 @@ class Archive {
     queue_ = unpack<Turn>(bytes);
     deepest_ = unpack<int>(bytes);
     forgotten_.words = unpack<std::uint64_t>(bytes);
-    unpack_into(bytes, places_);
-    unpack_into(bytes, passes_);
-    unpack_into(bytes, layers_);
-    unpack_into(bytes, layers_in_stage_);
+    stages_.unpack_from(bytes);
     frontier_.unpack_from(bytes);
     cells_ = unpack_cells(model_, bytes);
     list_surfaces();
@@ -95,11 +90,9 @@ class Archive {
   std::size_t cell_bytes() const { return counts_.bytes + 2 * frontier_.bytes_held(); }
   // The transition graph's nodes, with those that were forgotten and have not been found again.
   int cells_found() const { return graph_.size() + counts_.forgotten; }
-  // The cells that are not sparse, in the layer that has most.
-  std::size_t places_reached() const {
-    std::size_t most = 0;
-    for (const auto& [layer, count] : places_) most = std::max(most, count);
-    return most;
+  std::size_t places_reached() const { return stages_.places_reached(); }
+  std::vector<RefutedJump> refuted_jumps() const {
+    return frontier_.refuted({graph_, cells_}, stages_.stage());
   }
   float to_go() const { return graph_.node(start_).to_go; }
 
@@ -110,7 +103,7 @@ class Archive {
 
   std::vector<std::vector<Move>> run_ups(std::size_t most) {
     return run_ups_among(cells_, most, random_,
-                         [&](const Descriptor& descriptor) { return distance_to_pass(descriptor); });
+                         [&](const Descriptor& descriptor) { return stages_.distance_to_pass(descriptor); });
   }
 
  private:
@@ -141,21 +134,13 @@ class Archive {
     ArchivedState<M> from;
     Trials<M> trials;
     std::vector<Arrival<M>> arrivals;
-    std::vector<Aim> transitions;
+    std::vector<Aim> sighted;
     std::uint64_t frames = 0;
     bool sees_new_footing = false;
     bool is_least_visited = false;
   };
 
-  double distance_to_pass(const Descriptor& descriptor) const {
-    const auto pass = passes_.find(descriptor.stage);
-    return pass == passes_.end() ? INFINITY : length(pass->second - descriptor.position);
-  }
-
-  bool is_left_behind(int node) const {
-    const Descriptor& descriptor = cells_[node].states[0].descriptor;
-    return passes_.contains(descriptor.stage) && distance_to_pass(descriptor) > kTuning.run_up;
-  }
+  bool is_left_behind(int node) const { return stages_.is_left_behind(cells_[node].states[0].descriptor); }
 
   // Its cost grows with the transition graph, so it comes ever more seldom.
   void survey() {
@@ -276,8 +261,8 @@ class Archive {
                               }) -
         aims.begin();
     task.sees_new_footing = unreached > 0;
-    task.transitions.clear();
-    std::ranges::copy_if(aims, std::back_inserter(task.transitions), [&](const Aim& aim) {
+    task.sighted.clear();
+    std::ranges::copy_if(aims, std::back_inserter(task.sighted), [&](const Aim& aim) {
       return aim.surface != 0 && !frontier_.is_reached(aim.surface);
     });
     task.trials.clear();
@@ -300,10 +285,9 @@ class Archive {
   }
 
   void practise() {
-    const int stage = passes_.empty() ? 0 : passes_.rbegin()->first + 1;
     const std::size_t sessions = tasks_.size() / kTuning.cells_per_session / (best_.finished ? 2 : 1);
     for (const Landing<M>& landing :
-         frontier_.practise(model_, {graph_, cells_}, stage, sessions, work_budget_, random_))
+         frontier_.practise(model_, {graph_, cells_}, stages_.stage(), sessions, work_budget_, random_))
       follow(landing.from, landing.moves);
   }
 
@@ -328,7 +312,7 @@ class Archive {
       return;
     }
     if (arrival.descriptor().stage > from.descriptor.stage)
-      passes_.try_emplace(from.descriptor.stage, arrival.descriptor().position);
+      stages_.note_pass(from.descriptor.stage, arrival.descriptor().position);
     cells_.resize(graph_.size());
     if (cells_[node].place_for(arrival.descriptor()) >= 0)
       keep(node, {std::move(arrival.state), arrival.descriptor(), {from.trail, arrival.move}},
@@ -358,13 +342,8 @@ class Archive {
       cell.top_speed = cell.top_reserve = INFINITY;
       visit(node, (queue_.empty() ? 0 : queue_.front().visits) + 4 * kTuning.inland_visit);
     } else if (is_first) {
-      places_[state.descriptor.layer] += state.descriptor.is_sparse ? 0 : 1;
       // Each door that can be open or shut doubles the layers, so later ones must wait their turn.
-      const int rank =
-          layers_.try_emplace(state.descriptor.layer, layers_in_stage_[state.descriptor.stage]).second
-              ? layers_in_stage_[state.descriptor.stage]++
-              : layers_[state.descriptor.layer];
-      cell.visits = std::floor(static_cast<float>(rank) / 4);
+      cell.visits = std::floor(static_cast<float>(stages_.add_cell(state.descriptor)) / 4);
     }
     if ((is_first && cell.top_speed == 0) || state.descriptor.speed > cell.top_speed * kTuning.new_speed ||
         state.descriptor.reserve > cell.top_reserve) {
@@ -401,14 +380,11 @@ class Archive {
   ForgottenCells forgotten_;
   Surfaces surfaces_;
   Frontier<M> frontier_;
-  std::map<std::uint32_t, std::size_t> places_;
+  StageLog stages_;
   // A heap.
   std::vector<Turn> queue_;
   std::vector<int> deepest_;
-  // Where each stage was first passed.
-  std::map<int, Vec3f> passes_;
-  std::map<std::uint32_t, int> layers_;
-  std::map<int, int> layers_in_stage_;
+
   std::vector<Task> tasks_;
   Itinerary<Move> best_;
 };

@@ -17,6 +17,8 @@ struct Exploration {
   bool stopped_early = false;
   // After a miss: a descriptor in each cell that was reached, the furthest along first.
   std::vector<Descriptor> reached;
+  // And the jumps to new ground that had the most work, the most first.
+  std::vector<RefutedJump> refuted;
 };
 
 // Finds a way to the goal by exploration, then shortens it by ever wider beams. Each costs in proportion to
@@ -49,7 +51,7 @@ class Explorer {
     if (archive_) find_a_way(patience);
     archive_.reset();
     if (best_.finished) shorten();
-    return {best_, work_budget_.frames(), work_budget_.stopped(), std::move(reached_)};
+    return {best_, work_budget_.frames(), work_budget_.stopped(), std::move(reached_), std::move(refuted_)};
   }
 
  private:
@@ -105,6 +107,7 @@ class Explorer {
     for (const auto& run : found_) pack_run(bytes, run);
     for (const auto& moves : run_ups_) pack(bytes, moves);
     pack(bytes, reached_);
+    pack(bytes, refuted_);
     if (needs_graph()) graph_.pack_into(bytes);
     if (stage_.is_exploring) archive_->pack_into(bytes);
     work_budget_.save_state(std::move(bytes));
@@ -122,6 +125,7 @@ class Explorer {
     while (found_.size() < stage_.runs_found) take_if_better(unpack_run(bytes));
     while (run_ups_.size() < stage_.run_ups) run_ups_.push_back(unpack<Move>(bytes));
     reached_ = unpack<Descriptor>(bytes);
+    refuted_ = unpack<RefutedJump>(bytes);
     if (needs_graph()) graph_ = TransitionGraph::unpack_from(bytes);
     if (stage_.is_exploring) {
       archive_->unpack_from(bytes, std::move(last));
@@ -156,6 +160,28 @@ class Explorer {
     }
   }
 
+  // False if it was stopped, which leaves the graph in a state not to be saved.
+  bool shorten_early() {
+    if (stage_.has_shortened_early || !options_.refine || !work_budget_.uses(Heuristic::early_passes))
+      return true;
+    take_if_better(archive_->best());
+    save();
+    announce("shortening the first way");
+    Random random(options_.seed, 2);
+    for (int count = 0; count < kTuning.early_passes && !work_budget_.stopped(); ++count) {
+      graph_.update_costs_to_go();
+      const MovePass pass{kTuning.early_width, line_share(count), 1, random.bits()};
+      take_if_better(MoveBeam<M>(model_, graph_, work_budget_, pass, best_).run({}));
+    }
+    archive_->follow(best_.moves);
+    stage_.has_shortened_early = true;
+    return !work_budget_.stopped();
+  }
+
+  double line_share(int pass) const {
+    return work_budget_.uses(Heuristic::reference_line) ? kTuning.line_shares[pass == 0 ? 0 : 1] : 0;
+  }
+
   // The first way found is seldom the only one.
   void look_for_other_ways() {
     if (stage_.survey_work == 0) {
@@ -176,6 +202,7 @@ class Explorer {
 
   void find_a_way(double patience) {
     explore_until_a_way(patience);
+    if (archive_->best().finished && !shorten_early()) return;
     if (archive_->best().finished) look_for_other_ways();
     if (work_budget_.stopped()) save();
     take_if_better(archive_->best());
@@ -184,6 +211,7 @@ class Explorer {
     } else {
       const auto furthest = archive_->furthest_first();
       best_.moves = furthest[0]->trail.moves();
+      refuted_ = archive_->refuted_jumps();
       reached_.reserve(furthest.size());
       for (const ArchivedState<M>* state : furthest) reached_.push_back(state->descriptor);
     }
@@ -214,15 +242,16 @@ class Explorer {
     for (int count = 0; count < passes && !work_budget_.stopped(); ++count, width *= effort_.growth) {
       // A short route can afford more.
       const double wide = width * std::clamp(kTuning.short_route / best_.cost, 1.0, kTuning.most_widening);
-      const MovePass pass{static_cast<std::size_t>(std::clamp(wide, 2.0, widest())), kTuning.moves,
+      const MovePass pass{std::clamp(wide, 2.0, widest()), line_share(count),
                           kTuning.speed_horizons[count % kTuning.speed_horizons.size()], random.bits()};
       phase_ = {work_budget_.spent(), wide * best_.cost * kTuning.seconds_per_width / model_.frame_seconds(),
                 phase_.last_share, phase_.last_share + (1 - kTuning.survey_share) * width / all_widths};
       if (count < stage_.passes_done) continue;
       announce("shortening, pass " + std::to_string(count + 1) + " of " + std::to_string(passes));
       update_graph();
-      take_if_better(MoveBeam<M>(model_, graph_, work_budget_, pass, best_, run_ups).run());
+      take_if_better(MoveBeam<M>(model_, graph_, work_budget_, pass, best_).run(run_ups));
       stage_.passes_done = count + 1;
+
       if (!work_budget_.stopped()) save();
     }
   }
@@ -230,7 +259,7 @@ class Explorer {
   // A beam holds about this many states for each of its width, when it has gone back and come again wider.
   double widest() const {
     return std::max(2.0, kExploreMemory.beam_share * static_cast<double>(options_.memory_bytes) /
-                             (2000 * sizeof(ArchivedState<M>)));
+                             (1000 * sizeof(ArchivedState<M>)));
   }
 
   static constexpr const ExploreTuning& kTuning = kExploreTuning;
@@ -242,6 +271,7 @@ class Explorer {
   // How far the search has come.
   struct Stage {
     bool is_exploring = true;
+    bool has_shortened_early = false;
     // The work at which the archive last grew, and its cells then.
     double gained_at = 0;
     int cells_then = 0;
@@ -280,6 +310,7 @@ class Explorer {
   std::vector<Itinerary<Move>> found_;
   std::vector<std::vector<Move>> run_ups_;
   std::vector<Descriptor> reached_;
+  std::vector<RefutedJump> refuted_;
 };
 
 }  // namespace strafeopt::search

@@ -11,6 +11,15 @@
 
 namespace strafeopt::search {
 
+// A jump that seemed possible, and was practised in vain.
+struct RefutedJump {
+  Vec3f from;
+  Vec3f to;
+  int attempts = 0;
+  // See Approach::miss.
+  float least_miss = 0;
+};
+
 // The jumps that seem possible from a surface that was reached to one that was not. They share the work by
 // how near they have come, and by how lately they came into sight: a course's next step is mostly among the
 // last.
@@ -43,7 +52,6 @@ class Frontier {
   bool is_reached(std::uint64_t surface) const { return reached_.contains(surface); }
 
   // Gives `count` sessions to jumps of at least this stage. Returns the attempts that ended in a new cell.
-
   std::vector<Landing<M>> practise(const M& model, const CellFinder<M>& cells, int stage, std::size_t count,
                                    WorkBudget& work_budget, Random& random) {
     const std::vector<std::pair<Jump*, int>> turns = choose(stage, count, random);
@@ -65,6 +73,22 @@ class Frontier {
     }
     for (const std::uint64_t surface : passed) reach(surface);
     return landings;
+  }
+
+  // Of at least this stage, the most practised first. Each is from the take-off nearest to its aim.
+  std::vector<RefutedJump> refuted(const CellFinder<M>& cells, int stage) const {
+    std::vector<RefutedJump> found;
+    for (const auto& [number, jump] : jumps_) {
+      const auto take_offs = std::span(jump.take_offs).first(jump.take_off_count);
+      const TakeOff& nearest = *std::ranges::min_element(take_offs, {}, &TakeOff::distance);
+      const ArchiveCell<M>* cell = cells.find(nearest.cell);
+      if (cell == nullptr || jump.stage < stage || jump.sessions < kTuning.patience) continue;
+      found.push_back({cell->states[0].descriptor.position, nearest.point, jump.sessions * kTuning.tries,
+                       jump.least_miss});
+    }
+    std::ranges::stable_sort(found, std::greater{}, &RefutedJump::attempts);
+    found.resize(std::min(found.size(), kTuning.refuted_kept));
+    return found;
   }
 
   // With their entries in the trees.
@@ -151,7 +175,7 @@ class Frontier {
     jump.charge += jump.session_charge();
   }
 
-  // Numbered in the order of transition.
+  // Numbered in the order in which they were sighted.
   std::map<std::size_t, Jump> jumps_;
 
   // By the surface aimed at, and then the one that it is tried from.

@@ -74,6 +74,13 @@ struct Course {
   float needed_speed = 0;
 };
 
+// What a guide knows of the way on from a state.
+struct CostToGo {
+  // In seconds; infinite if it knows none.
+  float to_go = INFINITY;
+  Course course;
+};
+
 // A move to try, and the state that it begins in, which becomes the one that it ends in.
 template <class State, class Move>
 struct Trial {

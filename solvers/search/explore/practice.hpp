@@ -141,10 +141,11 @@ class Practice {
       frames_ += approach.outcome.frames;
     }
     attempt.miss = approach.miss;
+    const bool has_passed = approach.has_passed || approach.outcome.status == Status::finished;
     if (const Descriptor descriptor = model_.descriptor(state);
-        approach.outcome.status == Status::running && (approach.has_passed || !descriptor.is_sparse)) {
-      if (approach.has_passed || cells_.is_new(descriptor.cell)) {
-        has_passed_ = approach.has_passed;
+        approach.outcome.status != Status::dead && (has_passed || !descriptor.is_sparse)) {
+      if (has_passed || cells_.is_new(descriptor.cell)) {
+        has_passed_ = has_passed;
         landed_from_ = &from;
         landed_moves_ = attempt.moves;
       } else if (length(descriptor.position - attempt.point) < kTuning.near_miss / 2) {

@@ -179,7 +179,7 @@ void TransitionGraph::update_depths(int start) {
   dijkstra(nodes_, &Node::depth, start, [&](int index) { return edges(index); });
 }
 
-TransitionGraph::Estimate TransitionGraph::estimate(const Descriptor& descriptor, int index) const {
+CostToGo TransitionGraph::estimate(const Descriptor& descriptor, int index) const {
   float doubt = 0;
   if (index == kNone || nodes_[index].to_go == kUnknown) {
     const auto found = best_in_district_.find(descriptor.district);

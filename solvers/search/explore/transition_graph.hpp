@@ -49,11 +49,6 @@ class TransitionGraph {
     float seconds = 0;
   };
 
-  struct Estimate {
-    float to_go = kUnknown;
-    Course course;
-  };
-
   TransitionGraph() : nodes_(1), edges_(1) {}
 
   int size() const { return static_cast<int>(nodes_.size()); }
@@ -69,15 +64,14 @@ class TransitionGraph {
   int record(const Transition& move);
 
   // Moves that were made from different states of a cell need not join up: one came in slowly and the next
-  // left
-  // fast, or on the other side of a wall. A search that finds no way on from a node makes it dearer.
+  // left fast, or on the other side of a wall. A search that finds no way on from a node makes it dearer.
   void penalise(int index, float seconds) { nodes_[index].penalty += seconds; }
 
   // Dijkstra's search: back from the goal for `to_go` and `course`, or on from a node for `depth`.
   void update_costs_to_go();
   void update_depths(int start);
   // `index` is the descriptor's node, or kNone.
-  Estimate estimate(const Descriptor& descriptor, int index) const;
+  CostToGo estimate(const Descriptor& descriptor, int index) const;
 
   // Its memory at the peak of a growth or of a search through it. The same on every machine.
   std::size_t bytes_held() const;

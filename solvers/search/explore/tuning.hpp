@@ -67,15 +67,20 @@ struct FrontierTuning {
   float least_gain = 0.5F;
   // A line that comes no nearer in so many sessions is begun again.
   int patience = 6;
+  std::size_t refuted_kept = 32;
 };
 
 // Costs are in seconds, and spans of time in the beam's slices.
 struct MoveBeamTuning {
+  // Tried from each state. More states do better than more moves.
+  int moves = 12;
   // What a state pays for each better one that is its twin, that is in its cell, and by the root of their
   // number in its district.
   float twin_cost = 0.03F;
   float cell_cost = 0.004F;
   float district_cost = 0.01F;
+  // By Guide, the share of those that is paid.
+  std::array<float, 2> crowding{1, 0.5F};
   // How long after the first visit to a cell another is free.
   float free_lingering = 0.3F;
   // A move that loses more than this is dropped at once.
@@ -84,6 +89,17 @@ struct MoveBeamTuning {
   // graph.
   double reference_share = 0.25;
   double edge_share = 0.5;
+  // From a state that the line chose, the share of new moves that aim along it.
+  double line_aim_share = 0.3;
+  // How far on the line gives a state its course, and how far on a state is looked for.
+  float line_horizon = 0.4F;
+  float line_window = 3;
+  // Of the run-up: the share of the archive's that a pass tries, its rounds, the states of each kind kept in
+  // one, and the share of their moves that are variations.
+  double run_ups_tried = 0.3;
+  int run_up_rounds = 6;
+  std::size_t run_up_width = 8;
+  double run_up_share = 0.7;
   // In units: a state this near to one of the reference's may follow it.
   float follower_distance = 40;
   // A beam has stalled after this long with no progress. It then goes back, so many times, and gives up its
@@ -113,7 +129,7 @@ struct ExploreEffort {
 
 // By Effort.
 inline constexpr std::array<ExploreEffort, 3> kExploreEfforts{
-    {{60, 600, 6, 2.5, 1.05}, {240, 4000, 12, 4, 1.1}, {960, 16000, 22, 7, 1.1}}};
+    {{60, 600, 6, 5, 1.05}, {240, 4000, 12, 8, 1.1}, {960, 16000, 22, 14, 1.1}}};
 
 struct ExploreTuning {
   // The ratio of cells that counts as growth, and the limits within which patience follows their number.
@@ -122,8 +138,12 @@ struct ExploreTuning {
   std::size_t run_ups = 300;
   // While it looks for other ways, the caller hears only of gains of this share: each costs some replays.
   double least_gain_told = 0.05;
-  // Tried from each state of a beam.
-  int moves = 24;
+  // So many passes of this width come straight after the first way, and before the search for others: a fast
+  // run comes early, and that search has fast states to start from.
+  int early_passes = 2;
+  double early_width = 3;
+  // The share of a beam that the reference's line picks: in the first pass after each search, and later.
+  std::array<double, 2> line_shares{0.3, 0.7};
   // The passes take turns with these: no one value of speed suits every part of a route.
   std::array<float, 4> speed_horizons{1, 2, 0.7F, 1.5F};
   // In seconds. A shorter route gets about the work of one this long, in beams up to so many times as wide.
@@ -132,7 +152,7 @@ struct ExploreTuning {
   // For the progress: the part that exploration is given, and the seconds that a beam plays for each state of
   // its width and each second of the route.
   double survey_share = 0.25;
-  double seconds_per_width = 150;
+  double seconds_per_width = 65;
 };
 
 inline constexpr ExploreTuning kExploreTuning{};

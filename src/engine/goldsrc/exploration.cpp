@@ -9,6 +9,7 @@
 #include "goldsrc/search/explore/escorted_model.hpp"
 #include "goldsrc/search/explore/obstacles.hpp"
 #include "goldsrc/search/explore/out_of_reach.hpp"
+#include "goldsrc/search/explore/refuted_jumps.hpp"
 #include "search/explore/explore.hpp"
 
 namespace strafeopt::goldsrc {
@@ -51,11 +52,13 @@ Explored explore_as(const Scenario& scenario, const Scenario& searched, const se
                           .run(is_sealed ? kPatienceWhenSealed : 1, inherited_moves(options));
   Route route{model.commands(result.best.moves), result.simulated_frames, result.stopped_early};
   if (result.best.finished) return {route, !is_true};
-  if (!is_sealed)
-    route.notes = describe_obstacles(scenario, model.footing(), result.reached, result.stopped_early);
-  if (is_sealed)
+  if (is_sealed) {
     route.notes = {
         "the goal is sealed off from the start: walls shut one of them in, and no teleport leads past"};
+  } else {
+    route.notes = describe_obstacles(scenario, model.footing(), result.reached, result.stopped_early);
+    std::ranges::move(describe_refuted_jumps(scenario, result.refuted), std::back_inserter(route.notes));
+  }
   for (const search::Descriptor& descriptor : result.reached) route.explored.push_back(descriptor.position);
   return {route, false,
           scenario.goal.is_timed() && std::ranges::all_of(result.reached, &search::Descriptor::is_free)};

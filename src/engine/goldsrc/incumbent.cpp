@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/goldsrc/disturbances.hpp"
+#include "goldsrc/analysis/breaches.hpp"
 #include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
@@ -54,6 +55,10 @@ Incumbent::Incumbent(const Scenario& scenario, RouteListener on_best, Checks che
 bool Incumbent::offer(std::span<const Command> commands) {
   const Verified run = verify_run(scenario_, commands);
   if (!run.cost) return false;
+  if (scenario_.player_limits &&
+      first_breach(scenario_, simulate(*scenario_.world, scenario_.settings, scenario_.start_state(),
+                                       commands.first(run.frames))))
+    return false;
   Entry entry{{commands.begin(), commands.begin() + static_cast<std::ptrdiff_t>(run.frames)}, *run.cost};
   if (std::ranges::find(runs_, entry.commands, &Entry::commands) != runs_.end()) return true;
   runs_.insert(std::ranges::upper_bound(runs_, entry.cost, {}, &Entry::cost), std::move(entry));

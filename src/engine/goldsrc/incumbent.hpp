@@ -39,7 +39,7 @@ class Incumbent {
   // `on_best` hears of each run that takes the lead. Checks that are not required wait for `finish`.
   explicit Incumbent(const Scenario& scenario, RouteListener on_best = {}, Checks checks = {});
 
-  // Whether the commands reach the goal.
+  // Whether the commands reach the goal, within a person's limits if the scenario has them.
   bool offer(std::span<const Command> commands);
 
   bool has_run() const { return !runs_.empty(); }

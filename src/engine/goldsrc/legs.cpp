@@ -249,7 +249,7 @@ class LegByLeg {
 
 void fly_again(const Scenario& scenario, const search::Options& options, Incumbent& best, Route& search) {
   if (search.stopped_early || !options.refine || !scenario.goal.waypoints.empty() ||
-      scenario.goal.names_techniques() || !best.has_run())
+      scenario.watches_frames() || !best.has_run())
     return;
   const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), best.fastest());
   const auto legs = legs_of(scenario, frames);

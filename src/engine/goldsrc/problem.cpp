@@ -16,6 +16,7 @@
 #include "formats/scenario.hpp"
 #include "formats/trace_csv.hpp"
 #include "formats/trigger_boxes.hpp"
+#include "goldsrc/analysis/breaches.hpp"
 #include "goldsrc/analysis/outcome.hpp"
 #include "goldsrc/search/routing/closest_approach.hpp"
 #include "hltas/play/loading.hpp"
@@ -59,6 +60,16 @@ std::vector<std::string> header_caveats(const Scenario& asked, const Scenario& w
   return warnings;
 }
 
+void refuse_tool_options(const SolveOptions& options) {
+  const std::string option = options.solver != "beam"        ? "--solver " + options.solver
+                             : options.improve               ? "--improve"
+                             : options.style != Style::plain ? "--style or --camera"
+                                                             : "";
+  if (!option.empty())
+    throw InputError({option}, "this does not keep to a person's limits",
+                     "leave it out, or --human and the table [player]");
+}
+
 class HalfLifeProblem final : public Problem {
  public:
   HalfLifeProblem(const Value& root, std::filesystem::path file)
@@ -88,8 +99,11 @@ class HalfLifeProblem final : public Problem {
     return scenario_.goal.objective && !scenario_.goal.objective->minimize;
   }
   std::string script_extension() const override { return ".hltas"; }
-  std::vector<std::string> solvers() const override { return solver_names(); }
+  std::vector<std::string> solvers() const override {
+    return scenario_.player_limits ? std::vector<std::string>{"beam"} : solver_names();
+  }
   Solution solve(const SolveOptions& options) const override {
+    if (scenario_.player_limits) refuse_tool_options(options);
     if (const auto& source = options.improve ? options.improve : options.after)
       return solve_scenario(played_by(source->text, source->file), options);
     const Scenario scenario = options.standalone ? with_header(root_, scenario_) : scenario_;
@@ -113,6 +127,8 @@ class HalfLifeProblem final : public Problem {
           "{}: the script loads the map, so it starts at {:g} {:g} {:g}, and not where the scenario does",
           file, place.x, place.y, place.z));
     }
+    if (auto breach = first_breach(scenario, std::span(playback.frames).first(run.frames())))
+      playback.warnings.push_back(file + ": " + *breach);
     if (run.miss)
       run.miss = closest_by_the_way(scenario_, std::span(playback.frames).first(run.frames()), *run.miss);
     run.warnings.insert(run.warnings.begin(), playback.warnings.begin(), playback.warnings.end());

@@ -11,6 +11,8 @@
 // lane_frame.hpp, and every machine, picks the very same step.
 namespace strafeopt::goldsrc {
 
+inline constexpr float kYawStepsPerRadian = 10430.378F;
+
 // atan(t) / t in yaw steps, as a polynomial in t², highest power first; within 0.13 steps for t in 0 to 1.
 inline constexpr std::array<float, 5> kArctangent{217.3175F, -887.9694F, 1878.941F, -3445.150F, 10428.98F};
 

@@ -5,6 +5,7 @@
 
 #include "goldsrc/game/world/world.hpp"
 #include "goldsrc/task/goal.hpp"
+#include "goldsrc/task/player_limits.hpp"
 
 namespace strafeopt::goldsrc {
 
@@ -29,8 +30,12 @@ struct Scenario {
   WorldState start_world;
   // If the start is what a header makes: that header.
   Opening opening;
+  // If the run is for a person to play.
+  std::optional<PlayerLimits> player_limits;
 
   const Scene& scene() const { return world->scene; }
+  // Whether each frame must be judged, which keeps the search out of the vector lanes.
+  bool watches_frames() const { return goal.names_techniques() || player_limits; }
   SimState start_state() const { return {start, start_world}; }
 };
 

@@ -254,6 +254,7 @@ float CourseModel::cost_offset(const State& state, const search::Course& course,
                             ? 0
                             : std::max(0.0, 1 - dot(player.velocity, course.direction) / speed);
   const double turning = kTurnCost * astray * std::sqrt(astray) * speed / transition_.sprint.turn_rate;
+
   double worth = speed;
   if (medium == Medium::air) {
     const double height = 2 * settings.gravity * player.gravity_scale * (feet_of(player).z - course.from.z);
@@ -262,7 +263,10 @@ float CourseModel::cost_offset(const State& state, const search::Course& course,
   } else if (settings.bhop_cap && speed > settings.cap_speed()) {
     // A jump would lose the surplus and more, and a ducktap pays for friction and tiredness.
     const double tired = player.stamina > 0 ? tired_share(player.stamina) : 1;
-    worth = std::max(settings.cap_speed() * settings.rules().cap_share, speed * tired * kOverCapWorth);
+    // One who is ducked must first stand up, which is a frame more on the ground.
+    const double rising = player.ducked ? tired * transition_.driver.rules().friction_share : 1;
+    worth =
+        std::max(settings.cap_speed() * settings.rules().cap_share, speed * tired * rising * kOverCapWorth);
   }
   const double lacks = medium == Medium::ground && !settings.bhop_cap && speed < course.needed_speed
                            ? 1 - speed / course.needed_speed
@@ -319,8 +323,8 @@ std::uint64_t CourseModel::surface(const State& state) const {
 
 std::uint64_t CourseModel::roll_out_all(const search::TrialSource<State, Move>& next_trials) const {
   std::vector<std::span<search::Trial<State, Move>>> taken;
-  const std::uint64_t frames = perform_in_batches(transition_, flight_rules_, mechanisms_,
-                                                  [&] { return taken.emplace_back(next_trials()); });
+  const std::uint64_t frames = roll_out_in_batches(transition_, flight_rules_, mechanisms_,
+                                                   [&] { return taken.emplace_back(next_trials()); });
   for (const auto trials : taken) {
     for (auto& trial : trials) trial.outcome = within_region(trial.state, trial.outcome);
   }

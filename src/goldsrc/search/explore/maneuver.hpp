@@ -25,6 +25,20 @@ struct Maneuver {
     from_frame,
     // All the way, the run too.
     always,
+    // These three take the harm out of a fall. The first two stand up on the frame when that finds the floor,
+    // to jump at once or to be carried over its edge; the last strafes to clip that edge.
+    for_jumpbug,
+    for_duckbug,
+    for_edgebug,
+  };
+
+  // When it is given up, to spare the frames.
+  enum class Strictness : std::uint8_t {
+    none,
+    // Once it has fallen well below the target.
+    falls,
+    // That, or once a flight has lost much of the speed that the move began with.
+    falls_and_crashes,
   };
 
   // Where the feet are to land.
@@ -56,8 +70,10 @@ struct Maneuver {
   bool runs_to_edge = false;
   // Whether to land on the target, and not merely to pass over it.
   bool stops_at_target = false;
-  // Whether it is lost once it has fallen well below the target.
-  bool is_strict = false;
+  Strictness strictness = Strictness::none;
+
+  bool is_strict() const { return strictness != Strictness::none; }
+  bool breaks_fall() const { return duck >= Duck::for_jumpbug; }
 };
 
 }  // namespace strafeopt::goldsrc

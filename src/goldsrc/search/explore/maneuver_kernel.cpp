@@ -59,6 +59,7 @@ class LaneSteering {
 
     const Mask stands = duck_is(Maneuver::Duck::never);
     const Floats speed = hn::Sqrt(v_.x * v_.x + v_.y * v_.y);
+    stop(speed < lanes_(moves_.least_speed));
     const Floats drop = p_.z - hn::IfThenElse(stands, all(36.0F), all(18.0F)) - target_z - all(2.0F);
     const Floats seconds = hn::Max(
         tau, (v_.z + hn::Sqrt(hn::Max(all(0.0F), v_.z * v_.z + all(2.0F) * gravity * drop))) / gravity);

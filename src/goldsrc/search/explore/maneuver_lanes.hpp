@@ -1,6 +1,7 @@
 #pragma once
 
 #include "goldsrc/lanes/batch.hpp"
+#include "goldsrc/lanes/yaw.hpp"
 #include "goldsrc/search/explore/maneuver.hpp"
 #include "goldsrc/search/routing/sprint.hpp"
 
@@ -8,7 +9,7 @@ namespace strafeopt::goldsrc {
 
 // The constants of steering that both its scalar and its vector code use.
 inline constexpr float kNoSpeedLimit = 1e9F;
-inline constexpr float kYawStepsPerRadian = 10430.378F;
+
 // Coarse turns keep the table of yaws in the cache.
 inline constexpr int kTurnMask = kAngleSteps - 64;
 // A strict maneuver is lost this far below its target, when it falls this fast.
@@ -30,7 +31,7 @@ struct ManeuverLanes {
   Column bearing_x{}, bearing_y{}, stops_at_target{}, ducked{};
   Column run_turn{}, run_frames{}, run_frames_left{}, looks_ahead{}, rests{}, pushed_before{};
   Column swerve{}, swerve_frames{}, arc{}, exit_x{}, exit_y{}, exit_speed{}, exit_frames{};
-  Column duck{}, duck_frame{}, duck_distance{}, is_strict{};
+  Column duck{}, duck_frame{}, duck_distance{}, is_strict{}, least_speed{};
 };
 
 // Steps every lane that has not stopped by one frame.

@@ -9,6 +9,10 @@
 namespace strafeopt::goldsrc {
 namespace {
 
+// A flight has crashed below this share of its first speed, or of the second figure if that is less.
+constexpr float kCrashShare = 0.6F;
+constexpr float kFastCrash = 400;
+
 float flat_speed(const Player& player) {
   return std::sqrt(player.velocity.x * player.velocity.x + player.velocity.y * player.velocity.y);
 }
@@ -33,6 +37,14 @@ ManeuverSteering::ManeuverSteering(const Transition& transition, const BatchRule
       tau_(static_cast<float>(rules.tau)) {
   const Vec3f way = unit(horizontal(maneuver.target - player.position));
   if (way != Vec3f{}) bearing_ = {way.x, way.y};
+  if (maneuver.strictness == Maneuver::Strictness::falls_and_crashes &&
+      maneuver.kind == Maneuver::Kind::travel)
+    least_speed_ = kCrashShare *
+                   std::min<float>({flat_speed(player), static_cast<float>(maneuver.exit_speed), kFastCrash});
+}
+
+bool ManeuverSteering::has_crashed(const Player& player) const {
+  return least_speed_ > 0 && !player.on_ground() && flat_speed(player) < least_speed_;
 }
 
 ManeuverSteering::Direction ManeuverSteering::turned(Direction from, int steps) const {
@@ -55,7 +67,8 @@ void ManeuverSteering::update_bearing(const Player& player) {
 }
 
 Command ManeuverSteering::strafe(const Player& player, Direction heading, float most_speed, int buttons,
-                                 bool walks) const {
+                                 bool walks) {
+  heading_ = heading;
   const Ruleset& game = rules_.settings.rules();
   const bool is_slowed = game.is_slowed(player.ducked, player.ducking || (buttons & kDuck) != 0);
   float along = transition_.driver.best_along(walks, is_slowed);
@@ -128,6 +141,7 @@ Command ManeuverSteering::on_ground(const Player& player, const WorldState& worl
   if ((player.buttons & kJump) != 0) return strafe(player, bearing_, kNoSpeedLimit, crouch, true);
   if (maneuver_.take_off == TakeOff::jump) return in_air(player, kJump | crouch);
   Command command = strafe(player, bearing_, kNoSpeedLimit, kJump | kDuck, false);
+  heading_.reset();
   command.yaw = yaw_of(bearing_.x, bearing_.y, rules_.yaw_stride);
   return command;
 }
@@ -151,10 +165,18 @@ bool ManeuverSteering::ducks(const Player& player) const {
          (player.velocity.z < 0 || distance_ < static_cast<float>(maneuver_.duck_distance));
 }
 
+int ManeuverSteering::legs_in_air(const Player& player) const {
+  using Duck = Maneuver::Duck;
+  if (!maneuver_.breaks_fall()) return ducks(player) ? kDuck : 0;
+  if (player.velocity.z > 0 || maneuver_.duck == Duck::for_edgebug) return 0;
+  if (!standing_up_lands(transition_.stepper.scene_at(player.position), player)) return kDuck;
+  return maneuver_.duck == Duck::for_jumpbug ? kJump : 0;
+}
+
 // A flight of fixed length D that must end only d away bends into an arc. Its tangent lies at an angle a from
 // the chord with sin(a)/a = d/D, which for moderate a is sqrt(6(1 - d/D)).
 Command ManeuverSteering::in_air(const Player& player, int buttons) {
-  if (!player.on_ground() && ducks(player)) buttons |= kDuck;
+  if (!player.on_ground()) buttons |= legs_in_air(player);
   if (air_frames_++ < maneuver_.swerve_frames)
     return strafe(player, turned(bearing_, maneuver_.swerve), kNoSpeedLimit, buttons, false);
   if (!maneuver_.stops_at_target && maneuver_.exit_speed == UINT16_MAX && maneuver_.exit_frames == 0)
@@ -181,18 +203,30 @@ Command ManeuverSteering::in_air(const Player& player, int buttons) {
   return strafe(player, turned(bearing_, maneuver_.arc < 0 ? -steps : steps), most_speed, buttons, false);
 }
 
-Command ManeuverSteering::next(const Player& player, const WorldState& world) {
+Command ManeuverSteering::next(const SearchState& state) {
+  const Player& player = state.player;
   if (maneuver_.kind == Maneuver::Kind::hold)
-    return transition_.driver.command(transition_.stepper.scene_at(player.position), player,
-                                      maneuver_.control);
+    return transition_.command_for(transition_.stepper.scene_at(player.position), state, maneuver_.control);
   update_bearing(player);
-  if (!player.on_ground()) return in_air(player, 0);
-  return maneuver_.kind == Maneuver::Kind::rest ? rest(player) : on_ground(player, world);
+  if (maneuver_.duck == Maneuver::Duck::for_edgebug && !player.on_ground() &&
+      player.velocity.z < -kLostFall) {
+    const Control to_edge{.heading = yaw_of(bearing_.x, bearing_.y), .steer = Control::Steer::edgebug};
+    return transition_.command_for(transition_.scenario.scene(), state, to_edge);
+  }
+  heading_.reset();
+  const Command ideal = !player.on_ground()                      ? in_air(player, 0)
+                        : maneuver_.kind == Maneuver::Kind::rest ? rest(player)
+                                                                 : on_ground(player, state.world);
+  const auto& by_hand = transition_.hand_driver;
+  if (!by_hand) return ideal;
+  return heading_ ? by_hand->strafing(state.hands, player, ideal, yaw_of(heading_->x, heading_->y))
+                  : by_hand->looking(state.hands, ideal);
 }
 
 int ManeuverSteering::plain_frames(const Player& player) {
   if (maneuver_.kind == Maneuver::Kind::hold || player.ducking) return 0;
   if (!player.on_ground()) {
+    if (maneuver_.breaks_fall()) return 0;
     update_bearing(player);
     return ducks(player) == player.ducked ? INT_MAX : 0;
   }
@@ -227,7 +261,8 @@ void ManeuverSteering::hand_to(ManeuverLanes& lanes, std::size_t lane) const {
   set(lanes.duck, maneuver_.duck);
   set(lanes.duck_frame, maneuver_.duck_frame - air_frames_);
   set(lanes.duck_distance, maneuver_.duck_distance);
-  set(lanes.is_strict, maneuver_.is_strict);
+  set(lanes.least_speed, least_speed_);
+  set(lanes.is_strict, maneuver_.is_strict());
 }
 
 void ManeuverSteering::take_from(const ManeuverLanes& lanes, std::size_t lane) {

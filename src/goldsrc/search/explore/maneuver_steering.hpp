@@ -12,7 +12,9 @@ class ManeuverSteering {
   ManeuverSteering(const Transition& transition, const BatchRules& rules, const Maneuver& maneuver,
                    const Player& player);
 
-  Command next(const Player& player, const WorldState& world);
+  Command next(const SearchState& state);
+
+  bool has_crashed(const Player& player) const;
 
   // For at most how many frames from here a lane could steer.
   int plain_frames(const Player& player);
@@ -34,8 +36,9 @@ class ManeuverSteering {
   Command on_ground(const Player& player, const WorldState& world);
   Command in_air(const Player& player, int buttons);
   bool ducks(const Player& player) const;
+  int legs_in_air(const Player& player) const;
   float seconds_to_land(const Player& player, float rising) const;
-  Command strafe(const Player& player, Direction heading, float most_speed, int buttons, bool walks) const;
+  Command strafe(const Player& player, Direction heading, float most_speed, int buttons, bool walks);
 
   const Transition& transition_;
   const BatchRules& rules_;
@@ -44,6 +47,9 @@ class ManeuverSteering {
   float tau_;
 
   Direction bearing_;
+  // That of the frame's strafe, if it is one.
+  std::optional<Direction> heading_;
+  float least_speed_ = 0;
   float distance_ = 0;
   int run_frames_ = 0;
   int air_frames_ = 0;

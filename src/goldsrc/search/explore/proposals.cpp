@@ -10,6 +10,7 @@ namespace {
 
 using TakeOff = Maneuver::TakeOff;
 using Duck = Maneuver::Duck;
+using Strictness = Maneuver::Strictness;
 
 // Draws the parts of a maneuver. The chances favour what usually works, and rule nothing out.
 class Proposer {
@@ -21,24 +22,31 @@ class Proposer {
     const Player& player = state.player;
     const double scatter = random_.chance(0.4) ? 3 : 20;
     move_.target = r(aim.point + offset(scatter));
-    move_.is_strict = aim.is_strict;
+    if (aim.is_strict)
+      move_.strictness =
+          is_up_to_speed(player) && random_.chance(0.8) ? Strictness::falls_and_crashes : Strictness::falls;
     if (random_.chance(0.6)) move_.press_frame = frames(random_.chance(0.4) ? 0 : random_.uniform(0, 400));
     const Medium medium = medium_of(player);
     const bool is_sliding = medium == Medium::air && state.contact_ms > 0 && state.contact[2] > 1;
+    const bool is_at_wall = state.contact_ms > 0 && state.contact[2] == 0;
     const double holds = medium == Medium::water || player.water_jump_timer != 0 ? 1
                          : medium == Medium::ladder                              ? 0.9
                          : is_sliding                                            ? 0.7
-                         : medium == Medium::air                                 ? 0.15
+                         : medium == Medium::air || is_at_wall                   ? 0.15
                                                                                  : 0;
     if (random_.chance(holds)) {
       hold_a_control(state);
     } else if (medium == Medium::ground && random_.chance(aim.is_strict ? 0.03 : 0.07)) {
       rest(state, aim.is_strict);
+    } else if (medium == Medium::ground && is_up_to_speed(player) &&
+               random_.chance(aim.is_strict ? 0.5 : 0.3)) {
+      plain_hop(player, move_.target - feet_of(player), aim.onward);
     } else {
       const Vec3 way = move_.target - feet_of(player);
       draw_take_off(player, way);
       draw_flight(way, aim.onward);
       if (medium == Medium::air && random_.chance(0.5)) move_.frames = frames(random_.uniform(150, 600));
+      if (would_hurt(player, way) && random_.chance(0.6)) break_fall();
     }
     return move_;
   }
@@ -69,6 +77,13 @@ class Proposer {
       move_.press_frame = nudged(move.press_frame, 60 * size + 10);
     if (random_.chance(0.08)) move_.duck = move.duck == Duck::never ? Duck::to_reach : Duck::never;
     if (random_.chance(0.08)) move_.stops_at_target = !move.stops_at_target;
+    // A flourish that was never needed costs speed.
+    if (random_.chance(0.2)) {
+      move_.swerve_frames = 0;
+      if (random_.chance(0.5)) move_.run_frames = 0;
+      if (random_.chance(0.5)) move_.stops_at_target = false;
+      move_.exit_frames = std::min<std::uint16_t>(move_.exit_frames, 1);
+    }
     return move_;
   }
 
@@ -92,6 +107,47 @@ class Proposer {
         std::clamp<long>(count + std::lround(spread(msec) / transition_.scenario.frame_ms), 0, 30000));
   }
 
+  bool is_up_to_speed(const Player& player) const {
+    return horizontal_length(player.velocity) > 0.85 * settings_.speed_limit();
+  }
+
+  // Most of a fast run is hops that lose nothing: at once, straight, and strafing all the way.
+  void plain_hop(const Player& player, const Vec3& way, const Vec3f& onward) {
+    const bool is_over_cap = settings_.bhop_cap && horizontal_length(player.velocity) > settings_.cap_speed();
+    const bool taps = random_.chance(is_over_cap ? 0.9 : 0.4);
+    move_.take_off = taps                                         ? TakeOff::ducktap
+                     : settings_.long_jump && random_.chance(0.3) ? TakeOff::long_jump
+                                                                  : TakeOff::jump;
+    move_.frames = frames(1500);
+    move_.duck = random_.chance(way.z > (taps ? 10 : 30) ? 0.8
+                                : taps                   ? 0.15
+                                                         : 0.35)
+                     ? Duck::to_reach
+                     : Duck::never;
+    move_.duck_distance = static_cast<std::uint16_t>(random_.uniform(24, 140));
+    const Vec3f exit = onward != Vec3f{} && !taps ? onward : r(way);
+    move_.exit_heading = yaw_of(exit.x, exit.y);
+    move_.arc = steps(spread(100));
+    move_.stops_at_target = !taps && random_.chance(0.25);
+    if (settings_.bhop_cap && random_.chance(taps ? 0.2 : 0.55)) {
+      move_.exit_speed = static_cast<std::uint16_t>(std::min(settings_.cap_speed(), 60000.0));
+      move_.exit_frames = 1;
+    }
+  }
+
+  bool would_hurt(const Player& player, const Vec3& way) const {
+    const double rise = player.on_ground() ? settings_.rules().jump_speed() : player.velocity.z;
+    const double safe = settings_.rules().safe_fall;
+    return rise * rise - 2 * settings_.gravity * player.gravity_scale * way.z > safe * safe;
+  }
+
+  void break_fall() {
+    const double kind = random_.uniform();
+    move_.duck = kind < 0.45 ? Duck::for_jumpbug : kind < 0.65 ? Duck::for_duckbug : Duck::for_edgebug;
+    move_.frames = move_.run_frames + frames(3000);
+    move_.strictness = Strictness::none;
+  }
+
   void hold_a_control(const SearchState& state) {
     static thread_local std::vector<Control> controls;
     const Player& player = state.player;
@@ -113,7 +169,7 @@ class Proposer {
     const Player& player = state.player;
     move_.kind = Maneuver::Kind::rest;
     move_.stops_at_target = true;
-    move_.is_strict = false;
+    move_.strictness = Strictness::none;
     if (random_.chance(0.7) || std::abs(move_.target.z - feet_of(player).z) > 18)
       move_.target = r(feet_of(player) + offset(16));
     move_.frames = frames(player.stamina > 0 && random_.chance(0.5) ? player.stamina * random_.uniform(0.5, 1)
@@ -131,7 +187,7 @@ class Proposer {
                         : is_over_cap          ? (player.stamina > 0 ? 0.4 : 0.7)
                         : player.stamina > 300 ? 0.15
                                                : 0.35;
-    const bool is_slow = speed < 0.85 * settings_.speed_limit();
+    const bool is_slow = !is_up_to_speed(player);
     move_.take_off = random_.chance(taps)                         ? TakeOff::ducktap
                      : random_.chance(is_slow ? 0.2 : 0.08)       ? TakeOff::none
                      : settings_.long_jump && random_.chance(0.5) ? TakeOff::long_jump

@@ -9,8 +9,8 @@ namespace strafeopt::goldsrc {
 
 Rollout::Rollout(const Transition& transition, const BatchRules& rules, const Mechanisms& mechanisms,
                  SearchState& state, const Maneuver& move)
-    : scenario_(transition.scenario),
-      stepper_(transition.stepper),
+    : transition_(transition),
+      scenario_(transition.scenario),
       state_(state),
       player_(state.player),
       move_(move),
@@ -49,14 +49,17 @@ void Rollout::watch(std::span<const Slot> buttons, int first_frame) {
 }
 
 Command Rollout::step() {
-  Command command = steering_.next(player_, state_.world);
+  Command command = steering_.next(state_);
   const bool presses = !buttons_.empty() && press(command);
-  const Vec3f before = player_.position;
-  const Events& events = events_ = stepper_.step(*scenario_.world, player_, state_.world, command);
+  const Player before = player_;
+  const Events& events = events_ = transition_.stepper.step(*scenario_.world, player_, state_.world, command);
   ++outcome_.frames;
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
-  const Verdict verdict = judge(scenario_.goal, state_.progress, player_, events);
+  const bool is_beyond_limits =
+      transition_.hand_driver && !transition_.follow_by_hand(state_, before, command, events);
+  const Verdict verdict =
+      is_beyond_limits ? Verdict::foul : judge(scenario_.goal, state_.progress, player_, events);
   if (verdict == Verdict::running && !is_too_early(events.pressed) && !is_too_early(events.broken)) {
     // A pane is broken in passing.
     conclude_frame(events, presses && ((command.buttons & kUse) != 0 || move_.kind == Maneuver::Kind::rest));
@@ -64,12 +67,12 @@ Command Rollout::step() {
   }
   is_over_ = true;
   outcome_.status = verdict == Verdict::reached ? Status::finished : Status::dead;
-  if (verdict == Verdict::reached) outcome_.cost = final_cost(before, command);
+  if (verdict == Verdict::reached) outcome_.cost = final_cost(before.position, command);
   return command;
 }
 
 int Rollout::plain_frames() {
-  if (is_far_below_target()) return 0;
+  if (is_far_below_target() || steering_.has_crashed(player_)) return 0;
   int end = move_.frames;
   for (const Button& button : buttons_) {
     if (button.first_frame > outcome_.frames) end = std::min(end, button.first_frame);
@@ -85,7 +88,8 @@ void Rollout::pass_frames(int count) {
 }
 
 void Rollout::conclude_frame(const Events& events, bool must_end) {
-  if (is_far_below_target() && state_.contact_ms == 0) outcome_.status = Status::dead;
+  if ((is_far_below_target() && state_.contact_ms == 0) || steering_.has_crashed(player_))
+    outcome_.status = Status::dead;
   is_over_ = outcome_.status == Status::dead || ends(events) || must_end;
   if (is_over_ && player_.on_ground()) state_.forget_ramp();
 }
@@ -96,8 +100,9 @@ bool Rollout::press(Command& command) const {
     if (outcome_.frames < first_frame) continue;
     const Level& level = *scenario_.world->level;
     const bool is_brush = level.blueprints[slot].kind == EntityKind::breakable;
-    const auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
+    auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
     if (!pressed) continue;
+    if (transition_.hand_driver) pressed = transition_.hand_driver->looking(state_.hands, *pressed);
     SimState trial{player_, state_.world};
     const Events events = goldsrc::step(*scenario_.world, scenario_.settings, trial, *pressed);
     const auto& goal = scenario_.goal.entity;
@@ -105,6 +110,12 @@ bool Rollout::press(Command& command) const {
     const bool works = is_brush
                            ? health_left(level, trial.world, slot) != health_left(level, state_.world, slot)
                            : events.pressed == slot;
+    if (!works && transition_.hand_driver) {
+      // A hand takes some frames to turn to it.
+      pressed->buttons &= command.buttons | kForward | kBack | kMoveLeft | kMoveRight;
+      command = *pressed;
+      return false;
+    }
     if (!works || (is_start && !goal->is_started_by(trial.player, events))) continue;
     command = *pressed;
     return true;
@@ -121,7 +132,7 @@ double Rollout::final_cost(const Vec3& before, const Command& command) const {
 }
 
 bool Rollout::is_far_below_target() const {
-  return move_.is_strict && move_.kind == Maneuver::Kind::travel && player_.velocity.z < -kLostFall &&
+  return move_.is_strict() && move_.kind == Maneuver::Kind::travel && player_.velocity.z < -kLostFall &&
          player_.position.z - 18 < move_.target.z - kLostDepth;
 }
 
@@ -132,7 +143,8 @@ bool Rollout::ends(const Events& events) {
   const Medium medium = medium_of(player_);
   ramp_ms_ = events.has(kHitRamp) ? ramp_ms_ + scenario_.frame_ms : 0;
   has_flown_ = has_flown_ || medium == Medium::air || events.has(kJumped | kDucktapped);
-  if (frames >= move_.frames || events.has(kTeleported) || state_.progress.waypoint != first_waypoint_)
+  if (frames >= move_.frames || events.has(kTeleported | kJumpbugged) ||
+      state_.progress.waypoint != first_waypoint_)
     return true;
   if (medium == Medium::air)
     return move_.kind == Maneuver::Kind::hold ? first_medium_ == Medium::ladder

@@ -43,11 +43,12 @@ class Rollout {
   bool press(Command& command) const;
   double final_cost(const Vec3& before, const Command& command) const;
   bool is_far_below_target() const;
+
   bool ends(const Events& events);
   void conclude_frame(const Events& events, bool must_end);
 
+  const Transition& transition_;
   const Scenario& scenario_;
-  const LocalStepper& stepper_;
   SearchState& state_;
   Player& player_;
   const Maneuver& move_;

@@ -15,7 +15,7 @@ struct TrialRun {
   ManeuverTrial* trial = nullptr;
   std::optional<Rollout> rollout;
   std::shared_ptr<WorldForecast> forecast;
-  // The performance's frame at the forecast's start.
+  // The rollout's frame at the forecast's start.
   int first_frame = 0;
   // Lanes leave the state's world as it was.
   bool is_world_behind = false;
@@ -43,7 +43,7 @@ class TrialBatches {
         scenario_(transition.scenario),
         rules_(rules),
         mechanisms_(mechanisms),
-        has_lanes_(scenario_.frame_ms <= kLongestCommandMs && !scenario_.goal.names_techniques()) {
+        has_lanes_(scenario_.frame_ms <= kLongestCommandMs && !scenario_.watches_frames()) {
     for (std::size_t face = 0; face < groups_.size(); ++face) {
       Batch& batch = groups_[face].lanes.batch;
       batch.reset(rules, scenario_.start, static_cast<FreeRegion::Face>(face), false);
@@ -274,9 +274,9 @@ class TrialBatches {
 
 }  // namespace
 
-std::uint64_t perform_in_batches(const Transition& transition, const BatchRules& rules,
-                                 const Mechanisms& mechanisms,
-                                 const search::TrialSource<SearchState, Maneuver>& next_trials) {
+std::uint64_t roll_out_in_batches(const Transition& transition, const BatchRules& rules,
+                                  const Mechanisms& mechanisms,
+                                  const search::TrialSource<SearchState, Maneuver>& next_trials) {
   return TrialBatches(transition, rules, mechanisms).run_all(next_trials);
 }
 

@@ -12,7 +12,6 @@ namespace strafeopt::goldsrc {
 namespace {
 
 constexpr int kQuarterTurn = kAngleSteps / 4;
-constexpr double kStepsPerRadian = 10430.378;
 
 std::int16_t bite_of(double units) {
   return static_cast<std::int16_t>(std::clamp(units * Control::kBitesPerUnit, -32000.0, 32000.0));
@@ -30,9 +29,10 @@ Control::Legs hop_at(double speed, const Settings& settings) {
 }
 
 // The nearest control that the goal's techniques allow.
-Control within_rules(Control control, const Goal& goal) {
+Control within_rules(Control control, const Scenario& scenario) {
   using Legs = Control::Legs;
-  if (!goal.names_techniques()) return control;
+  if (!scenario.watches_frames()) return control;
+  const Goal& goal = scenario.goal;
   control.watch();
   Legs& legs = control.legs;
   if (legs == Legs::long_jump && goal.forbids(Technique::long_jump)) legs = Legs::jump;
@@ -91,7 +91,7 @@ class Menu {
   Vec3 way_to_go() const { return estimator_ != nullptr ? Vec3(estimator_->cost_to_go(state_).aim) : aim_; }
   void add(const Control& control) {
     const Goal& goal = transition_.scenario.goal;
-    const Control allowed = within_rules(control, goal);
+    const Control allowed = within_rules(control, transition_.scenario);
     if (!goal.names_techniques() || std::find(out_.begin(), out_.end(), allowed) == out_.end())
       out_.push_back(allowed);
   }
@@ -119,7 +119,7 @@ class Menu {
   // A turn that is over before the hold is.
   int gentle_turn() {
     const double widest = std::min(1.0, transition_.sprint.turn_rate * seconds_ / std::max(speed_, 1.0));
-    return static_cast<int>(random_.uniform(0.15, 0.7) * widest * kStepsPerRadian);
+    return static_cast<int>(random_.uniform(0.15, 0.7) * widest * kYawStepsPerRadian);
   }
 
   bool is_over_cap() const { return hop_at(speed_, transition_.scenario.settings) != Legs::jump; }
@@ -318,7 +318,7 @@ Control default_control(const Transition& transition, const Estimator& estimator
                                  ? Control::Legs::stand
                                  : hop_at(speed, transition.scenario.settings);
   return within_rules({.heading = heading_along(estimator.cost_to_go(state).aim), .legs = legs},
-                      transition.scenario.goal);
+                      transition.scenario);
 }
 
 Control vary_control(Control control, Random random) {

@@ -13,6 +13,8 @@ struct SearchState {
   // The wall or ramp last slid along, in 127ths, and for how much longer it counts as near.
   std::array<std::int8_t, 3> contact{};
   std::uint8_t contact_ms = 0;
+  // Kept only under a person's limits.
+  Hands hands;
   WorldState world;
 
   Vec3 contact_normal() const {

@@ -11,10 +11,14 @@ Transition::Transition(const Scenario& given, std::span<const Command> given_scr
       script(given_script.begin(), given_script.end()),
       sprint(scenario),
       driver(scenario),
-      stepper(scenario.scene(), scenario.settings) {}
+      stepper(scenario.scene(), scenario.settings),
+      hand_driver(scenario.player_limits
+                      ? std::optional(HandDriver(scenario, *scenario.player_limits, driver.key_move()))
+                      : std::nullopt) {}
 
 SearchState Transition::start() const {
   SearchState state{.player = scenario.start,
+                    .hands = Hands::looking_at(scenario.start_yaw),
                     .world = without_bystanders(*scenario.world, scenario.start_world)};
   const Vec3f& p = state.player.position;
   const Vec3f below = trace(scenario.scene(), state.player.hull(), p, r(p - Vec3{0, 0, 256})).normal;
@@ -22,10 +26,27 @@ SearchState Transition::start() const {
   return state;
 }
 
+Command Transition::command_for(const Scene& near, const SearchState& state, const Control& control) const {
+  const Player& player = state.player;
+  const Command ideal = driver.command(near, player, control);
+  if (!hand_driver) return ideal;
+  const bool is_view_set =
+      player.climbing || player.water_level >= 2 || ideal.side != 0 || ideal.yaw == control.heading;
+  return is_view_set ? hand_driver->looking(state.hands, ideal)
+                     : hand_driver->strafing(state.hands, player, ideal, control.heading);
+}
+
+bool Transition::follow_by_hand(SearchState& state, const Player& before, const Command& command,
+                                const Events& events) const {
+  state.hands.follow(command, events);
+  return !scenario.player_limits || breach_by_feet(*scenario.player_limits, *scenario.world, state.world,
+                                                   before, state.player, events) == nullptr;
+}
+
 void Transition::run_command(SearchState& state, const Command& command, Outcome& outcome,
                              bool is_plain) const {
   Player& player = state.player;
-  const Vec3 before = player.position;
+  const Player before = player;
   const Events events =
       is_plain ? stepper.step_plainly(*scenario.world, driver.rules(), player, state.world, command)
                : stepper.step(*scenario.world, player, state.world, command);
@@ -33,7 +54,9 @@ void Transition::run_command(SearchState& state, const Command& command, Outcome
   if (events.has(kHitWall | kHitRamp)) state.touch(events.contact, 0);
   if (player.on_ground()) state.forget_ramp();
 
-  const Verdict verdict = judge(scenario.goal, state.progress, player, events);
+  const Verdict verdict = hand_driver && !follow_by_hand(state, before, command, events)
+                              ? Verdict::foul
+                              : judge(scenario.goal, state.progress, player, events);
   if (verdict == Verdict::running) return;
   outcome.status = verdict == Verdict::reached ? Status::finished : Status::dead;
   if (verdict != Verdict::reached) return;
@@ -41,20 +64,20 @@ void Transition::run_command(SearchState& state, const Command& command, Outcome
     outcome.cost = objective->cost(objective->value(player, scenario.settings));
   } else {
     const double unspent =
-        scenario.goal.reach ? 1 - scenario.goal.reach->entry_fraction(before, player.position) : 0;
+        scenario.goal.reach ? 1 - scenario.goal.reach->entry_fraction(before.position, player.position) : 0;
     outcome.cost = (state.elapsed_ms - unspent * command.msec) / scenario.frame_ms;
   }
 }
 
-Command Transition::with_last_press(const Player& player, const WorldState& world, const Progress& progress,
-                                    const Command& command) const {
+Command Transition::with_last_press(const SearchState& state, const Command& command) const {
   const auto& goal = scenario.goal.entity;
   if (!goal || goal->kind == EntityGoal::Kind::touch) return command;
   for (const Slot button : goal->finish.slots) {
-    const auto pressed = pressing(scenario, player, world, command, button);
+    auto pressed = pressing(scenario, state.player, state.world, command, button);
     if (!pressed) continue;
-    SimState trial{player, world};
-    Progress after = progress;
+    if (hand_driver) pressed = hand_driver->looking(state.hands, *pressed);
+    SimState trial{state.player, state.world};
+    Progress after = state.progress;
     const Events events = step(*scenario.world, scenario.settings, trial, *pressed);
     if (judge(scenario.goal, after, trial.player, events) == Verdict::reached) return *pressed;
   }
@@ -71,27 +94,25 @@ void Transition::step_frame(SearchState& state, const Control& control, Outcome&
   const bool probes = control.seeks_ladder() || control.legs == Control::Legs::jumpbug;
   const Scene& near = probes ? stepper.scene_at(state.player.position) : scenario.scene();
   const bool is_plain = Driver::suits_squad(control) && state.player.water_level < 2;
-  const Command command =
-      with_last_press(state.player, state.world, state.progress, driver.command(near, state.player, control));
+  const Command command = with_last_press(state, command_for(near, state, control));
   run_command(state, command, outcome, is_plain && (command.buttons & kUse) == 0);
 }
 
 std::vector<Command> Transition::commands(std::span<const Control> controls) const {
-  Player player = scenario.start;
-  WorldState world = scenario.start_world;
-  Progress progress;
+  SearchState state = start();
+  state.world = scenario.start_world;
   std::vector<Command> result;
   const auto run = [&](const Command& command) {
     result.push_back(command);
-    const Events events = step(*scenario.world, scenario.settings, player, world, command);
-    return judge(scenario.goal, progress, player, events) == Verdict::running;
+    const Events events = step(*scenario.world, scenario.settings, state.player, state.world, command);
+    state.hands.follow(command, events);
+    return judge(scenario.goal, state.progress, state.player, events) == Verdict::running;
   };
   for (const Control& control : controls) {
     const bool is_scripted = control.steer == Control::Steer::scripted;
-    if (driver.needs_zero_frame(player, control) && !run(Driver::zero_frame(control))) break;
+    if (driver.needs_zero_frame(state.player, control) && !run(Driver::zero_frame(control))) break;
     if (!run(is_scripted ? script[control.script_index()]
-                         : with_last_press(player, world, progress,
-                                           driver.command(scenario.scene(), player, control))))
+                         : with_last_press(state, command_for(scenario.scene(), state, control))))
       break;
   }
   return result;

@@ -4,6 +4,7 @@
 #include "goldsrc/search/model/search_state.hpp"
 #include "goldsrc/search/routing/sprint.hpp"
 #include "goldsrc/search/steering/control.hpp"
+#include "goldsrc/search/steering/hand_driver.hpp"
 
 namespace strafeopt::goldsrc {
 
@@ -19,6 +20,12 @@ class Transition {
   // The commands that the controls give, a frame each, on the whole scene.
   std::vector<Command> commands(std::span<const Control> controls) const;
 
+  // The driver's command, as near as a person could give it if one must.
+  Command command_for(const Scene& near, const SearchState& state, const Control& control) const;
+  // Under a person's limits, after a frame: moves the hands, and tells whether the feet kept their margins.
+  bool follow_by_hand(SearchState& state, const Player& before, const Command& command,
+                      const Events& events) const;
+
   // Where a player is likely to stay for some frames.
   Box path_of(const SearchState& state, int frames) const;
   // A free region within a box, clear also of every box that the goal cares about.
@@ -30,11 +37,12 @@ class Transition {
   const Sprint sprint;
   const Driver driver;
   const LocalStepper stepper;
+  // Under a person's limits.
+  const std::optional<HandDriver> hand_driver;
 
  private:
   // The command, with a press added if that would end the run.
-  Command with_last_press(const Player& player, const WorldState& world, const Progress& progress,
-                          const Command& command) const;
+  Command with_last_press(const SearchState& state, const Command& command) const;
   void run_command(SearchState& state, const Command& command, Outcome& outcome, bool is_plain = false) const;
 };
 

@@ -1,5 +1,7 @@
 #include "goldsrc/search/routing/closest_approach.hpp"
 
+#include <utility>
+
 #include <map>
 #include <queue>
 #include <utility>

@@ -8,13 +8,6 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-bool standing_up_lands(const Scene& near, const Player& player) {
-  if (!player.ducked || player.velocity.z > 0 || near.inside_solid(Hull::standing, player.position))
-    return false;
-  const Vec3f below = r(player.position - Vec3{0, 0, 2});
-  return trace(near, Hull::standing, player.position, below).normal.z >= kFloorNormal;
-}
-
 int leg_buttons(const Scene& near, const Player& player, Control::Legs legs) {
   const int jump = player.on_ground() && (player.buttons & kJump) == 0 ? kJump : 0;
   const bool stands = !player.ducking && !player.ducked;
@@ -67,6 +60,13 @@ int yaw_stride_for(const Scenario& scenario) {
 }
 
 }  // namespace
+
+bool standing_up_lands(const Scene& near, const Player& player) {
+  if (!player.ducked || player.velocity.z > 0 || near.inside_solid(Hull::standing, player.position))
+    return false;
+  const Vec3f below = r(player.position - Vec3{0, 0, 2});
+  return trace(near, Hull::standing, player.position, below).normal.z >= kFloorNormal;
+}
 
 Driver::Driver(const Scenario& scenario)
     : zero_ms_(scenario.zero_ms),

@@ -71,6 +71,9 @@ struct Control {
   }
 };
 
+// Whether a ducked player who falls would be on the ground by standing up now.
+bool standing_up_lands(const Scene& near, const Player& player);
+
 // Turns controls into commands.
 class Driver {
  public:

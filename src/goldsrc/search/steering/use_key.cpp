@@ -7,9 +7,19 @@
 namespace strafeopt::goldsrc {
 namespace {
 
+// On a ladder the view is part of the move.
+bool is_climbing(const Player& player, const Command& command) {
+  return player.climbing && command.side != 0;
+}
+
 Command turned_to(const Vec3& direction, Command command, int button) {
   const Vec3f way = r(direction);
   constexpr int kEighth = kAngleSteps / 8;
+  // A side key's push is first made the forward key's.
+  if (command.side != 0 || command.forward < 0) {
+    command.yaw += yaw_of(command.forward, static_cast<float>(-command.side));
+    command.forward = static_cast<std::int16_t>(std::max(std::abs(command.forward), std::abs(command.side)));
+  }
   const int eighths = ((yaw_of(way.x, way.y) - command.yaw + kEighth / 2) & (kAngleSteps - 1)) / kEighth;
   command.yaw = static_cast<std::uint16_t>(command.yaw + eighths * kEighth);
   constexpr int kSteepest = 88 * kAngleSteps / 360;
@@ -22,7 +32,8 @@ Command turned_to(const Vec3& direction, Command command, int button) {
   command.side = static_cast<std::int16_t>(size * kCosines[(eighths + 6) % 8]);
   const int ahead = command.forward > 0 ? kForward : command.forward < 0 ? kBack : 0;
   const int aside = command.side > 0 ? kMoveRight : command.side < 0 ? kMoveLeft : 0;
-  command.buttons = static_cast<std::uint16_t>((command.buttons & ~kForward) | ahead | aside | button);
+  command.buttons = static_cast<std::uint16_t>(
+      (command.buttons & ~(kForward | kBack | kMoveLeft | kMoveRight)) | ahead | aside | button);
   return command;
 }
 
@@ -35,9 +46,8 @@ std::optional<Command> pressing(const Scenario& scenario, const Player& player, 
   const Vec3 next = player.position + player.velocity * (command.msec * 0.001);
   // Ducking and standing up move the centre too.
   const double slack = player.ducking || player.ducked ? 20 : 4;
-  if ((player.buttons & kUse) != 0 || box.distance(next) > kUseReach + slack || command.side != 0)
+  if ((player.buttons & kUse) != 0 || box.distance(next) > kUseReach + slack || is_climbing(player, command))
     return std::nullopt;
-
   return turned_to(box.centre() - next - Vec3{0, 0, player.eye}, command, kUse);
 }
 
@@ -46,7 +56,7 @@ std::optional<Command> knifing(const Scenario& scenario, const Player& player, c
                                Command command, Slot brush) {
   const Level& level = *scenario.world->level;
   const auto health = health_left(level, world, brush);
-  if (!health || command.side != 0) return std::nullopt;
+  if (!health || is_climbing(player, command)) return std::nullopt;
   const bool slashes =
       *health <= kSlash.damage || (*health > kStab.damage && *health <= kStab.damage + 2 * kSlash.damage);
   const EntityState& entity = entity_in(level, world, brush);
