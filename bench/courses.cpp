@@ -23,9 +23,9 @@ std::optional<double> time_of(const Problem& problem, const std::string& script)
 }
 
 void measure_course(benchmark::State& state, const std::filesystem::path& file, search::Effort effort,
-                    double record) {
+                    double record, const std::vector<std::string>& overrides = {}) {
   const Stopwatch watch;
-  const auto problem = load_problem(file);
+  const auto problem = load_problem(file, overrides);
   SolveOptions options{.search = {.effort = effort}};
   double peak = 0;
   watch_memory(options.search, peak);
@@ -35,10 +35,18 @@ void measure_course(benchmark::State& state, const std::filesystem::path& file, 
     state.counters.try_emplace("record_beaten_s", seconds);
     state.counters.try_emplace("of_record_x", seconds / record);
   };
-  const auto time = time_of(*problem, problem->solve(options).script);
+  const Solution solution = problem->solve(options);
+  const auto time = time_of(*problem, solution.script);
   if (!time) return state.SkipWithError("the goal was not reached");
   state.SetLabel(fmt::format("{:.3f} s, {:+.1f}% on the record", *time, 100 * (*time / record - 1)));
   state.counters["peak_mb"] = peak / 1e6;
+  if (solution.margins)
+    state.counters["failed_checks"] = static_cast<double>(solution.margins->failed.size());
+}
+
+// Those in a folder have a start of their own.
+std::filesystem::path input_of(const Course& course) {
+  return course.name.find('/') == std::string::npos ? goldsrc::load_scenario(course.file).map : course.file;
 }
 
 void measure_seeds(benchmark::State& state, const std::filesystem::path& file, search::Effort effort) {
@@ -79,11 +87,11 @@ void measure_length(benchmark::State& state) {
     if (!goldsrc::arrival_score(scenario, route.commands)) state.SkipWithError("the goal was not reached");
     return std::array{static_cast<double>(route.commands.size()), seconds, peak};
   };
-  const auto request = cost_of(35);
+  const auto single = cost_of(35);
   const auto tenfold = cost_of(350);
-  state.counters = {{"length_x", tenfold[0] / request[0]},
-                    {"time_x", tenfold[1] / request[1]},
-                    {"memory_x", tenfold[2] / request[2]},
+  state.counters = {{"length_x", tenfold[0] / single[0]},
+                    {"time_x", tenfold[1] / single[1]},
+                    {"memory_x", tenfold[2] / single[2]},
                     {"peak_mb", tenfold[2] / 1e6}};
 }
 
@@ -129,7 +137,10 @@ void register_courses() {
                              {"normal", search::Effort::normal}}) {
     for (const Course& course : recorded_courses()) {
       register_once("course/" + effort.first + "/" + course.name, [=](benchmark::State& state) {
-        measure_course(state, course.file, effort.second, course.record);
+        measure_course(state, input_of(course), effort.second, course.record);
+      });
+      register_once("course-by-hand/" + effort.first + "/" + course.name, [=](benchmark::State& state) {
+        measure_course(state, input_of(course), effort.second, course.record, {"player.human=true"});
       });
     }
     for (const std::string name : {"surf_egypt", "bhop_janne"}) {

@@ -16,7 +16,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS strafeopt)
 install(DIRECTORY scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/strafeopt)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 
 function(install_printed option file destination)
   install(CODE "execute_process(COMMAND \"$<TARGET_FILE:strafeopt>\" ${option}

@@ -95,12 +95,14 @@ TEST_CASE("exploration goes on from a checkpoint to the same route, and tells of
   CHECK(goldsrc::explore_route(scenario, options).commands == whole.commands);
 }
 
-TEST_CASE("a map with a timer is solved with no scenario, faster than the reference run", "[slow]") {
+TEST_CASE("a map with a timer is solved with no scenario, to a pinned time", "[slow]") {
   const Scratch scratch;
-  const auto result = run_program({"solve", project_path("scenarios/maps/hops.bsp").string(), "--rules", "cs",
-                                   "--effort", "quick", "--json", "-o", scratch.path("hops.hltas")});
+  const auto result = run_program({"solve", project_path("scenarios/maps/hops.bsp").string(), "--effort",
+                                   "quick", "--json", "-o", scratch.path("hops.hltas")});
   REQUIRE(result.status == 0);
-  CHECK(nlohmann::json::parse(result.out)["timer"].get<double>() < 5.98);
+  const auto json = nlohmann::json::parse(result.out);
+  CHECK(json["timer"].get<double>() == Approx(3.86));
+  CHECK(json["simulated_frames"] == 1);
 }
 
 TEST_CASE("a map with no timer is refused, with how to name a goal") {

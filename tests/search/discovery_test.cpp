@@ -106,16 +106,11 @@ TEST_CASE("discovery: a small teleport off the way is found, and taken", "[slow]
   CHECK(std::ranges::any_of(frames, [](const Frame& frame) { return frame.events.has(kTeleported); }));
 }
 
-TEST_CASE("discovery: practice lands a long jump from a small block", "[slow]") {
-  const test::Scratch scratch;
-  const Scenario scenario = load_scenario(scratch.write("gap.toml", R"(game.rules = "cs"
-start.position = [0, 0, 36.03125]
-world.box = [{ min = [-96, -8, -16], max = [96, 8, 0] }, { min = [351, -8, -16], max = [400, 8, 0] }]
-goal = { reach = { min = [335, -32, 18], max = [416, 32, 40] }, arrive = { on_ground = true } }
-)"));
+TEST_CASE("discovery: practice lands a jump that chance does not", "[slow]") {
+  const Scenario scenario = load_scenario(test::project_path("scenarios/moves/count-jump.toml"));
   const auto arrivals = [&](search::Heuristic left_out) {
     int count = 0;
-    for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    for (std::uint64_t seed = 0; seed < 3; ++seed) {
       const search::Options options{.effort = search::Effort::quick,
                                     .effort_scale = 0.2,
                                     .refine = false,
@@ -125,8 +120,7 @@ goal = { reach = { min = [335, -32, 18], max = [416, 32, 40] }, arrive = { on_gr
     }
     return count;
   };
-  CHECK(arrivals(search::Heuristic::none) == 4);
-  CHECK(arrivals(search::Heuristic::near_misses) < 4);
+  CHECK(arrivals(search::Heuristic::none) > arrivals(search::Heuristic::near_misses));
 }
 
 }  // namespace

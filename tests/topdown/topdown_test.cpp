@@ -59,9 +59,9 @@ TEST_CASE("topdown: a hold can be split, and threads change nothing") {
   CHECK(whole == split);
   CHECK(whole.crates[1].position.x > 370);
 
-  Scenario request = topdown_example("crate");
-  request.max_frames = 56;
-  CHECK(test::short_search(TopDown(request), 160, 2) == test::short_search(TopDown(request), 160, 1));
+  Scenario hurried = topdown_example("crate");
+  hurried.max_frames = 56;
+  CHECK(test::short_search(TopDown(hurried), 160, 2) == test::short_search(TopDown(hurried), 160, 1));
 }
 
 TEST_CASE("topdown: searched scripts arrive in a fresh world") {
