@@ -15,6 +15,7 @@ std::unique_ptr<Subcommand> threshold_command();
 std::unique_ptr<Subcommand> angle_command();
 std::unique_ptr<Subcommand> map_command();
 std::unique_ptr<Subcommand> view_command();
+std::unique_ptr<Subcommand> review_command();
 std::unique_ptr<Subcommand> audit_command();
 std::unique_ptr<Subcommand> init_command();
 

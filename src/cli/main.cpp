@@ -27,6 +27,8 @@ std::vector<CommandEntry> all_commands() {
       {"map", "Show what a .bsp holds", "map scenarios/maps/cistern.bsp", map_command},
       {"view", "Write a page that shows a map and any runs in 3D, and builds a scenario from clicks",
        "view scenarios/maps/cistern.bsp -o cistern.html", view_command},
+      {"review", "Tell a mapper whether a course can be finished, its hardest jumps and its shortcuts",
+       "review scenarios/maps/hops.bsp --rules cs --effort quick --report review.html", review_command},
       {"audit", "Check a stance run against the speed caps", "audit scenarios/stance/flags.toml run.csv",
        audit_command},
       {"init", "Write a commented scenario for a map", "init scenarios/maps/bend.bsp -o bend.toml",

@@ -5,8 +5,10 @@
 
 #include "core/files.hpp"
 #include "engine/input_file.hpp"
+#include "engine/review/review.hpp"
 #include "formats/scenario.hpp"
 #include "report/route_gap.hpp"
+#include "report/shortcuts.hpp"
 #include "support/shell.hpp"
 
 namespace strafeopt::test {
@@ -176,6 +178,75 @@ TEST_CASE("triggers: Bunnymod XT's boxes give a start and a goal") {
   CHECK_THAT(error_for("bxt_triggers_add 0 0 0 9 9 99;bxt_triggers_add 1 1 1 9 9 99"),
              Contains("there are 2 triggers"));
   CHECK_THAT(error_for("{ trigger = 'splits.cfg', number = 4 }"), Contains("from 1 to 3"));
+}
+
+TEST_CASE("review: to leave out a detour is a shortcut, but not to leave out a fall") {
+  const auto run_through = [](const std::vector<Vec3>& corners) {
+    Run run{.samples = {{}}, .reached = true};
+    for (const Vec3& corner : corners) {
+      for (Vec3 place = run.samples.back().position; length(corner - place) > 2;) {
+        place = place + unit(corner - place) * 2.5;
+        run.samples.push_back({static_cast<double>(run.samples.size()) / 100, place});
+      }
+    }
+    return run;
+  };
+  const Run straight = run_through({{2000, 0, 0}});
+  CHECK(shortcuts_of(straight,
+                     run_through({{900, 0, 0}, {900, 600, 0}, {300, 600, 0}, {300, 0, 0}, {2000, 0, 0}}))
+            .empty());
+  const auto shortcuts = shortcuts_of(
+      straight, run_through({{600, 0, 0}, {600, 600, 0}, {1200, 600, 0}, {1200, 0, 0}, {2000, 0, 0}}));
+  REQUIRE(shortcuts.size() == 1);
+  // 1,200 units at 250 a second, less the corners within which the two are still together.
+  CHECK(shortcuts[0].seconds == Approx(4.4).margin(0.45));
+}
+
+// A horseshoe of small blocks, whose two ends are a long jump apart.
+std::string horseshoe() {
+  std::string text = "[game]\nrules = 'cs'\n";
+  const auto block = [&](int x, int y, int size) {
+    text += fmt::format("[[world.box]]\nmin = [{}, {}, -64]\nmax = [{}, {}, 0]\n", x, y, x + size, y + size);
+  };
+  block(-192, -192, 256);
+  block(-192, 284, 256);
+  for (const int x : {160, 320, 520}) {
+    block(x, -192, 64);
+    block(x, 476, 64);
+  }
+  for (const int y : {-25, 142, 309}) block(520, y, 64);
+  return text +
+         "[start]\nposition = [-64, -128, 36.03125]\n[goal]\nreach = { min = [-192, 476, 0], max = [-128, "
+         "540, 80] }\n"
+         "keep_out = [{ min = [-9999, -9999, -9999], max = [9999, 9999, -20] }]\n";
+}
+
+TEST_CASE("review: a course's hardest jump is ranked first, and the leap past it is a shortcut", "[slow]") {
+  const Scratch scratch;
+  const std::string scenario = scratch.write("horseshoe.toml", horseshoe());
+  const MapReview review = review_map({scenario}, [](const std::string& /*step*/) {
+    return search::Options{
+        .effort = search::Effort::quick, .effort_scale = 0.2, .refine = false, .threads = 1};
+  });
+  const Json json = review_json(review);
+  CAPTURE(review_text(review));
+  CHECK(json["tools"]["reached"] == true);
+  CHECK(json["human"]["reached"] == true);
+  CHECK(json["hardest_jumps"].at(0)["gap"].get<double>() == Approx(136).margin(0.5));
+  const auto& shortcut = json["shortcuts"].at(0);
+  CHECK(shortcut["hardest_jump"]["gap"].get<double>() == Approx(220).margin(0.5));
+  CHECK(shortcut["skips"]["jumps"].size() >= 6);
+  CHECK(shortcut["saves"] > 3);
+  const std::string meant = scratch.write("meant.hltas", review.runs().at(2).inputs);
+  const auto hurried = run_program({"review", scenario, meant, "--time-limit", "0", "--scripts",
+                                    scratch.path(""), "--report", scratch.path("page.html")});
+  CHECK_THAT(hurried.out,
+             Contains("by your own run") && Contains("the search was stopped") && Contains("human.hltas"));
+  CHECK_THAT(read_bytes(scratch.path("page.html")),
+             Contains("<h2>Shortcuts</h2>") && Contains("<tr data-run='2'"));
+  CHECK(run_program({"review", scenario, scratch.write("idle.hltas", "version 1\nframes\n" + one_jump())})
+            .status == 2);
+  CHECK(run_program({"review", project_path("scenarios/surf-ramp.toml")}).status == 2);
 }
 
 }  // namespace

@@ -15,7 +15,10 @@ constexpr double kLeastStrafeSine = 0.5;
 // With these, the floors do not say how hard a flight is.
 constexpr std::uint32_t kFlightHelp = kPushed | kConveyed | kLongJumped;
 
-Vec3 soles_of(const Player& player) { return player.position - Vec3{0, 0, half_height(player.hull())}; }
+// A jumpbug meets the floor by standing up.
+Vec3 soles_of(const Player& player, bool stands_up) {
+  return player.position - Vec3{0, 0, half_height(stands_up ? Hull::standing : player.hull())};
+}
 
 // What holds the player, or null in the air.
 const char* support_of(const Player& player) {
@@ -100,7 +103,7 @@ class JumpSpotter {
     const bool is_pushed_off = events.has(kJumped | kDucktapped);
     flight_ = {{.kind = kind_of_take_off(events),
                 .frame = frames_,
-                .from = soles_of(player),
+                .from = soles_of(player, events.has(kJumpbugged)),
                 .prestrafe = speed,
                 .max_speed = speed},
                is_pushed_off || (!player.climbing && player.water_level < 2),
@@ -127,7 +130,7 @@ class JumpSpotter {
     Jump& jump = flight_.jump;
     jump.ends_in = place;
     jump.landing_frame = frames_;
-    jump.to = soles_of(last.player);
+    jump.to = soles_of(last.player, jump.ends_in == "jumpbug");
     jump.sync = 100.0 * flight_.gaining_frames / std::max(flight_.timed_frames, 1);
     jump.distance = kPlayerWidth + horizontal_length(jump.to - jump.from);
     if (jump.ends_in == "ground") {
@@ -152,15 +155,16 @@ class JumpSpotter {
 
   void measure_floors(const Frame& last) {
     Jump& jump = flight_.jump;
-    if (jump.ends_in != "ground" && jump.ends_in != "ladder") return;
-    if (jump.ends_in == "ground") {
+    const bool meets_floor = jump.ends_in == "ground" || jump.ends_in == "jumpbug";
+    if (!meets_floor && jump.ends_in != "ladder") return;
+    if (meets_floor) {
       Scene scratch;
       jump.margin =
           room_around(scenario_, scene_around(*scenario_.world, last.player, last.world, scratch), jump.to);
     }
     // A lift or a train is elsewhere at the start.
     if ((flight_.leaves_ground && !has_floor(scenario_, jump.from)) ||
-        (jump.ends_in == "ground" && !has_floor(scenario_, jump.to)))
+        (meets_floor && !has_floor(scenario_, jump.to)))
       return;
     const Crossing crossing = narrowest_crossing(scenario_, jump.from, jump.to);
     jump.gap = crossing.gap();

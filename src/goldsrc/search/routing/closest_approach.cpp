@@ -4,7 +4,6 @@
 
 #include <map>
 #include <queue>
-#include <utility>
 
 #include "goldsrc/game/world/trace.hpp"
 #include "goldsrc/search/routing/terrain.hpp"
