@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "core/files.hpp"
 #include "engine/review/easy_way.hpp"
 #include "formats/scenario.hpp"
 #include "formats/scenario_template.hpp"
+#include "goldsrc/analysis/floors.hpp"
 
 namespace strafeopt {
 namespace {
@@ -24,6 +27,29 @@ std::string waypoints_override(const std::vector<Box>& waypoints) {
   return fmt::format("goal.waypoints=[{}]", fmt::join(tables, ", "));
 }
 
+// A run may fly over a block that it could have landed on. The map then asks only for the harder of the two
+// smaller jumps.
+void credit_skipped_floors(const goldsrc::Scenario& scenario, Run& run) {
+  if (!run.jumps) return;
+  for (Jump& jump : *run.jumps) {
+    if (!jump.difficulty || jump.gap == 0) continue;
+    goldsrc::Crossing hardest;
+    Vec3 last = jump.from;
+    const auto step_to = [&](const Vec3& feet) {
+      const auto crossing = goldsrc::narrowest_crossing(scenario, std::exchange(last, feet), feet);
+      if (crossing.difficulty(scenario.settings) > hardest.difficulty(scenario.settings)) hardest = crossing;
+    };
+    for (int frame = jump.frame; frame < jump.landing_frame; ++frame) {
+      const Vec3 feet = with_z(run.samples[frame].position, last.z);
+      if (goldsrc::has_floor(scenario, feet)) step_to(feet);
+    }
+    step_to(jump.to);
+    if (hardest.difficulty(scenario.settings) >= jump.difficulty) continue;
+    jump.gap = hardest.gap();
+    jump.difficulty = hardest.difficulty(scenario.settings);
+  }
+}
+
 class Reviewer {
  public:
   Reviewer(const ReviewRequest& request, const OptionsForRow& options_for)
@@ -39,19 +65,23 @@ class Reviewer {
       review.tools = review.human;
       review.tools.row.name = "tools";
     }
-    review.route = request_.intended;
-    if (review.route || !review.tools.row.run.reached) return review;
-    const double frames =
-        kSurveyPatience * static_cast<double>(review.tools.row.simulated_frames.value_or(0));
-    if (const auto waypoints =
-            goldsrc::easy_way(scenario, options_for_("survey"), std::max(frames, kLeastSurveyFrames))) {
-      if (ComparedRun easiest = attempt("easiest", waypoints_override(*waypoints)).row; easiest.run.reached)
-        review.route = std::move(easiest);
-    }
+    review.route = request_.intended ? request_.intended : easiest_run(scenario, review.tools.row);
+    if (review.route) credit_skipped_floors(scenario, review.route->run);
     return review;
   }
 
  private:
+  std::optional<ComparedRun> easiest_run(const goldsrc::Scenario& scenario,
+                                         const ComparedRun& fastest) const {
+    if (!fastest.run.reached) return std::nullopt;
+    const double frames = kSurveyPatience * static_cast<double>(fastest.simulated_frames.value_or(0));
+    const auto waypoints =
+        goldsrc::easy_way(scenario, options_for_("survey"), std::max(frames, kLeastSurveyFrames));
+    if (!waypoints) return std::nullopt;
+    ComparedRun easiest = attempt("easiest", waypoints_override(*waypoints)).row;
+    return easiest.run.reached ? std::optional(std::move(easiest)) : std::nullopt;
+  }
+
   std::vector<std::string> overrides_with(const std::string& last) const {
     std::vector overrides = request_.overrides;
     overrides.emplace_back("player.human=false");
