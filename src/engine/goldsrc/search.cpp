@@ -23,6 +23,7 @@ Route route_of(const HalfLife& model, const search::Result<Control>& result) {
 // Beyond this, one of the distance field's guesses is likely to be wrong.
 constexpr double kLongestStretchSeconds = 12;
 constexpr double kTokenWork = 100'000;
+constexpr double kScoutEffort = 0.1;
 
 Route beam_route(const HalfLife& model, const search::Options& options, Incumbent& best) {
   Route route = route_of(model, search::optimise(model, options, request_for(model, best)));
@@ -72,20 +73,51 @@ std::optional<Route> route_below_goal(const Scenario& scenario, const search::Op
   return route;
 }
 
+bool is_short_stretch(const Scenario& scenario) {
+  if (scenario.goal.entity || is_sealed_off(scenario)) return false;
+  return !scenario.world->from_map ||
+         HalfLife(scenario).pace().expected_frames * scenario.frame_ms <= 1000 * kLongestStretchSeconds;
+}
+
+// Where a token beam is lost, a wide one mostly is too, and would use up the time before exploration began.
+Route scouted_route(const Scenario& scenario, search::Options options) {
+  options = {.effort = search::Effort::quick,
+             .effort_scale = kScoutEffort * std::min(1.0, options.effort_scale),
+             .refine = false,
+             .threads = options.threads,
+             .seed = options.seed,
+             .memory_bytes = options.memory_bytes,
+             .should_stop = options.should_stop};
+  return optimised_route(HalfLife(scenario), 0, options);
+}
+
+Route after(const Route& earlier, Route route) {
+  route.simulated_frames += earlier.simulated_frames;
+  return route;
+}
+
 Route explored_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
   Route route = explore_route(scenario, options, best);
   fly_again(scenario, options, best, route);
   return route;
 }
 
-// Nothing if the way is too long for the beam.
-std::optional<Route> short_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
-  if (scenario.goal.entity || is_sealed_off(scenario)) return std::nullopt;
-  const HalfLife model(scenario);
-  if (scenario.world->from_map &&
-      model.pace().expected_frames * scenario.frame_ms > 1000 * kLongestStretchSeconds)
-    return std::nullopt;
-  return best.has_run() ? refined_route(scenario, options, best) : stretch_route(model, options, best);
+// The beam and exploration each pass obstacles that stop the other. The likelier goes first.
+Route short_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
+  if (best.has_run()) return refined_route(scenario, options, best);
+  const Route scouted = scenario.world->from_map ? scouted_route(scenario, options) : Route{};
+  const bool explores_first =
+      scenario.world->from_map && !arrival_score(scenario, scouted.commands) && !scouted.stopped_early;
+  Route explored = after(scouted, explores_first ? explore_route(scenario, options, best) : Route{});
+  if (explored.stopped_early) return explored;
+  Route flown = after(explored, stretch_route(HalfLife(scenario), options, best));
+  best.offer(scouted.commands);
+  if (flown.stopped_early || best.has_run()) return flown;
+  explored = explores_first ? Route{.notes = explored.notes, .explored = explored.explored}
+                            : explored_route(scenario, options, best);
+  // Over a short stretch, the beam's near miss shows more.
+  if (!best.has_run()) explored.commands = flown.commands;
+  return after(flown, std::move(explored));
 }
 
 }  // namespace
@@ -96,14 +128,8 @@ Route search_route(const Scenario& scenario, const search::Options& options, Inc
                           : beam_route(HalfLife(scenario), options, best);
   if (auto route = best.has_run() ? std::nullopt : route_below_goal(scenario, options))
     return *std::move(route);
-  auto stretch = short_route(scenario, options, best);
-  if (!stretch) return explored_route(scenario, options, best);
-  if (stretch->stopped_early || best.has_run()) return *std::move(stretch);
-  Route route = explored_route(scenario, options, best);
-  route.simulated_frames += stretch->simulated_frames;
-  // Over a short stretch, the beam's near miss shows more.
-  if (!best.has_run()) route.commands = std::move(stretch->commands);
-  return route;
+  return is_short_stretch(scenario) ? short_route(scenario, options, best)
+                                    : explored_route(scenario, options, best);
 }
 
 Route search_route(const Scenario& scenario, const search::Options& options) {

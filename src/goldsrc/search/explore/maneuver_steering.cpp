@@ -12,6 +12,7 @@ namespace {
 // A flight has crashed below this share of its first speed, or of the second figure if that is less.
 constexpr float kCrashShare = 0.6F;
 constexpr float kFastCrash = 400;
+constexpr float kEdgeAimSeconds = 0.3F;
 
 float flat_speed(const Player& player) {
   return std::sqrt(player.velocity.x * player.velocity.x + player.velocity.y * player.velocity.y);
@@ -203,13 +204,19 @@ Command ManeuverSteering::in_air(const Player& player, int buttons) {
   return strafe(player, turned(bearing_, maneuver_.arc < 0 ? -steps : steps), most_speed, buttons, false);
 }
 
+// Each frame of that costs some dozen long traces.
+bool ManeuverSteering::is_due_to_aim_at_edge(const Player& player) const {
+  return maneuver_.duck == Maneuver::Duck::for_edgebug && !player.on_ground() &&
+         player.velocity.z < -kLostFall && player.position.z > maneuver_.target.z &&
+         seconds_to_land(player, player.velocity.z) < kEdgeAimSeconds;
+}
+
 Command ManeuverSteering::next(const SearchState& state) {
   const Player& player = state.player;
   if (maneuver_.kind == Maneuver::Kind::hold)
     return transition_.command_for(transition_.stepper.scene_at(player.position), state, maneuver_.control);
   update_bearing(player);
-  if (maneuver_.duck == Maneuver::Duck::for_edgebug && !player.on_ground() &&
-      player.velocity.z < -kLostFall) {
+  if (is_due_to_aim_at_edge(player)) {
     const Control to_edge{.heading = yaw_of(bearing_.x, bearing_.y), .steer = Control::Steer::edgebug};
     return transition_.command_for(transition_.scenario.scene(), state, to_edge);
   }

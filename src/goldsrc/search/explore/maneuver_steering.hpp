@@ -16,6 +16,9 @@ class ManeuverSteering {
 
   bool has_crashed(const Player& player) const;
 
+  // To run on at a wall that has stopped the player gains nothing.
+  void end_run() { run_frames_ = std::max<int>(run_frames_, maneuver_.run_frames); }
+
   // For at most how many frames from here a lane could steer.
   int plain_frames(const Player& player);
   void hand_to(ManeuverLanes& lanes, std::size_t lane) const;
@@ -35,6 +38,7 @@ class ManeuverSteering {
   Command rest(const Player& player) const;
   Command on_ground(const Player& player, const WorldState& world);
   Command in_air(const Player& player, int buttons);
+  bool is_due_to_aim_at_edge(const Player& player) const;
   bool ducks(const Player& player) const;
   int legs_in_air(const Player& player) const;
   float seconds_to_land(const Player& player, float rising) const;

@@ -46,7 +46,7 @@ class Proposer {
       draw_take_off(player, way);
       draw_flight(way, aim.onward);
       if (medium == Medium::air && random_.chance(0.5)) move_.frames = frames(random_.uniform(150, 600));
-      if (would_hurt(player, way) && random_.chance(0.6)) break_fall();
+      if (random_.chance(0.6 * share_of_health_lost(state, way))) break_fall();
     }
     return move_;
   }
@@ -135,10 +135,16 @@ class Proposer {
     }
   }
 
-  bool would_hurt(const Player& player, const Vec3& way) const {
-    const double rise = player.on_ground() ? settings_.rules().jump_speed() : player.velocity.z;
-    const double safe = settings_.rules().safe_fall;
-    return rise * rise - 2 * settings_.gravity * player.gravity_scale * way.z > safe * safe;
+  // By the fall, of what the player can afford; at most 1.
+  double share_of_health_lost(const SearchState& state, const Vec3& way) const {
+    const Player& player = state.player;
+    const Ruleset& rules = settings_.rules();
+    const double rise = player.on_ground() ? rules.jump_speed() : player.velocity.z;
+    const double square = rise * rise - 2 * settings_.gravity * player.gravity_scale * way.z;
+    if (square <= rules.safe_fall * rules.safe_fall) return 0;
+    const double spare = std::min<double>(
+        player.health, transition_.scenario.goal.max_fall_damage - state.progress.fall_damage);
+    return std::min(1.0, rules.fall_damage(std::sqrt(square)) / std::max(spare, 0.01));
   }
 
   void break_fall() {
