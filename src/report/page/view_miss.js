@@ -10,6 +10,8 @@ function readNote(text, meshes) {
   const model = text.match(/beside it is .*?\(\*(\d+)\)/)?.[1];
   const group = model && meshes?.parts.find((part) => part.userData.model === +model);
   const note = { text, place: places[0], name: text.startsWith("the furthest") ? "furthest place" : "far place" };
+  const refuted = text.match(/attempts failed at the jump .*?: an? ([^;]+)/)?.[1];
+  if (refuted) return { ...note, name: "take-off", obstacle: refuted, ends: places.slice(0, 2) };
   if (floorBreak) return { ...note, obstacle: floorBreak, ends: places.slice(1, 3) };
   return group ? { ...note, obstacle: group.userData.kind, box: new THREE.Box3().setFromObject(group) } : note;
 }

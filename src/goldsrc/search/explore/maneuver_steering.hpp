@@ -16,9 +16,6 @@ class ManeuverSteering {
 
   bool has_crashed(const Player& player) const;
 
-  // To run on at a wall that has stopped the player gains nothing.
-  void end_run() { run_frames_ = std::max<int>(run_frames_, maneuver_.run_frames); }
-
   // For at most how many frames from here a lane could steer.
   int plain_frames(const Player& player);
   void hand_to(ManeuverLanes& lanes, std::size_t lane) const;

@@ -7,12 +7,6 @@
 
 namespace strafeopt::goldsrc {
 
-namespace {
-
-constexpr double kBlockedSpeed = 5;
-
-}  // namespace
-
 Rollout::Rollout(const Transition& transition, const BatchRules& rules, const Mechanisms& mechanisms,
                  SearchState& state, const Maneuver& move)
     : transition_(transition),
@@ -67,10 +61,6 @@ Command Rollout::step() {
   const Verdict verdict =
       is_beyond_limits ? Verdict::foul : judge(scenario_.goal, state_.progress, player_, events);
   if (verdict == Verdict::running && !is_too_early(events.pressed) && !is_too_early(events.broken)) {
-    is_blocked_ =
-        events.has(kHitWall) && player_.on_ground() && outcome_.frames > 1 &&
-        horizontal_length(player_.position - before.position) < kBlockedSpeed * command.msec * 0.001;
-    if (is_blocked_) steering_.end_run();
     // A pane is broken in passing.
     conclude_frame(events, presses && ((command.buttons & kUse) != 0 || move_.kind == Maneuver::Kind::rest));
     return command;
@@ -91,7 +81,6 @@ int Rollout::plain_frames() {
 }
 
 void Rollout::pass_frames(int count) {
-  is_blocked_ = false;
   outcome_.frames += count;
   state_.progress.frame += count;
   if (state_.progress.timer_start > 0) state_.progress.timer_ms += count * scenario_.frame_ms;
@@ -163,7 +152,7 @@ bool Rollout::ends(const Events& events) {
   if (medium != first_medium_) return true;
   if (move_.kind == Maneuver::Kind::hold) return false;
   return has_flown_ || (move_.take_off == Maneuver::TakeOff::none && move_.kind == Maneuver::Kind::travel &&
-                        (frames >= move_.run_frames || is_blocked_));
+                        frames >= move_.run_frames);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -60,7 +60,6 @@ class Rollout {
   Events events_;
   bool has_flown_;
   bool is_over_ = false;
-  bool is_blocked_ = false;
   int ramp_ms_ = 0;
 };
 
