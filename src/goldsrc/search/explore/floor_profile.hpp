@@ -15,7 +15,13 @@ struct FloorBreak {
   Vec3 to;
   // Of a drop: one counts only if it kills, or costs more than the goal allows.
   double damage = 0;
+
+  // Between the two floors, as a map numbers its blocks.
+  double gap() const { return horizontal_length(to - from) + kPlayerWidth; }
 };
+
+// In whole units.
+std::string point_text(const Vec3& point);
 
 // Traces down to the floor all along the line between two places of the feet. A floor that the goal forbids,
 // or that teleports, is none. Nothing if the floor is unbroken, or a wall is in the way.

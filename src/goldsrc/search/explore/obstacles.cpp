@@ -18,10 +18,6 @@ constexpr double kDoorReach = 80;
 // How far from a place other footing is looked for.
 constexpr int kGapReach = 896;
 
-std::string point_text(const Vec3& p) {
-  return fmt::format("[{}, {}, {}]", std::llround(p.x), std::llround(p.y), std::llround(p.z));
-}
-
 std::string openers_of(const Level& level, Slot door) {
   const std::vector<bool> causes = causes_of(level, {&door, 1});
   std::vector<std::string> openers;
@@ -73,7 +69,7 @@ class ObstacleFinder {
     if (found.kind == FloorBreak::Kind::ledge)
       return fmt::format("beyond it is a ledge {:.0f} units high, {}", way.z, ends);
     if (found.kind == FloorBreak::Kind::gap)
-      return fmt::format("beyond it is a gap of about {:.0f} units, {}", horizontal_length(way), ends);
+      return fmt::format("beyond it is a gap of about {:.0f} units, {}", found.gap(), ends);
     return fmt::format(
         "beyond it is a drop of {:.0f} units, {}, whose fall {}", -way.z, ends,
         found.damage >= scenario_.start.health ? "kills" : "costs more than goal.max_fall_damage");

@@ -13,10 +13,6 @@ constexpr double kJumpsApart = 256;
 // Ducking in the air lifts the feet by 18, and the ground takes them from 2 above it.
 constexpr double kLandingLift = 20;
 
-std::string feet_text(const Vec3& feet) {
-  return fmt::format("[{}, {}, {}]", std::llround(feet.x), std::llround(feet.y), std::llround(feet.z));
-}
-
 // The most that the player's centre covers by a jump at the cap's speed, strafing all the way.
 std::optional<double> capped_reach(const Scenario& scenario, double rise) {
   const Settings& settings = scenario.settings;
@@ -30,16 +26,15 @@ std::optional<double> capped_reach(const Scenario& scenario, double rise) {
   return 2 * (last * last * last - first * first * first) / (3 * sprint.air_gain);
 }
 
-// Each end of a break is with the hull as far out as it is still held.
 std::string text_of(const Scenario& scenario, const FloorBreak& found, int attempts) {
   const Vec3 way = found.to - found.from;
-  const double flight = horizontal_length(way);
+
   const bool is_gap = found.kind == FloorBreak::Kind::gap;
-  std::string text = fmt::format(
-      "{} attempts failed at the jump from {} to {}: {}a rise of {}", attempts, feet_text(found.from),
-      feet_text(found.to), is_gap ? fmt::format("a gap of {:.0f} units and ", flight + kPlayerWidth) : "",
-      std::llround(way.z));
-  if (const auto reach = capped_reach(scenario, way.z); is_gap && reach && *reach < flight) {
+  std::string text =
+      fmt::format("{} attempts failed at the jump from {} to {}: {}a rise of {}", attempts,
+                  point_text(found.from), point_text(found.to),
+                  is_gap ? fmt::format("a gap of {:.0f} units and ", found.gap()) : "", std::llround(way.z));
+  if (const auto reach = capped_reach(scenario, way.z); is_gap && reach && *reach < horizontal_length(way)) {
     text += fmt::format(
         "; under the bunnyhop cap no jump crosses more than {:.0f}, so the map may be made for --set "
         "game.preset=no-cap",
