@@ -6,6 +6,8 @@
 #include "running/desk.hpp"
 #include "support/bsp.hpp"
 
+#include <fmt/core.h>
+
 namespace strafeopt::test {
 namespace {
 
@@ -62,7 +64,7 @@ TEST_CASE("answers: a technique is listed exactly when forbidding it loses the r
     for (const std::string& name : goldsrc::technique_names()) {
       CAPTURE(run, name);
       const bool is_lost =
-          desk.run("replay race.toml " + run + " --set 'goal.forbid=[\"" + name + "\"]'").status == 1;
+          desk.run(fmt::format("replay race.toml {} --set 'goal.forbid=[\"{}\"]'", run, name)).status == 1;
       CHECK(is_lost == (std::find(listed.begin(), listed.end(), name) != listed.end()));
     }
   }

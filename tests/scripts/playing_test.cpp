@@ -106,9 +106,10 @@ TEST_CASE_METHOD(Playground, "playing: a custom trigger runs its command as the 
           walk,
       {277.54, 0, 36.03125});
   for (const std::string removal : {"bxt_triggers_delete", "bxt_triggers_delete 1", "bxt_triggers_clear"})
-    check_end(ground,
-              idle_line(1, (add + "bxt_triggers_setcommand \"sv_maxspeed 100\";").append(removal)) + walk,
-              {622.82, 0, 36.03125});
+    check_end(
+        ground,
+        idle_line(1, (add + "bxt_triggers_setcommand \"sv_maxspeed 100\";").append(removal)).append(walk),
+        {622.82, 0, 36.03125});
   check_end(ground, idle_line(1, add + "bxt_triggers_setcommand bxt_timer_stop") + walk,
             {622.82, 0, 36.03125});
   CHECK(run("replay free.toml lines.hltas").err.empty());

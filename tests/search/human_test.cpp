@@ -2,6 +2,8 @@
 
 #include <catch2/catch.hpp>
 
+#include <utility>
+
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/problem.hpp"
 #include "formats/scenario.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include "search/beam/layer.hpp"
 #include "search/tuning.hpp"

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "search/explore/move_drawing.hpp"
 #include "search/explore/slice_selection.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <utility>
 
 #include "search/explore/reference_run.hpp"
 #include "search/work_budget.hpp"

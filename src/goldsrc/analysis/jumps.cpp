@@ -9,7 +9,7 @@ namespace strafeopt::goldsrc {
 namespace {
 
 // A flight that is this long on ramps is a surf.
-constexpr int kSurfMs = 200;
+constexpr int kLeastSurfMs = 200;
 // The sine of the least angle between the keys and the velocity that makes a strafe.
 constexpr double kLeastStrafeSine = 0.5;
 // With these, the floors do not say how hard a flight is.
@@ -140,7 +140,7 @@ class JumpSpotter {
     }
     // With no edge to hang over, the player's width gains nothing.
     if (!flight_.leaves_ground) jump.distance -= kPlayerWidth;
-    if (flight_.ramp_ms >= kSurfMs) jump.kind = "surf";
+    if (flight_.ramp_ms >= kLeastSurfMs) jump.kind = "surf";
     measure_floors(last);
     if (!flight_.is_pushed_off && !goes_somewhere(jump)) return;
     jumps_.push_back(jump);

@@ -1,5 +1,7 @@
 #include "goldsrc/search/explore/floor_profile.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "goldsrc/game/world/trace.hpp"
