@@ -3,10 +3,12 @@
 #include <cstdint>
 
 #include "core/vec3.hpp"
+#include "goldsrc/game/rules/tools.hpp"
 
 namespace strafeopt::goldsrc {
 
 enum Button : std::uint16_t {
+  kAttack = 1,
   kJump = 2,
   kDuck = 4,
   kForward = 8,
@@ -14,6 +16,7 @@ enum Button : std::uint16_t {
   kUse = 32,
   kMoveLeft = 512,
   kMoveRight = 1024,
+  kAttack2 = 2048,
 };
 
 // The game sends angles as whole steps of a turn.
@@ -31,6 +34,8 @@ struct Command {
   std::int16_t side = 0;
   std::int16_t up = 0;
   std::uint16_t buttons = 0;
+  // A weapon of Half-Life's that the console draws before the frame.
+  Tool draws = Tool::none;
 
   bool operator==(const Command&) const = default;
 };

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "goldsrc/game/command.hpp"
 #include "goldsrc/game/entities/world_state.hpp"
@@ -34,6 +35,16 @@ enum Event : std::uint32_t {
   kCarried = 1U << 18U,
   kViewTurned = 1U << 19U,
   kLeftLevel = 1U << 20U,
+  // The level change was followed, so the state is in the next map.
+  kArrived = 1U << 21U,
+  // A beam met the player's box. In the game it may miss, or do three times the harm.
+  kBurnt = 1U << 22U,
+  // A blast may have reached the player, and its harm is not known.
+  kBlasted = 1U << 23U,
+  // The map has loaded the last save.
+  kReloaded = 1U << 24U,
+  kBoosted = 1U << 25U,
+  kRecoiled = 1U << 26U,
 };
 
 // What happened during a command. Nothing here affects the next one.
@@ -53,6 +64,9 @@ struct Events {
   // The command's angles, as a teleport or a rotating pusher has left them.
   float view_pitch = 0;
   float view_yaw = 0;
+  // With kLeftLevel: the change, a slot of the map that was left, and the map that it leads to.
+  std::int16_t exit = kNoEntity;
+  const std::string* next_map = nullptr;
 
   std::span<const std::int16_t> touched() const { return std::span(touches).first(touch_count); }
   void note_touch(std::int16_t entity) {

@@ -1,5 +1,6 @@
 #include "goldsrc/game/simulator.hpp"
 
+#include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/game/movement/move.hpp"
 
 namespace strafeopt::goldsrc {
@@ -18,8 +19,9 @@ Events step(const Scene& scene, const Settings& settings, Player& player, const 
   return events;
 }
 
-Events step(const World& world, const Settings& settings, Player& player, WorldState& state,
-            const Command& command) {
+Events step(const World& first, const Settings& settings, Player& player, WorldState& state,
+ const Command& command) {
+  const World& world = world_in(first, state);
   return world.level ? step(world, {&world.scene}, settings, player, state, command)
                      : step(world.scene, settings, player, command);
 }

@@ -21,7 +21,8 @@ struct SimState {
 
 // Runs one frame exactly as the game does: the command, and then the entities. A stuck player is left as it
 // is. Throws InputError if the map's entities would crash the game.
-Events step(const World& world, const Settings& settings, Player& player, WorldState& state,
+// `first` is the map in which the run began; the state knows if it has left that since.
+Events step(const World& first, const Settings& settings, Player& player, WorldState& state,
             const Command& command);
 
 inline Events step(const World& world, const Settings& settings, SimState& state, const Command& command) {
@@ -36,7 +37,7 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
             WorldState& state, const Command& command);
 
 // What the player's next command will meet. It may be `scratch`, and lasts as long as that and the state do.
-const Scene& scene_around(const World& world, const Player& player, WorldState state, Scene& scratch);
+const Scene& scene_around(const World& first, const Player& player, WorldState state, Scene& scratch);
 
 // The movement code alone, in a scene that is frozen and harmless.
 Events step(const Scene& scene, const Settings& settings, Player& player, const Command& command);

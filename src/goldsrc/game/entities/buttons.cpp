@@ -9,10 +9,7 @@ bool can_be_released(const Blueprint& keys, const EntityState& button) {
   return button.phase == Phase::away && keys.has_flag(kButtonToggles) && keys.wait != -1;
 }
 
-bool is_within_reach(const SolidExtent& box, const Vec3& position) {
-  const Vec3 gap = r(Box{box.min, box.max}.nearest(position) - position);
-  return r(r(r(gap.x * gap.x) + gap.y * gap.y) + gap.z * gap.z) <= kUseReach * kUseReach;
-}
+
 
 // Half-Life aims at the nearest part of the entity, and Counter-Strike at its middle.
 double aim_at(const WorldFrame& frame, const EntityState& entity, const Vec3f& forward) {
@@ -25,13 +22,13 @@ double aim_at(const WorldFrame& frame, const EntityState& entity, const Vec3f& f
 
 }  // namespace
 
-void press_use_key(WorldFrame& frame) {
+void press_use_key(WorldFrame& frame, bool is_new) {
   const Vec3f forward = axes_of(frame.level.build, frame.view).forward;
   double best_aim = r(0.7);
   Slot best = kNobody;
   for (const Slot slot : frame.level.usable) {
     const EntityState& entity = frame.get(slot);
-    if (entity.solidity == Solidity::absent || !is_within_reach(entity.box, frame.player->position)) continue;
+    if (entity.solidity == Solidity::absent || !is_within(entity.box, frame.player->position, kUseReach)) continue;
     if (const double aim = aim_at(frame, entity, forward); aim > best_aim) {
       best_aim = aim;
       best = slot;
@@ -39,6 +36,7 @@ void press_use_key(WorldFrame& frame) {
   }
   if (best == kNobody) return;
   const Blueprint& keys = frame.level.blueprints[best];
+  if (!is_new && !keys.is_steady()) return;
   if (keys.kind != EntityKind::button || !keys.has_flag(kByTouch)) frame.events.pressed = best;
   use(frame, best, {kThePlayer, kThePlayer, Signal::set, 1});
 }

@@ -17,6 +17,9 @@ class CauseGraph {
     for (std::size_t slot = 0; slot < slots_; ++slot) {
       if (level.blueprints[slot].kind == EntityKind::train) add_path(slot);
     }
+    for (const Level::Cue& cue : level.cues) {
+      if (cue.fire != 0) causes_[slots_ + cue.fire].push_back(slots_ + cue.name);
+    }
   }
 
   std::vector<bool> causes_of(std::span<const Slot> effects) const {
@@ -49,6 +52,9 @@ class CauseGraph {
       keys.kind == EntityKind::global ? causes_[global].push_back(slot) : causes_[slot].push_back(global);
     if (keys.owner != kNobody) causes_[keys.owner].push_back(slot);
     if (keys.kind == EntityKind::teleport) return reads(slot, keys.target);
+    if (keys.kind == EntityKind::track) return add_node(slot, keys);
+    if (keys.kind == EntityKind::track_train) return reads(slot, keys.target);
+    for (const Name end : keys.ends) reads(slot, end);
     if (keys.kind == EntityKind::inert || keys.kind == EntityKind::unmodelled ||
         keys.kind == EntityKind::train)
       return;
@@ -60,6 +66,18 @@ class CauseGraph {
       new_targets_.emplace(changed, keys.other_name);
       if (kind == EntityKind::teleport) reads(changed, keys.other_name);
       if (kind != EntityKind::inert && kind != EntityKind::train) fires(changed, keys.other_name);
+    }
+  }
+
+  // A node stands for whatever train comes to it, so it depends on its neighbours and on the trains that start there.
+  void add_node(std::size_t slot, const Blueprint& keys) {
+    for (const Name name : {keys.message, keys.net_name}) fires(slot, name);
+    for (const Slot other : {keys.next, keys.previous, keys.alt}) {
+      if (other != kNobody) causes_[slot].push_back(other);
+    }
+    for (const Slot train : level_.brushes) {
+      const Blueprint& its = level_.blueprint(level_.entities[train]);
+      if (its.kind == EntityKind::track_train && its.target == keys.name) causes_[slot].push_back(train);
     }
   }
 
@@ -92,7 +110,8 @@ class CauseGraph {
 
 bool meets_the_player(const Blueprint& keys, const EntityState& entity) {
   if (keys.kind == EntityKind::change_level || keys.kind == EntityKind::equip ||
-      keys.kind == EntityKind::strip)
+      keys.kind == EntityKind::strip || keys.kind == EntityKind::beam || keys.kind == EntityKind::reload ||
+      keys.kind == EntityKind::track || (keys.kind == EntityKind::explosion && !keys.has_flag(1)))
     return true;
   const bool switches =
       keys.kind == EntityKind::wall_toggle || keys.kind == EntityKind::push || keys.kind == EntityKind::hurt;
@@ -102,6 +121,7 @@ bool meets_the_player(const Blueprint& keys, const EntityState& entity) {
 
 bool creates_entities(const Blueprint& keys) {
   if (keys.kind == EntityKind::manager) return keys.has_flag(1);
+  if (keys.spawn_object != 0 || keys.blast > 0) return true;
   const bool may_delay = keys.delay != 0 || (keys.kind == EntityKind::breakable && keys.has_flag(4));
   return may_delay && (keys.target != 0 || keys.kill_target != 0);
 }
@@ -109,7 +129,7 @@ bool creates_entities(const Blueprint& keys) {
 bool may_free_a_slot(const Blueprint& keys) {
   const bool fires_once =
       keys.kind >= EntityKind::relay && keys.kind <= EntityKind::counter_set && keys.has_flag(1);
-  return fires_once || keys.kill_target != 0 || keys.kind == EntityKind::trigger_counter;
+  return fires_once || keys.kill_target != 0 || keys.kind == EntityKind::trigger_counter || keys.kind == EntityKind::explosion || keys.kind == EntityKind::script;
 }
 
 std::vector<Slot> met_by_the_player(const Level& level) {
@@ -162,6 +182,7 @@ WorldState without_bystanders(const World& world, WorldState state) {
   if (!world.level) return state;
   const Level& level = *world.level;
   state.skips_bystanders = true;
+  state.tour.reset();
   std::vector<Slot> stopped;
   for (const EntityHandle& entity : awake_in(state)) {
     if (level.is_bystander[entity->blueprint] && !entity->is_doomed) stopped.push_back(entity->slot);

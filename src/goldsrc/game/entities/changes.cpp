@@ -31,6 +31,10 @@ SettledList without(const Level& level, const SettledList& list, int slot, std::
 }
 
 bool is_displaced(const Level& level, const EntityState& entity) {
+  // An item that a breakable has left is in the scene only if the level has adopted it.
+  const bool was_item = level.owns(entity.slot) && level.entities[entity.slot].kind == EntityKind::item;
+  if (was_item || entity.kind == EntityKind::item)
+    return !was_item || entity.kind != EntityKind::item || entity.box != level.entities[entity.slot].box;
   if (!level.owns(entity.slot) || !level.blueprint(level.entities[entity.slot]).is_brush()) return false;
   const EntityState& first = level.entities[entity.slot];
   return entity.origin != first.origin || entity.angles != first.angles ||

@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "goldsrc/game/campaign/spawn.hpp"
 #include "goldsrc/game/entities/pickups.hpp"
 
 namespace strafeopt::goldsrc {
@@ -57,6 +58,8 @@ EntityKind kind_of_entity(const Entity& entity, const Ruleset& rules) {
     if (name == "func_vehicle" || name.starts_with("weapon_")) return EntityKind::unmodelled;
   } else if (item_of(entity)) {
     return EntityKind::item;
+  } else if (const auto kind = campaign_kind_of(entity)) {
+    return *kind;
   }
   // A sprite cycler with a studio model has no size.
   const bool is_sizeless = name == "cycler_sprite" && !entity.text("model").ends_with(".spr");

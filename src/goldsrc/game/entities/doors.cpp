@@ -104,8 +104,8 @@ void door_arrives(WorldFrame& frame, EntityState& door) {
   if (!has_opened && !keys.has_flag(kStartsOpen)) fire(frame, keys.net_name, {door.activator, door.slot});
 }
 
-void block_door(WorldFrame& frame, EntityState& door) {
-  if (door.damage != 0) harm(frame, door.damage, &door);
+void block_door(WorldFrame& frame, EntityState& door, Slot victim) {
+  if (door.damage != 0) hurt(frame, victim, door.damage, door.box);
   if (frame.rules.has_cs_entities) {
     if (frame.now - door.last < 0.25) return;
     door.last = r(frame.now);

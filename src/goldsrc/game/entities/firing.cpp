@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -9,6 +9,14 @@ namespace {
 // Far beyond any working map, and well within a thread's stack.
 constexpr int kDeepestFiring = 200;
 constexpr int kMostFirings = 100'000;
+
+void act(WorldFrame& frame, EntityState& entity) {
+  if (entity.kind == EntityKind::beam) return burn(frame, entity);
+  if (entity.kind == EntityKind::script) return end_script(frame, entity);
+  if (entity.kind == EntityKind::carried) return swing_again(frame);
+  if (entity.kind == EntityKind::reload) frame.events.flags |= kReloaded;
+  logic_acts(frame, entity);
+}
 
 }  // namespace
 
@@ -24,13 +32,14 @@ FiringGuard::FiringGuard(WorldFrame& frame, const EntityState& entity) : frame_(
 }
 
 void fire(WorldFrame& frame, Name name, const Message& message) {
+  if (!frame.level.cues.empty()) give_cues(frame, name);
   for (const Slot slot : frame.level.named[name]) {
     if (frame.get(slot).name == name) use(frame, slot, message);
   }
 }
 
 void fire_targets(WorldFrame& frame, const EntityState& entity, Slot activator, Signal signal) {
-  const Name kill_target = frame.keys(entity).kill_target;
+  const Name kill_target = entity.has_own_keys() ? frame.keys(entity).kill_target : 0;
   if (entity.delay != 0 && (entity.target != 0 || kill_target != 0)) {
     EntityState& delay = create(frame, EntityKind::delay, entity);
     delay.target = entity.target;
@@ -49,7 +58,35 @@ void use(WorldFrame& frame, int slot, const Message& message) {
   if (seen.kind == EntityKind::inert || seen.kind == EntityKind::wall || frame.skips(seen)) return;
   const FiringGuard guard(frame, seen);
   EntityState& entity = frame.edit(slot);
+  if (entity.is_asleep) {
+    entity.has_acted = true;
+    return;
+  }
   switch (entity.kind) {
+    case EntityKind::track:
+      return use_track(frame, entity, message);
+    case EntityKind::track_train:
+      return use_track_train(frame, entity, message);
+    case EntityKind::track_change:
+      return use_track_change(frame, entity, message);
+    case EntityKind::pendulum:
+      return use_pendulum(frame, entity);
+    case EntityKind::wheel:
+      return use_wheel(frame, entity);
+    case EntityKind::wheel_door:
+      return use_wheel_door(frame, entity, message);
+    case EntityKind::charger:
+      return use_charger(frame, entity, message);
+    case EntityKind::crate:
+      return use_crate(frame, entity, message);
+    case EntityKind::explosion:
+      return explode(frame, entity);
+    case EntityKind::beam:
+      return use_beam(frame, entity, message);
+    case EntityKind::script:
+      return use_script(frame, entity);
+    case EntityKind::reload:
+      return think_at(entity, Think::act, frame.now + entity.wait);
     case EntityKind::door:
       return use_door(frame, entity, message);
     case EntityKind::button:
@@ -95,6 +132,10 @@ void touch(WorldFrame& frame, int slot) {
       return touch_rotor(frame, slot);
     case EntityKind::breakable:
       return touch_breakable(frame, slot);
+    case EntityKind::pendulum:
+      return touch_pendulum(frame, entity);
+    case EntityKind::crate:
+      return bump_crate(frame, slot, kThePlayer, Bump::push);
     default:
       return touch_trigger(frame, slot);
   }
@@ -109,6 +150,7 @@ void think(WorldFrame& frame, EntityState& entity) {
     case Think::end_swing:
       return end_swing(frame, entity);
     case Think::go_home:
+      if (entity.kind == EntityKind::plat) return send_plat(frame, entity, false);
       return travel(frame, entity, Phase::returning, frame.keys(entity).home);
     case Think::depart:
       return depart(frame, entity);
@@ -119,13 +161,31 @@ void think(WorldFrame& frame, EntityState& entity) {
     case Think::hold:
       return hold(entity);
     case Think::use_self:
-      return use_rotor(frame, entity);
+      return entity.kind == EntityKind::pendulum ? use_pendulum(frame, entity) : use_rotor(frame, entity);
     case Think::shatter:
       return shatter(frame, entity);
     case Think::vanish:
       return vanish(frame, entity);
     case Think::act:
-      return logic_acts(frame, entity);
+      return act(frame, entity);
+    case Think::perish:
+      return doom(frame, entity);
+    case Think::find_track:
+      return (entity.kind == EntityKind::track_train ? find_track : find_ends)(frame, entity);
+    case Think::find_nearest_track:
+      return find_nearest_track(frame, entity);
+    case Think::steer:
+      return steer(frame, entity);
+    case Think::end_line:
+      return end_line(frame, entity);
+    case Think::sway:
+      return sway(frame, entity);
+    case Think::halt:
+      return halt_pendulum(frame, entity, frame.keys(entity).home);
+    case Think::let_go:
+      return let_go(frame, entity);
+    case Think::unwind:
+      return unwind(frame, entity);
   }
 }
 
@@ -133,14 +193,18 @@ void arrive(WorldFrame& frame, EntityState& entity) {
   if (entity.kind == EntityKind::door) return door_arrives(frame, entity);
   if (entity.kind == EntityKind::button) return button_arrives(frame, entity);
   if (entity.kind == EntityKind::plat) return plat_arrives(frame, entity);
-  train_arrives(frame, entity);
+  if (entity.kind == EntityKind::track_change) return track_change_arrives(frame, entity);
+  if (entity.kind == EntityKind::train) train_arrives(frame, entity);
 }
 
-void block(WorldFrame& frame, EntityState& entity) {
-  if (entity.kind == EntityKind::door) return block_door(frame, entity);
-  if (entity.kind == EntityKind::plat) return block_plat(frame, entity);
-  if (entity.kind == EntityKind::train) return block_train(frame, entity);
-  if (entity.kind == EntityKind::rotor) harm(frame, entity.damage, &entity);
+void block(WorldFrame& frame, EntityState& entity, Slot victim) {
+  if (entity.kind == EntityKind::door) return block_door(frame, entity, victim);
+  if (entity.kind == EntityKind::plat || entity.kind == EntityKind::track_change)
+    return block_plat(frame, entity, victim);
+  if (entity.kind == EntityKind::train) return block_train(frame, entity, victim);
+  if (entity.kind == EntityKind::track_train) return block_track_train(frame, entity, victim);
+  if (entity.kind == EntityKind::pendulum) entity.last = r(frame.now);
+  if (entity.kind == EntityKind::rotor) hurt(frame, victim, entity.damage, entity.box);
 }
 
 }  // namespace strafeopt::goldsrc

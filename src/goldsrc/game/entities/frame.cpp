@@ -1,5 +1,6 @@
+#include "goldsrc/game/campaign/campaign_frame.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/game/entities/knife.hpp"
-#include "goldsrc/game/entities/world_frame.hpp"
 #include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
@@ -10,14 +11,20 @@ constexpr Vec3 kSight{256, 256, 256};
 
 SolidExtent sight_from(const Vec3& position) { return {r(position - kSight), r(position + kSight)}; }
 
-void ride_ground(WorldFrame& frame, Move& move) {
+// Returns whether it is a belt.
+bool ride_ground(WorldFrame& frame, Move& move) {
   Player& player = move.player;
   std::optional<Conveyor> belt;
   if (const Conveyor* found = conveyor_under(frame.whole, player)) belt = *found;
   if (belt && frame.level.owns(player.ground)) belt->speed = frame.get(player.ground).speed;
   ride_moving_ground(move, belt ? &*belt : nullptr);
+  return belt.has_value();
+}
+
+void take_speed_of_ground(WorldFrame& frame, const Move& move, bool is_on_belt) {
+  Player& player = move.player;
   if (!leaps_from_ground(move)) return;
-  if (belt) player.velocity = r(player.velocity + player.base_velocity);
+  if (is_on_belt) player.velocity = r(player.velocity + player.base_velocity);
   if (frame.rules.has_cs_entities && frame.level.owns(player.ground)) {
     const EntityState& ground = frame.get(player.ground);
     if (ground.kind == EntityKind::train) player.velocity = r(player.velocity + ground.velocity);
@@ -51,11 +58,20 @@ void run_piece(WorldFrame& frame, const Settings& settings, const Command& comma
   Impacts impacts;
   Move move = begin_move(scene, settings, player, frame.events, command.buttons, split);
   move.impacts = &impacts;
-  const bool presses_use = move.holds(kUse) && !move.held_before(kUse);
+  Gear& gear = player.gear;
+  const int fresh = command.buttons & ~(gear.has(kJustArrived) ? gear.held_at_change : player.buttons);
   frame.now = time;
-  ride_ground(frame, move);
+  const bool is_on_belt = ride_ground(frame, move);
   breathe(frame);
-  const double falling = player.on_ground() ? 0 : -player.velocity.z;
+  if (gear.conditions != 0) {
+    if (gear.has(kPoisoned)) suffer_poison(frame);
+    move.is_driving = gear.has(kDriving);
+    if (move.is_driving) drive(frame, command.buttons, fresh);
+    gear.set(kJustArrived, false);
+  }
+  const bool has_left_controls = move.is_driving && !gear.has(kDriving);
+  if (!has_left_controls) take_speed_of_ground(frame, move, is_on_belt);
+  const double falling = player.on_ground() || has_left_controls ? 0 : -player.velocity.z;
   move_player(move, command);
   // So that states which differ in nothing else are equal.
   if (player.water_level < 3) player.next_gasp = player.gasps = 0;
@@ -63,9 +79,13 @@ void run_piece(WorldFrame& frame, const Settings& settings, const Command& comma
   touch_triggers(frame);
   touch_impacts(frame, impacts);
   frame.now = time;
-  Gear& gear = player.gear;
-  if (presses_use && gear.drawing <= 0) press_use_key(frame);
-  if (holds_knife(settings, player) && gear.drawing <= 0) wield_knife(frame, command.buttons);
+  if (!frame.rules.has_cs_entities) {
+    if (gear.drawing <= 0 && ((command.buttons & kUse) != 0 || gear.tool != Tool::none))
+      use_hands(frame, command.buttons, fresh);
+  } else {
+    if ((fresh & kUse) != 0 && gear.drawing <= 0) press_use_key(frame, true);
+    if (holds_knife(settings, player) && gear.drawing <= 0) wield_knife(frame, command.buttons);
+  }
   if (!gear.is_idle()) gear.count_down(split.tau);
   if (gear.speed == settings.weapon_speed) gear.speed = 0;
   suffer_fall(frame, falling);
@@ -80,6 +100,8 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
                 .view_yaw = static_cast<float>(command.yaw * kDegreesPerStep)};
   WorldFrame frame{*world.level, world.scene, near, settings.rules(), state, &player, events};
   frame.auto_switch = settings.auto_switch;
+  frame.settings = &settings;
+  if (command.draws != Tool::none) player.gear.draw(command.draws);
   const FrameSplit split = split_frame(command.msec);
   const double dt = command.msec * 0.001;
   double time = dt + state.clock - command.msec / 1000.0;
@@ -88,10 +110,12 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
   frame.is_player_tall = is_tall(frame.rules, player);
   give_turns(frame, dt);
   state.clock += dt;
+  if (state.tour && events.has(kLeftLevel)) follow_change(world, frame);
   return events;
 }
 
-const Scene& scene_around(const World& world, const Player& player, WorldState state, Scene& scratch) {
+const Scene& scene_around(const World& first, const Player& player, WorldState state, Scene& scratch) {
+  const World& world = world_in(first, state);
   if (!world.level) return world.scene;
   Events unused;
   const WorldFrame frame{*world.level, world.scene, {&world.scene}, ruleset_of(world.level->build),

@@ -1,3 +1,4 @@
+#include "goldsrc/game/entities/pickups.hpp"
 #include "goldsrc/game/entities/world_frame.hpp"
 
 namespace strafeopt::goldsrc {
@@ -79,7 +80,7 @@ SolidExtent player_box(const WorldFrame& frame, const Vec3f& position) {
 Body as_met_by_player(const WorldFrame& frame, Body body) {
   if (!frame.is_player_tall) return body;
   if (frame.level.owns(body.entity) && frame.level.entities[body.entity].kind == EntityKind::cycler) {
-    body.heads.fill(frame.level.source->tall_cycler_head);
+    body.heads.fill(frame.level.tall_cycler_head);
     body.nodes = frame.whole.nodes.data();
   } else {
     body.origin.z = r(body.origin.z - kTallLift);
@@ -128,9 +129,18 @@ void set_angles(const WorldFrame& frame, EntityState& entity, const Vec3f& angle
   entity.axes = axes_of(frame.level.build, angles);
 }
 
+bool is_within(const SolidExtent& box, const Vec3& point, double distance) {
+  const Vec3 gap = r(Box{box.min, box.max}.nearest(point) - point);
+  return r(r(r(gap.x * gap.x) + gap.y * gap.y) + gap.z * gap.z) <= r(distance * distance);
+}
+
+Box bounds_of(const Level& level, const EntityState& entity) {
+  if (entity.kind == EntityKind::item) return bounds_of_item(entity);
+  return {level.blueprint(entity).mins, level.blueprint(entity).maxs};
+}
+
 void place(WorldFrame& frame, EntityState& entity) {
-  Vec3 low = frame.keys(entity).mins;
-  Vec3 high = frame.keys(entity).maxs;
+  auto [low, high] = bounds_of(frame.level, entity);
   if (entity.is_turned()) {
     double reach = 0;
     for (int axis = 0; axis < 3; ++axis) reach = std::max({reach, std::abs(low[axis]), std::abs(high[axis])});
@@ -143,6 +153,7 @@ void place(WorldFrame& frame, EntityState& entity) {
 }
 
 Body body_of(const Level& level, const EntityState& entity, const Node* nodes) {
+  if (entity.kind == EntityKind::item) return {{kSolid, kSolid, kSolid}, entity.origin, entity.slot, false, nullptr, nodes};
   const Blueprint& keys = level.blueprint(entity);
   const bool reacts = keys.is_usable || (entity.kind == EntityKind::hurt && keys.target != 0) ||
                       (entity.is_pusher() && entity.kind != EntityKind::wall);

@@ -22,15 +22,33 @@ std::string role_of(const Blueprint& keys) {
   switch (keys.kind) {
     case EntityKind::button:
     case EntityKind::button_target:
+    case EntityKind::wheel:
       return "button";
     case EntityKind::door:
       return keys.classname == "func_water" ? "" : "door";
+    case EntityKind::wheel_door:
+      return "door";
     case EntityKind::plat:
+    case EntityKind::track_change:
       return "lift";
     case EntityKind::train:
+    case EntityKind::track_train:
       return "train";
     case EntityKind::rotor:
+    case EntityKind::pendulum:
       return "rotor";
+    case EntityKind::crate:
+      return "crate";
+    case EntityKind::charger:
+      return "charger";
+    case EntityKind::monster:
+      return "monster";
+    case EntityKind::explosion:
+      return keys.has_flag(1) ? "" : "blast";
+    case EntityKind::beam:
+      return "beam";
+    case EntityKind::script:
+      return keys.target != 0 ? "sequence" : "";
     case EntityKind::breakable:
       return "breakable";
     case EntityKind::wall_toggle:

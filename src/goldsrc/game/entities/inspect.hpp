@@ -33,7 +33,8 @@ std::vector<BrushPose> changed_poses(const Level& level, const WorldState& state
 // An entity as a user would look it up.
 struct EntityInfo {
   Slot slot = 0;
-  // "button", "door", "lift", "train", "rotor", "breakable", "wall", "trigger", "pickup", or "unmodelled".
+  // "button", "door", "lift", "train", "rotor", "breakable", "wall", "trigger", "pickup", "crate",
+  // "charger", "monster", "blast", "beam", "sequence" or "unmodelled".
   std::string role;
   std::string classname;
   std::string name;

@@ -16,10 +16,11 @@ Trace sweep_world(const WorldFrame& frame, Hull hull, const Vec3f& start, const 
 Trace find_surface(const WorldFrame& frame, const Vec3f& eyes, Trace hit) {
   const Vec3f far = r(eyes + 2 * r(hit.end - eyes));
   if (const Trace ahead = sweep_world(frame, Hull::point, eyes, far); ahead.fraction < 1) return ahead;
+  const double top = frame.rules.has_cs_entities ? kTallHead : 18;
   double nearest = INFINITY;
   for (unsigned corner = 0; corner < 8; ++corner) {
     const Vec3 offset{(corner & 4U) != 0 ? 16.0 : -16.0, (corner & 2U) != 0 ? 16.0 : -16.0,
-                      (corner & 1U) != 0 ? kTallHead : -18.0};
+                      (corner & 1U) != 0 ? top : -18.0};
     const Trace aside = sweep_world(frame, Hull::point, eyes, r(far + offset));
     const double distance = length(r(aside.end - eyes));
     if (aside.fraction == 1 || distance >= nearest) continue;
@@ -28,6 +29,8 @@ Trace find_surface(const WorldFrame& frame, const Vec3f& eyes, Trace hit) {
   }
   return hit;
 }
+
+}  // namespace
 
 Trace aim_blow(const WorldFrame& frame, double reach) {
   const Vec3f eyes = r(frame.player->position + Vec3{0, 0, frame.player->eye});
@@ -38,24 +41,18 @@ Trace aim_blow(const WorldFrame& frame, double reach) {
   return near.fraction == 1 || is_cycler ? near : find_surface(frame, eyes, near);
 }
 
-void strike(WorldFrame& frame, int slot, double damage) {
-  if (!frame.level.owns(slot)) return;
-  const EntityKind kind = frame.get(slot).kind;
-  if (kind == EntityKind::button) return strike_button(frame, slot);
-  if (kind == EntityKind::button_target) return use(frame, slot, {kThePlayer, kThePlayer});
-  if (!health_left(frame.level, frame.state, slot)) return;
-  EntityState& brush = frame.edit(slot);
-  brush.health = r(brush.health - damage);
-  if (brush.health > 0) return;
-  frame.events.broken = brush.slot;
-  shatter(frame, brush);
+void strike(WorldFrame& frame, int slot, double amount) {
+  const bool was_whole = health_left(frame.level, frame.state, slot).has_value();
+  damage(frame, slot, amount);
+  if (was_whole && !health_left(frame.level, frame.state, slot)) frame.events.broken = static_cast<Slot>(slot);
 }
 
-}  // namespace
-
 std::optional<double> health_left(const Level& level, const WorldState& state, int slot) {
-  if (!level.owns(slot) || level.entities[slot].kind != EntityKind::breakable) return std::nullopt;
-  const Blueprint& keys = level.blueprints[slot];
+  if (!level.owns(slot)) return std::nullopt;
+  const EntityKind kind = level.entities[slot].kind;
+  const Blueprint& keys = level.blueprint(level.entities[slot]);
+  if (kind != EntityKind::breakable && !(kind == EntityKind::crate && keys.has_flag(kCrateBreaks)))
+    return std::nullopt;
   const EntityState& brush = entity_in(level, state, slot);
   if (brush.solidity != Solidity::solid || keys.has_flag(kBreaksOnlyWhenFired) ||
       keys.amount == kUnbreakableGlass)

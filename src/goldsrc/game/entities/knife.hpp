@@ -4,8 +4,9 @@
 
 #include "goldsrc/game/entities/level.hpp"
 #include "goldsrc/game/rules/settings.hpp"
+#include "goldsrc/game/world/trace.hpp"
 
-// Counter-Strike's knife.
+// Counter-Strike's knife, and what Half-Life's crowbar shares with it.
 namespace strafeopt::goldsrc {
 
 struct WorldFrame;
@@ -19,8 +20,10 @@ struct KnifeBlow {
   std::array<double, 2> stab_wait;
 };
 
-inline constexpr KnifeBlow kSlash{1, 48, 15, {0.35, 0.4}, {0.5, 0.5}};
-inline constexpr KnifeBlow kStab{2048, 32, 65, {1, 1.1}, {1, 1.1}};
+inline constexpr KnifeBlow kSlash{kAttack, 48, 15, {0.35, 0.4}, {0.5, 0.5}};
+inline constexpr KnifeBlow kStab{kAttack2, 32, 65, {1, 1.1}, {1, 1.1}};
+
+inline constexpr KnifeBlow kCrowbar{kAttack, 32, 10, {0.5, 0.25}, {}};
 
 inline bool holds_knife(const Settings& settings, const Player& player) {
   return settings.rules().has_cs_entities && player.gear.in_hand == Weapon::knife;
@@ -31,6 +34,11 @@ inline bool is_knife_ready(const Player& player, const KnifeBlow& blow) {
 }
 // What is left of a brush's health; nothing if it is broken, or no blow harms it.
 std::optional<double> health_left(const Level& level, const WorldState& state, int slot);
+
+// What a blow along the view meets. A near miss counts.
+Trace aim_blow(const WorldFrame& frame, double reach);
+// The player's blow at whatever has this number.
+void strike(WorldFrame& frame, int slot, double amount);
 
 // Deals the blow that the buttons ask for, if the knife is ready.
 void wield_knife(WorldFrame& frame, int buttons);

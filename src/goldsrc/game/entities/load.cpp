@@ -1,4 +1,10 @@
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/entities/loading.hpp"
+
+#include <filesystem>
+
+#include "core/text.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/game/simulator.hpp"
 #include "goldsrc/game/world/region.hpp"
 
@@ -24,30 +30,12 @@ void list_inputs(const WorldFrame& frame, Blueprint& source) {
 
 void place_at_spawn(WorldFrame& frame, Level& level, EntityState& entity) {
   Blueprint& keys = level.blueprints[entity.slot];
-  if (keys.is_brush()) place(frame, entity);
+    if (keys.is_brush()) place(frame, entity);
+  if (keys.turns) set_angles(frame, entity, entity.phase == Phase::away ? keys.top_angles : Vec3f{});
+  if (keys.kind == EntityKind::item && !is_weapon(entity)) drop_pickup(frame, entity);
   // A rotating door that starts open turns only after it is placed, and then has one end.
   if (keys.kind == EntityKind::door && keys.rotates && keys.has_flag(1))
     set_angles(frame, entity, std::exchange(keys.away, keys.home));
-}
-
-// Makes the state the level's own, so that only what is under way differs from it.
-void adopt_state(Level& level, WorldState& state) {
-  const Registers registers = registers_in(level, state);
-  std::vector<EntityState> entities;
-  entities.reserve(registers.slot_count);
-  for (int slot = 0; slot < registers.slot_count; ++slot) {
-    entities.push_back(entity_in(level, state, slot));
-    entities.back().slot = static_cast<Slot>(slot);
-  }
-  const int retouch = edit_changes(level, state).retouch;
-  level.placings = state.changes->placings;
-  level.entities = std::move(entities);
-  level.registers = registers;
-  state.changes.reset();
-  if (retouch > 0) edit_changes(level, state).retouch = retouch;
-  for (const EntityState& entity : level.entities) {
-    if (entity.is_pending()) edit_entity(level, state, entity.slot);
-  }
 }
 
 void run_until_start(Level& level, const Scene& scene) {
@@ -55,14 +43,9 @@ void run_until_start(Level& level, const Scene& scene) {
   Events unused;
   WorldFrame frame{level, scene, {&scene}, ruleset_of(level.build), state, nullptr, unused, 1};
   const bool is_cs = frame.rules.has_cs_entities;
-  for (EntityState& entity : level.entities) place_at_spawn(frame, level, entity);
-  for (EntityState& entity : level.entities) {
-    if (entity.kind == EntityKind::train) start_train(frame, entity);
-  }
-  drop_pickups(frame, level.entities);
-  for (Blueprint& keys : level.blueprints) {
-    if (keys.kind == EntityKind::multisource) list_inputs(frame, keys);
-  }
+  place_spawned(frame, level);
+  wire_up(frame, level);
+  drop_the_rest(frame, level.entities);
   adopt_state(level, state);
   const auto pass = [&](double dt) {
     frame.firings = 0;
@@ -73,6 +56,7 @@ void run_until_start(Level& level, const Scene& scene) {
   for (int count = 0; count < (is_multiplayer ? 16 : 2); ++count) pass(is_multiplayer ? 0.8 : 0.1);
   for (int weapon = 0; is_cs && weapon < hosting.weapon_count; ++weapon)
     create(frame, EntityKind::inert, level.entities[0]);
+  for (const Tool tool : hosting.tools) carry(frame, create(frame, EntityKind::carried, level.entities[0]), tool);
   const double start_time = level.source->start_time;
   while (state.clock < start_time - 1e-7) {
     const double dt = std::min(0.01, start_time - state.clock);
@@ -88,7 +72,7 @@ void run_until_start(Level& level, const Scene& scene) {
 Trigger frozen_trigger(const WorldFrame& frame, const EntityState& entity, int& one_time_pushes) {
   const Blueprint& keys = frame.keys(entity);
   Trigger trigger{Trigger::Kind::event, body_of(frame.level, entity, nullptr),
-                  Box{keys.mins, keys.maxs}.grown({-1, -1, -1}).moved(entity.origin)};
+                  bounds_of(frame.level, entity).grown({-1, -1, -1}).moved(entity.origin)};
   const EntityState* target = first_named(frame, entity.target);
   if (entity.kind == EntityKind::push && !(keys.has_flag(1) && one_time_pushes == 32)) {
     trigger.kind = keys.has_flag(1) ? Trigger::Kind::push_once : Trigger::Kind::push;
@@ -129,28 +113,7 @@ Scene entity_scene(const Level& level, int& one_time_pushes) {
   return scene;
 }
 
-// The tree of a cycler's box, grown by the box of what meets it.
-std::int32_t add_cycler_hull(std::vector<Node>& nodes, const Vec3& low, const Vec3& high) {
-  const auto head = static_cast<std::int32_t>(nodes.size());
-  for (int axis = 0; axis < 3; ++axis) {
-    Vec3 normal;
-    normal[axis] = 1;
-    const std::int32_t next = head + 2 * axis + 1;
-    nodes.push_back(
-        {{r(normal), static_cast<float>(kCyclerBox.max[axis] - low[axis]), axis}, {kEmpty, next}});
-    nodes.push_back({{r(normal), static_cast<float>(kCyclerBox.min[axis] - high[axis]), axis},
-                     {axis < 2 ? next + 1 : kSolid, kEmpty}});
-  }
-  return head;
-}
 
-void add_cycler_hulls(std::vector<Node>& nodes, LevelSource& source) {
-  for (const Hull hull : {Hull::point, Hull::standing, Hull::ducked})
-    source.cycler_heads[static_cast<std::size_t>(hull)] =
-        add_cycler_hull(nodes, -half_size(hull), half_size(hull));
-  const Vec3 half = half_size(Hull::ducked);
-  source.tall_cycler_head = add_cycler_hull(nodes, -half, with_z(half, kTallHead));
-}
 
 auto& entity_of(Body& solid) { return solid.entity; }
 auto& entity_of(Conveyor& belt) { return belt.entity; }
@@ -168,8 +131,86 @@ void replace_entities(std::vector<Item>& items, int count, int growth, const std
   items.insert(items.begin() + (has_world ? 1 : 0), fresh.begin(), fresh.end());
 }
 
+void load_with_player(World& world, const LevelSource& source, Build build) {
+  auto early = std::make_shared<LevelSource>(source);
+  WaitingPlayer waiting = std::exchange(early->waiting, std::nullopt).value_or(WaitingPlayer{});
+  early->start_time = waiting.since;
+  load_level(world, std::move(early), build);
+  waiting.settings.build = build;
+  WorldState state = world.level->start;
+  Command idle;
+  for (auto left = std::llround((source.start_time - waiting.since) * 1000); left > 0; left -= idle.msec) {
+    idle.msec = static_cast<std::uint8_t>(std::min<long long>(left, 10));
+    step(world, waiting.settings, waiting.player, state, idle);
+  }
+  restart_level(world, state, waiting.player, source.waiting);
+}
+
+}  // namespace
+
+void add_box_trees(Scene& scene, Level& level) {
+  for (Blueprint& keys : level.blueprints) {
+    if (!keys.is_box() || keys.heads[0] >= 0) continue;
+    for (const Hull hull : {Hull::point, Hull::standing, Hull::ducked})
+      keys.heads[static_cast<std::size_t>(hull)] =
+          add_box_tree(scene.nodes, {keys.mins, keys.maxs}, {-half_size(hull), half_size(hull)});
+    const Vec3 half = half_size(Hull::ducked);
+    if (keys.kind == EntityKind::cycler && level.tall_cycler_head == 0)
+      level.tall_cycler_head = add_box_tree(scene.nodes, kCyclerBox, {-half, with_z(half, kTallHead)});
+  }
+}
+
+void list_slots(Level& level) {
+  level.usable = level.brushes = level.crates = level.liquids = {};
+  for (Slot slot = 1; slot < static_cast<Slot>(level.entities.size()); ++slot) {
+    const EntityState& entity = level.entities[slot];
+    if (entity.kind == EntityKind::item && entity.blueprint != slot) level.brushes.push_back(slot);
+    const Blueprint& keys = level.blueprint(entity);
+    if (entity.blueprint != slot || !keys.is_brush()) continue;
+    level.brushes.push_back(slot);
+    if (keys.is_usable) level.usable.push_back(slot);
+    if (keys.kind == EntityKind::crate) level.crates.push_back(slot);
+    if (is_wet(keys.skin)) level.liquids.push_back(slot);
+  }
+}
+
+void place_spawned(WorldFrame& frame, Level& level) {
+  for (EntityState& entity : level.entities) place_at_spawn(frame, level, entity);
+}
+
+void wire_up(WorldFrame& frame, Level& level) {
+  for (EntityState& entity : level.entities) {
+    if (entity.kind == EntityKind::train && !entity.listens && !entity.is_asleep) start_train(frame, entity);
+  }
+  link_tracks(frame, level);
+  for (Blueprint& keys : level.blueprints) {
+    if (keys.kind == EntityKind::multisource && keys.inputs.empty()) list_inputs(frame, keys);
+    if (keys.kind == EntityKind::wheel) list_gang(level, keys);
+  }
+}
+
+void adopt_state(Level& level, WorldState& state) {
+  const Registers registers = registers_in(level, state);
+  std::vector<EntityState> entities;
+  entities.reserve(registers.slot_count);
+  for (int slot = 0; slot < registers.slot_count; ++slot) {
+    entities.push_back(entity_in(level, state, slot));
+    entities.back().slot = static_cast<Slot>(slot);
+  }
+  const int retouch = edit_changes(level, state).retouch;
+  level.placings = state.changes->placings;
+  level.entities = std::move(entities);
+  level.registers = registers;
+  state.changes.reset();
+  if (retouch > 0) edit_changes(level, state).retouch = retouch;
+  for (const EntityState& entity : level.entities) {
+    if (entity.is_pending()) edit_entity(level, state, entity.slot);
+  }
+}
+
 void install_level(World& world, const std::shared_ptr<Level>& level) {
   Scene& scene = world.scene;
+  list_slots(*level);
   level->is_bystander = find_bystanders(*level);
   level->hull_extents.clear();
   for (const EntityState& entity : level->entities)
@@ -190,27 +231,11 @@ void install_level(World& world, const std::shared_ptr<Level>& level) {
   world.level = level;
 }
 
-void load_with_player(World& world, const LevelSource& source, Build build) {
-  auto early = std::make_shared<LevelSource>(source);
-  WaitingPlayer waiting = std::exchange(early->waiting, std::nullopt).value_or(WaitingPlayer{});
-  early->start_time = waiting.since;
-  load_level(world, std::move(early), build);
-  waiting.settings.build = build;
-  WorldState state = world.level->start;
-  Command idle;
-  for (auto left = std::llround((source.start_time - waiting.since) * 1000); left > 0; left -= idle.msec) {
-    idle.msec = static_cast<std::uint8_t>(std::min<long long>(left, 10));
-    step(world, waiting.settings, waiting.player, state, idle);
-  }
-  restart_level(world, state, waiting.player, source.waiting);
-}
-
-}  // namespace
-
 void load_level(World& world, std::shared_ptr<const LevelSource> source, Build build) {
   if (source->waiting && source->waiting->since < source->start_time)
     return load_with_player(world, *source, build);
   const auto level = std::make_shared<Level>(spawn_level(std::move(source), build));
+  add_box_trees(world.scene, *level);
   run_until_start(*level, world.scene);
   install_level(world, level);
 }
@@ -223,14 +248,31 @@ void restart_level(World& world, WorldState state, Player& player,
   source->waiting = waiting;
   level->source = std::move(source);
   adopt_state(*level, state);
-  level->start = state;
+  level->start = {state.clock, state.changes};
   const auto old_count = std::ssize(world.level->entities);
   if (player.ground >= old_count)
     player.ground = static_cast<std::int16_t>(player.ground + std::ssize(level->entities) - old_count);
   install_level(world, level);
 }
 
-void pass_time(const World& world, WorldState& state, int msec) {
+void expect_rest(World& world, WorldState& state, int msec) {
+  constexpr int kSettlingMs = 1000;
+  WorldState later = state;
+  for (int passed = 0; passed < kSettlingMs; passed += msec) pass_time(world, later, msec);
+  const auto level = std::make_shared<Level>(*world.level);
+  adopt_state(*level, state);
+  for (const EntityHandle& settled : awake_in(later)) {
+    const bool comes_to_rest = settled->kind == EntityKind::crate || settled->kind == EntityKind::track_train;
+    if (!comes_to_rest || settled->is_pending()) continue;
+    edit_entity(*level, state, settled->slot);
+    level->entities[settled->slot] = *settled;
+  }
+  level->start = {state.clock, state.changes};
+  install_level(world, level);
+}
+
+void pass_time(const World& first, WorldState& state, int msec) {
+  const World& world = world_in(first, state);
   if (!world.level) return;
   Events unused;
   WorldFrame frame{*world.level, world.scene, {&world.scene}, ruleset_of(world.level->build),
@@ -246,8 +288,10 @@ World parse_moving_map(std::string_view bytes, const std::string& file, Build bu
   Bsp bsp = parse_bsp(bytes, file);
   source->entities = parse_entities(bsp.entities, file);
   source->models = bsp.models;
+  source->name = lower_case(std::filesystem::path(file).stem().string());
+  source->visibility = std::make_shared<Visibility>(std::move(bsp.visibility));
   World world = bare_world(std::move(bsp), source->entities);
-  add_cycler_hulls(world.scene.nodes, *source);
+  
   load_level(world, std::move(source), build);
   for (const Blueprint& keys : world.level->blueprints) {
     if (keys.kind == EntityKind::unmodelled) ++world.left_out[keys.classname];

@@ -1,13 +1,16 @@
 #include "goldsrc/game/entities/pickups.hpp"
 
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
 enum EquipFlag : int { kOnlyWhenUsed = 1 };
-// At the game's default skill.
-constexpr double kHealthKitDose = 15;
+constexpr float kFullCharge = 100;
+constexpr int kCellsInClip = 20;
+
+// Of a health kit or a battery.
+double dose_at(int skill) { return skill == 3 ? 10 : 15; }
 
 bool give_weapon(WorldFrame& frame, Weapon weapon) {
   if (!frame.player->gear.give(weapon, frame.auto_switch)) return false;
@@ -15,17 +18,44 @@ bool give_weapon(WorldFrame& frame, Weapon weapon) {
   return true;
 }
 
-// An item falls as a ducked player would, and an armoury as a point.
-void drop_pickup(WorldFrame& frame, const Scene& solids, EntityState& pickup) {
-  const bool is_item = pickup.kind == EntityKind::item;
-  const Hull hull = is_item ? Hull::ducked : Hull::point;
-  const Vec3 lift{0, 0, half_height(hull)};
-  const Vec3f start = r(pickup.origin + lift);
-  const Trace floor = sweep(solids, hull, start, r(start - Vec3{0, 0, is_item ? 256.0 : 16384.0}));
-  if (floor.all_solid) return;
-  if (floor.fraction == 1) return doom(frame, pickup);
-  pickup.origin = r(floor.end - lift);
-  place(frame, pickup);
+bool take_item(WorldFrame& frame, Item item) {
+  Gear& gear = frame.player->gear;
+  const double dose = dose_at(frame.settings->skill);
+  switch (item) {
+    case Item::suit:
+      return !std::exchange(gear.has_suit, true);
+    case Item::long_jump:
+      return gear.has_suit && !frame.settings->long_jump && !std::exchange(gear.has_long_jump, true);
+    case Item::health_kit:
+      if (frame.player->health >= kFullCharge) return false;
+      heal(frame, dose);
+      return true;
+    case Item::battery:
+      if (!gear.has_suit || gear.armor >= kFullCharge) return false;
+      gear.armor = std::min<float>(kFullCharge, r(gear.armor + dose));
+      return true;
+    default:
+      if (gear.cells >= kFullCharge) return false;
+      gear.cells = static_cast<std::uint8_t>(std::min<float>(kFullCharge, gear.cells + kCellsInClip));
+      return true;
+  }
+}
+
+void touch_weapon(WorldFrame& frame, int slot) {
+  const EntityState& seen = frame.get(slot);
+  const auto tool = static_cast<Tool>(seen.count - static_cast<int>(Item::weapon));
+  fire_targets(frame, EntityState(seen), kThePlayer);
+  if (frame.player->gear.give(tool)) carry(frame, frame.edit(slot), tool);
+}
+
+// By `spawnobject`, from 1. Nothing for ammunition that no modelled weapon takes.
+std::optional<Item> item_left_by(int number) {
+  constexpr auto kClasses = std::to_array<std::string_view>(
+      {"item_battery", "item_healthkit", "weapon_9mmhandgun", "", "weapon_9mmAR", "", "", "weapon_shotgun", "",
+       "weapon_crossbow", "", "weapon_357", "", "weapon_rpg", "", "ammo_gaussclip", "weapon_handgrenade",
+       "weapon_tripmine", "weapon_satchel", "weapon_snark", "weapon_hornetgun"});
+  return number <= std::ssize(kClasses) ? item_of({{{"classname", std::string(kClasses[number - 1])}}})
+                                        : std::nullopt;
 }
 
 }  // namespace
@@ -35,6 +65,9 @@ std::optional<Item> item_of(const Entity& entity) {
   if (name == "item_suit" || (name == "world_items" && entity.number("type") == 45)) return Item::suit;
   if (name == "item_longjump") return Item::long_jump;
   if (name == "item_healthkit") return Item::health_kit;
+  if (name == "item_battery" || (name == "world_items" && entity.number("type") == 44)) return Item::battery;
+  if (name == "ammo_gaussclip") return Item::cells;
+  if (const auto tool = tool_of_class(name)) return item_of(*tool);
   return std::nullopt;
 }
 
@@ -73,17 +106,56 @@ std::optional<std::vector<Weapon>> equipment_at_spawn(const Level& level) {
   return given;
 }
 
-void drop_pickups(WorldFrame& frame, std::span<EntityState> entities) {
-  Scene solids{.borrowed_nodes = frame.whole.node_data()};
-  if (!frame.whole.solids.empty()) solids.solids.push_back(frame.whole.solids[0]);
-  // An item falls as it spawns, so it meets only the entities before it.
+// An item falls as its box, and a weapon or an armoury as a point.
+void drop_pickup(WorldFrame& frame, EntityState& pickup) {
+  const bool is_item = pickup.kind == EntityKind::item && !is_weapon(pickup);
+  const Vec3f below = r(pickup.origin - Vec3{0, 0, is_item ? 256.0 : 16384.0});
+  const Trace floor = sweep_box(frame, {.box = is_item ? bounds_of_item(pickup) : Box{}}, pickup.origin, below);
+  if (floor.all_solid) return;
+  if (floor.fraction == 1) return doom(frame, pickup);
+  pickup.origin = floor.end;
+  place(frame, pickup);
+}
+
+void drop_the_rest(WorldFrame& frame, std::span<EntityState> entities) {
   for (EntityState& entity : entities) {
-    if (entity.kind == EntityKind::item) drop_pickup(frame, solids, entity);
-    add_to_scene(solids, frame.level, entity, nullptr);
+    if (entity.kind == EntityKind::armoury || (entity.kind == EntityKind::item && is_weapon(entity)))
+            drop_pickup(frame, entity);
+    if (entity.kind == EntityKind::monster && frame.keys(entity).amount != 0) stand_on_floor(frame, entity);
   }
-  for (EntityState& entity : entities) {
-    if (entity.kind == EntityKind::armoury) drop_pickup(frame, solids, entity);
+}
+
+void leave_item(WorldFrame& frame, const EntityState& breakable) {
+  const Blueprint& keys = frame.keys(breakable);
+  const auto item = item_left_by(keys.spawn_object);
+  EntityState& left = create(frame, item ? EntityKind::item : EntityKind::inert, breakable);
+  if (!item) return;
+  left.count = static_cast<int>(*item);
+  left.origin = r(breakable.box.min + keys.size() * 0.5);
+  left.solidity = Solidity::trigger;
+  place(frame, left);
+  drop_pickup(frame, left);
+}
+
+void carry(WorldFrame& frame, EntityState& weapon, Tool tool) {
+  weapon = {.slot = weapon.slot,
+            .blueprint = weapon.blueprint,
+            .kind = EntityKind::carried,
+            .count = static_cast<int>(tool)};
+  if (tool == Tool::crowbar) edit_registers(frame).crowbar = weapon.slot;
+}
+
+void use_charger(WorldFrame& frame, EntityState& charger, const Message& message) {
+  if (message.activator != kThePlayer || frame.player == nullptr) return;
+  frame.has_seen_player = true;
+  Player& player = *frame.player;
+  if (!player.gear.has_suit || charger.count <= 0 || charger.ready >= frame.now) return;
+  float& store = frame.keys(charger).classname == "func_recharge" ? player.gear.armor : player.health;
+  if (store < kFullCharge) {
+    store = std::min(kFullCharge, store + 1);
+    --charger.count;
   }
+  charger.ready = r(frame.now + 0.1);
 }
 
 void touch_armoury(WorldFrame& frame, int slot) {
@@ -94,19 +166,8 @@ void touch_armoury(WorldFrame& frame, int slot) {
 }
 
 void touch_item(WorldFrame& frame, int slot) {
-  Gear& gear = frame.player->gear;
-  switch (static_cast<Item>(frame.level.blueprints[slot].amount)) {
-    case Item::suit:
-      if (std::exchange(gear.has_suit, true)) return;
-      break;
-    case Item::long_jump:
-      if (!gear.has_suit || std::exchange(gear.has_long_jump, true)) return;
-      break;
-    case Item::health_kit:
-      if (frame.player->health >= 100) return;
-      heal(frame, kHealthKitDose);
-      break;
-  }
+  if (is_weapon(frame.get(slot))) return touch_weapon(frame, slot);
+  if (!take_item(frame, item_in(frame.get(slot)))) return;
   EntityState& item = frame.edit(slot);
   fire_targets(frame, item, kThePlayer);
   doom(frame, item);
@@ -114,10 +175,18 @@ void touch_item(WorldFrame& frame, int slot) {
 
 void use_outfitter(WorldFrame& frame, const EntityState& entity, const Message& message) {
   const bool strips = entity.kind == EntityKind::strip;
-  const bool takes_anyone = strips && frame.level.source->hosting.server == Server::training;
+  const bool is_cs = frame.rules.has_cs_entities;
+  const bool takes_anyone = strips && (!is_cs || frame.level.source->hosting.server == Server::training);
   if (frame.player == nullptr || (message.activator != kThePlayer && !takes_anyone)) return;
   frame.has_seen_player = true;
-  if (strips) frame.player->gear.strip();
+  if (Gear& gear = frame.player->gear; strips && !is_cs) {
+    gear.tools = gear.cells = 0;
+    gear.tool = Tool::none;
+    gear.slash_wait = gear.last_blow = gear.last_wait = 0;
+    gear.set(kCharging, false);
+  } else if (strips) {
+    gear.strip();
+  }
   for (const Weapon weapon : frame.keys(entity).weapons) give_weapon(frame, weapon);
 }
 

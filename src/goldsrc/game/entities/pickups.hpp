@@ -8,8 +8,16 @@
 // What a map hands to the player, or takes away.
 namespace strafeopt::goldsrc {
 
-// A Blueprint::amount.
-enum class Item : std::uint8_t { suit, long_jump, health_kit };
+// An item's `count`. Past the last, it is `weapon` plus a Tool.
+enum class Item : std::uint8_t { suit, long_jump, health_kit, battery, cells, weapon };
+
+constexpr Item item_of(Tool tool) { return static_cast<Item>(static_cast<int>(Item::weapon) + static_cast<int>(tool)); }
+inline Item item_in(const EntityState& item) { return static_cast<Item>(item.count); }
+inline bool is_weapon(const EntityState& item) { return item_in(item) >= Item::weapon; }
+inline Box bounds_of_item(const EntityState& item) {
+  // A weapon's box is not grown as it is placed.
+  return is_weapon(item) ? Box{{-23, -23, 1}, {23, 23, 15}} : Box{{-16, -16, 0}, {16, 16, 16}};
+}
 
 // Half-Life's item that an entity is, if any.
 std::optional<Item> item_of(const Entity& entity);

@@ -1,16 +1,24 @@
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
 constexpr int kPlatToggles = 1;
 
+}  // namespace
+
 void send_plat(WorldFrame& frame, EntityState& plat, bool up) {
   const Blueprint& keys = frame.keys(plat);
   travel(frame, plat, up ? Phase::leaving : Phase::returning, up ? keys.away : keys.home);
+  if (!keys.turns) return;
+  const double seconds = r(double{plat.due} - plat.age);
+  plat.spin = r((up ? keys.top_angles : Vec3f{}) - plat.angles);
+  if (seconds >= 0.1) {
+    plat.spin = r(plat.spin * (1 / seconds));
+  } else {
+    plat.due = r(plat.age + 1.0);
+  }
 }
-
-}  // namespace
 
 void touch_plat_trigger(WorldFrame& frame, const Blueprint& trigger) {
   const EntityState& seen = frame.get(trigger.owner);
@@ -32,13 +40,17 @@ void use_plat(WorldFrame& frame, EntityState& plat, const Message& message) {
 
 void plat_arrives(WorldFrame& frame, EntityState& plat) {
   plat.phase = plat.phase == Phase::leaving ? Phase::away : Phase::home;
-  if (plat.phase == Phase::away && !frame.keys(plat).has_flag(kPlatToggles))
+  if (const Blueprint& keys = frame.keys(plat); keys.turns) {
+    plat.spin = {};
+    set_angles(frame, plat, plat.phase == Phase::away ? keys.top_angles : Vec3f{});
+  }
+  if (plat.kind == EntityKind::plat && plat.phase == Phase::away && !frame.keys(plat).has_flag(kPlatToggles))
     think_after(plat, Think::go_home, 3);
 }
 
-void block_plat(WorldFrame& frame, EntityState& plat) {
-  harm(frame, 1, &plat);
-  send_plat(frame, plat, plat.phase == Phase::returning);
+void block_plat(WorldFrame& frame, EntityState& plat, Slot victim) {
+  hurt(frame, victim, 1, plat.box);
+  (plat.kind == EntityKind::plat ? send_plat : send_track_change)(frame, plat, plat.phase == Phase::returning);
 }
 
 }  // namespace strafeopt::goldsrc

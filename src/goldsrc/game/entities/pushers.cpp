@@ -1,4 +1,4 @@
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -43,6 +43,11 @@ void shove(WorldFrame& frame, const EntityState& pusher, const Vec3f& move) {
   if (frame.level.owns(hit.entity)) touch(frame, hit.entity);
 }
 
+void turn_view(WorldFrame& frame, double yaw) {
+  frame.events.flags |= kViewTurned;
+  frame.events.view_yaw = r(frame.events.view_yaw + yaw);
+}
+
 // Returns whether the pusher got through. `undo` puts back its origin or its angles.
 template <class Undo>
 bool push_player(WorldFrame& frame, EntityState& pusher, const Vec3f& move, double span, Undo undo) {
@@ -55,9 +60,30 @@ bool push_player(WorldFrame& frame, EntityState& pusher, const Vec3f& move, doub
   undo();
   place(frame, pusher);
   pusher.age = r(pusher.age - span);
-  block(frame, pusher);
+  block(frame, pusher, kThePlayer);
   player.position = before;
   return false;
+}
+
+// The player and then the crates. `move_at` gives the move of a point, and `undo` is as above. A rotation turns
+// the view by its `yaw`.
+template <class MoveAt, class Undo>
+bool push_all(WorldFrame& frame, EntityState& pusher, const SolidExtent& reach, double span, MoveAt move_at,
+              Undo undo, std::optional<double> yaw = {}) {
+  const bool moves_player = is_in_the_way(frame, pusher, reach);
+  const Vec3f before = moves_player ? frame.player->position : Vec3f{};
+  if (moves_player && !push_player(frame, pusher, move_at(before), span, undo)) return false;
+  if (const Slot crate = frame.level.crates.empty() ? kNobody : push_crates(frame, pusher, reach, move_at);
+      crate != kNobody) {
+    undo();
+    place(frame, pusher);
+    pusher.age = r(pusher.age - span);
+    block(frame, pusher, crate);
+    if (moves_player) frame.player->position = before;
+    return false;
+  }
+  if (moves_player && yaw) turn_view(frame, *yaw);
+  return true;
 }
 
 void shift(WorldFrame& frame, EntityState& pusher, double span) {
@@ -68,14 +94,10 @@ void shift(WorldFrame& frame, EntityState& pusher, double span) {
   const Vec3f before = pusher.origin;
   pusher.origin = r(before + move);
   place(frame, pusher);
-  if (is_in_the_way(frame, pusher, reach))
-    push_player(frame, pusher, move, span, [&] { pusher.origin = before; });
+  push_all(frame, pusher, reach, span, [&](const Vec3& /*point*/) { return move; }, [&] { pusher.origin = before; });
 }
 
-void turn_view(WorldFrame& frame, double yaw) {
-  frame.events.flags |= kViewTurned;
-  frame.events.view_yaw = r(frame.events.view_yaw + yaw);
-}
+
 
 bool rotate(WorldFrame& frame, EntityState& pusher, double span) {
   pusher.age = r(pusher.age + span);
@@ -84,12 +106,11 @@ bool rotate(WorldFrame& frame, EntityState& pusher, double span) {
   const Axes old_axes = pusher.axes;
   set_angles(frame, pusher, r(before + turn));
   place(frame, pusher);
-  if (!is_in_the_way(frame, pusher, pusher.box)) return true;
-  const Vec3f arm = r(frame.player->position - pusher.origin);
-  const Vec3f move = r(pusher.axes.out(old_axes.in(arm)) - arm);
-  if (!push_player(frame, pusher, move, span, [&] { set_angles(frame, pusher, before); })) return false;
-  turn_view(frame, turn.y);
-  return true;
+  const auto move_at = [&](const Vec3& point) {
+    const Vec3f arm = r(point - pusher.origin);
+    return r(pusher.axes.out(old_axes.in(arm)) - arm);
+  };
+  return push_all(frame, pusher, SolidExtent(pusher.box), span, move_at, [&] { set_angles(frame, pusher, before); }, turn.y);
 }
 
 void unwind_angles(const WorldFrame& frame, EntityState& pusher) {
@@ -116,6 +137,8 @@ Journey plan_journey(const Ruleset& rules, const Vec3& from, const Vec3& to, dou
   return {r(Vec3{way.x / seconds, way.y / seconds, way.z / seconds}), seconds};
 }
 
+}  // namespace
+
 void swing_to(WorldFrame& frame, EntityState& pusher, const Vec3f& angles, double speed) {
   pusher.destination = angles;
   if (pusher.angles == angles) return end_swing(frame, pusher);
@@ -123,8 +146,6 @@ void swing_to(WorldFrame& frame, EntityState& pusher, const Vec3f& angles, doubl
   pusher.spin = journey.rate;
   think_after(pusher, Think::end_swing, journey.seconds);
 }
-
-}  // namespace
 
 void give_pusher_turn(WorldFrame& frame, EntityState& pusher, double dt) {
   const float due = pusher.due;
@@ -139,7 +160,7 @@ void give_pusher_turn(WorldFrame& frame, EntityState& pusher, double dt) {
     pusher.age = std::max(pusher.age, rotated);
   }
   unwind_angles(frame, pusher);
-  if (due > pusher.age) return;
+  if (due > pusher.age && !pusher.is_eager) return;
   pusher.due = 0;
   frame.now = r(frame.state.clock);
   think(frame, pusher);

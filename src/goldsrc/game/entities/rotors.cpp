@@ -43,7 +43,7 @@ void touch_rotor(WorldFrame& frame, int slot) {
   if (!frame.level.blueprints[slot].has_flag(kRotorHurts)) return;
   EntityState& rotor = frame.edit(slot);
   rotor.damage = r(frame.rules.is_windows ? length(rotor.spin) * r(0.1) : length(rotor.spin) / 10);
-  harm(frame, rotor.damage, &rotor);
+  harm(frame, rotor.damage, &rotor.box);
   const Vec3f middle = r(rotor.box.min + frame.keys(rotor).size() * 0.5);
   Vec3 way = toward(r(frame.player->position - middle));
   if (const Gap gap = gap_between(middle, frame.player->position);

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -8,10 +8,10 @@ namespace {
 // The game itself stops at 900 entities, unless it is started with room for more.
 constexpr int kMostCreated = 2048;
 
-Registers& edit_registers(WorldFrame& frame) {
-  const auto own = std::make_shared<Registers>(registers_in(frame.level, frame.state));
-  edit_changes(frame.level, frame.state).registers = own;
-  return *own;
+// An entity with a global name that comes to an end does so in every map.
+void end_globally(WorldFrame& frame, const EntityState& entity) {
+  const Name name = frame.keys(entity).global_name;
+  if (name != 0 && entity.slot == entity.blueprint) set_global(frame, name, 2);
 }
 
 void give_turn(WorldFrame& frame, const EntityState& seen, double dt) {
@@ -20,6 +20,8 @@ void give_turn(WorldFrame& frame, const EntityState& seen, double dt) {
   EntityState& entity = frame.edit(seen.slot);
   if (entity.is_pusher()) {
     give_pusher_turn(frame, entity, dt);
+  } else if (entity.kind == EntityKind::crate) {
+    if (!entity.is_doomed) give_crate_turn(frame, entity, dt);
   } else if (!entity.is_doomed) {
     frame.now = std::max<double>(entity.due, r(frame.state.clock));
     entity.due = 0;
@@ -30,13 +32,19 @@ void give_turn(WorldFrame& frame, const EntityState& seen, double dt) {
 
 // Turns may wake other entities, so the next is looked up afresh.
 const EntityState* next_awake(const WorldFrame& frame, int after) {
-  for (const EntityHandle& entity : awake_in(frame.state)) {
-    if (entity->slot > after) return entity.get();
-  }
-  return nullptr;
+  const auto awake = awake_in(frame.state);
+  const auto next = std::partition_point(awake.begin(), awake.end(),
+                                         [&](const EntityHandle& entity) { return entity->slot <= after; });
+  return next == awake.end() ? nullptr : next->get();
 }
 
 }  // namespace
+
+Registers& edit_registers(WorldFrame& frame) {
+  const auto own = std::make_shared<Registers>(registers_in(frame.level, frame.state));
+  edit_changes(frame.level, frame.state).registers = own;
+  return *own;
+}
 
 const EntityState* first_named(const WorldFrame& frame, Name name) {
   for (const Slot slot : frame.level.named[name]) {
@@ -70,6 +78,7 @@ EntityState& create(WorldFrame& frame, EntityKind kind, const EntityState& maker
 }
 
 void doom(WorldFrame& frame, EntityState& entity) {
+  end_globally(frame, entity);
   entity.is_doomed = true;
   entity.name = 0;
   if (frame.rules.has_cs_entities && entity.solidity != Solidity::absent)
@@ -77,6 +86,7 @@ void doom(WorldFrame& frame, EntityState& entity) {
 }
 
 void vanish(WorldFrame& frame, EntityState& entity) {
+  end_globally(frame, entity);
   entity = {
       .slot = entity.slot, .blueprint = entity.blueprint, .origin = entity.origin, .angles = entity.angles};
   auto& free = edit_registers(frame).free_slots;
@@ -100,6 +110,7 @@ void give_turns(WorldFrame& frame, double dt) {
       entity = &frame.get(slot + 1);
       if (entity->solidity != Solidity::absent) {
         place(frame, frame.edit(slot + 1));
+        if (frame.get(slot + 1).kind == EntityKind::crate) touch_triggers_with(frame, frame.edit(slot + 1));
         entity = &frame.get(slot + 1);
       }
     }

@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
-#include <map>
+
 #include <set>
 
 #include "core/text.hpp"
+#include "goldsrc/game/campaign/spawn.hpp"
+#include "goldsrc/game/entities/loading.hpp"
 #include "goldsrc/game/entities/pickups.hpp"
-#include "goldsrc/game/entities/world_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -19,9 +20,8 @@ float or_else(double value, double fallback) { return static_cast<float>(value =
 // Makes one entity's blueprint and first state.
 class Spawner {
  public:
-  Spawner(Level& level, std::map<std::string, Name, std::less<>>& names, const Entity& text)
-      : level_(level),
-        names_(names),
+  Spawner(Level& level, const Entity& text)
+ : level_(level),
         text_(text),
         keys_(level.blueprints.emplace_back()),
         state_(level.entities.emplace_back()) {}
@@ -34,14 +34,15 @@ class Spawner {
         keys_.kind != EntityKind::change_level)
       keys_.kind = EntityKind::inert;
     keys_.kind <= EntityKind::button_target ? spawn_solid() : spawn_other();
+    if (!ruleset_of(level_.build).has_cs_entities) spawn_for_campaign(level_, text_, keys_, state_);
     state_.kind = keys_.kind;
     state_.axes = axes_of(level_.build, state_.angles);
-    state_.speed = keys_.speed;
+    if (keys_.kind != EntityKind::track_train && keys_.kind != EntityKind::pendulum) state_.speed = keys_.speed;
     state_.wait = keys_.wait;
     state_.delay = keys_.delay;
     state_.damage = keys_.damage;
     state_.health = keys_.health;
-    if (keys_.is_usable && keys_.model >= 0) level_.usable.push_back(state_.slot);
+    
     if (keys_.kind == EntityKind::plat && !keys_.has_flag(1)) add_plat_trigger(Blueprint(keys_));
   }
 
@@ -49,21 +50,13 @@ class Spawner {
   bool is(std::string_view classname) const { return keys_.classname == classname; }
   float number(std::string_view key) const { return static_cast<float>(text_.number(key)); }
 
-  Name intern(std::string_view text) {
-    const auto [found, is_new] =
-        names_.try_emplace(std::string(text), static_cast<Name>(level_.names.size()));
-    if (is_new) {
-      level_.names.emplace_back(text);
-      level_.named.emplace_back();
-    }
-    return found->second;
-  }
-  Name name_at(std::string_view key) { return intern(text_.text(key)); }
+  Name name_at(std::string_view key) { return level_.intern(text_.text(key)); }
 
   void read_common_keys() {
     state_.slot = state_.blueprint = static_cast<Slot>(level_.entities.size() - 1);
     keys_.classname = text_.classname();
     keys_.kind = state_.slot == 0 ? EntityKind::inert : kind_of_entity(text_, ruleset_of(level_.build));
+    if (keys_.kind == EntityKind::monster && !stands_still(text_, *level_.source)) keys_.kind = EntityKind::unmodelled;
     keys_.flags = static_cast<int>(number("spawnflags"));
     keys_.skin = static_cast<int>(number("skin"));
     state_.name = keys_.name = name_at("targetname");
@@ -91,6 +84,7 @@ class Spawner {
     if (model == nullptr || state_.slot == 0 || keys_.is_brush()) return;
     keys_.model = static_cast<int>(model - level_.source->models.data());
     keys_.heads = model->heads;
+    keys_.large_head = model->large_head;
     keys_.mins = r(model->bounds.min - Vec3{1, 1, 1});
     keys_.maxs = r(model->bounds.max + Vec3{1, 1, 1});
     state_.solidity = Solidity::passable;
@@ -206,8 +200,19 @@ class Spawner {
         return spawn_door();
       case EntityKind::button:
         return spawn_button();
+      case EntityKind::wheel_door:
+        find_ends(number("lip"));
+        if (keys_.has_flag(1)) std::swap(keys_.home, keys_.away);
+        state_.origin = keys_.home;
+        return;
       case EntityKind::plat:
+      case EntityKind::track_change:
         return spawn_plat();
+      case EntityKind::track_train:
+      case EntityKind::pendulum:
+      case EntityKind::wheel:
+      case EntityKind::charger:
+        return;
       case EntityKind::rotor:
         return spawn_rotor();
       case EntityKind::train:
@@ -243,8 +248,7 @@ class Spawner {
     if (is_touched && !starts_off) state_.solidity = Solidity::trigger;
     state_.listens = true;
     keys_.wait = is("trigger_multiple") ? or_else(keys_.wait, 0.2) : -1;
-    keys_.amount =
-        keys_.kind == EntityKind::friction ? r(number("modifier") / 100.0) : or_else(number("gravity"), 1);
+    keys_.amount = keys_.kind == EntityKind::friction ? r(number("modifier") / 100.0) : keys_.kind == EntityKind::hurt ? number("damagetype") : or_else(number("gravity"), 1);
     state_.count = static_cast<std::int64_t>(or_else(std::trunc(number("count")), 2));
     for (const auto& [key, value] : text_.pairs) {
       if (key == "dmg" || key == "damage") keys_.damage = number(key);
@@ -271,7 +275,7 @@ class Spawner {
                                                     "model",  "message",   "speed",      "health"};
     for (const auto& [key, value] : text_.pairs) {
       if (kCommon.contains(key) || key.starts_with("render") || keys_.plan.size() == kLongestPlan) continue;
-      keys_.plan.push_back({intern(key.substr(0, key.find('#'))), static_cast<float>(leading_number(value))});
+      keys_.plan.push_back({level_.intern(key.substr(0, key.find('#'))), static_cast<float>(leading_number(value))});
     }
     std::stable_sort(keys_.plan.begin(), keys_.plan.end(),
                      [](const auto& a, const auto& b) { return a.offset < b.offset; });
@@ -293,8 +297,7 @@ class Spawner {
   void spawn_box(const Box& box, Solidity solidity) {
     keys_.mins = r(box.min);
     keys_.maxs = r(box.max);
-    keys_.heads =
-        solidity == Solidity::solid ? level_.source->cycler_heads : std::array{kSolid, kSolid, kSolid};
+    keys_.heads.fill(solidity == Solidity::solid ? kEmpty : kSolid);
     keys_.skin = 0;
     state_.angles = {};
     state_.solidity = solidity;
@@ -309,9 +312,10 @@ class Spawner {
       return spawn_box({}, Solidity::trigger);
     }
     if (keys_.kind == EntityKind::item) {
-      keys_.amount = static_cast<float>(item_of(text_).value_or(Item::suit));
-      return spawn_box({{-16, -16, 0}, {16, 16, 16}}, Solidity::trigger);
+      state_.count = static_cast<int>(item_of(text_).value_or(Item::suit));
+      return spawn_box(bounds_of_item(state_), Solidity::trigger);
     }
+    if (keys_.kind == EntityKind::crate || keys_.kind == EntityKind::monster) return;
     if (keys_.kind < EntityKind::relay) return spawn_trigger();
     if (keys_.kind == EntityKind::unmodelled) return spawn_unmodelled();
     keys_.skin = 0;
@@ -327,7 +331,7 @@ class Spawner {
   }
 
   Level& level_;
-  std::map<std::string, Name, std::less<>>& names_;
+  
   const Entity& text_;
   Blueprint& keys_;
   EntityState& state_;
@@ -335,9 +339,18 @@ class Spawner {
 
 }  // namespace
 
+Name Level::intern(std::string_view text) {
+  const auto [found, is_new] = name_index.try_emplace(std::string(text), static_cast<Name>(names.size()));
+  if (is_new) {
+    names.emplace_back(text);
+    named.emplace_back();
+  }
+  return found->second;
+}
+
 Level spawn_level(std::shared_ptr<const LevelSource> source, Build build) {
   Level level{std::move(source), build};
-  std::map<std::string, Name, std::less<>> names{{"", 0}};
+  
   const bool is_deathmatch =
       ruleset_of(build).has_cs_entities && level.source->hosting.server != Server::training;
   for (const Entity& text : level.source->entities) {
@@ -348,11 +361,14 @@ Level spawn_level(std::shared_ptr<const LevelSource> source, Build build) {
                        fmt::format("a world that moves may have {} entities at most", kMostSpawned),
                        "remove those far from the route, or set world.moving = false");
     }
-    Spawner(level, names, text).spawn();
+    Spawner(level, text).spawn();
   }
-  if (level.entities.empty()) Spawner(level, names, {}).spawn();
+  if (level.entities.empty()) Spawner(level, {}).spawn();
   level.registers.slot_count = static_cast<int>(level.entities.size());
   level.is_bystander.resize(level.entities.size());
+  list_slots(level);
+  list_cues(level);
+  if (!ruleset_of(build).has_cs_entities) fit_controls(level);
   if (!level.source->models.empty()) level.filing_bounds = level.source->models[0].bounds.grown({1, 1, 1});
   return level;
 }

@@ -16,7 +16,9 @@ const Blueprint& corner_keys(const WorldFrame& frame, const EntityState& train) 
 
 }  // namespace
 
+// A train listens once it has been started.
 void start_train(WorldFrame& frame, EntityState& train) {
+  train.listens = true;
   const EntityState* corner = first_named(frame, train.target);
   train.origin = origin_at(frame.keys(train), corner != nullptr ? corner->origin : Vec3f{});
   train.corner = corner != nullptr ? corner->slot : kNobody;
@@ -47,11 +49,11 @@ void use_train(WorldFrame& frame, EntityState& train) {
   if (!train.is_halted) return depart(frame, train);
   train.due = 0;
   train.velocity = {};
-  if (train.has_acted) train.target = frame.get(train.corner).name;
+  if (train.has_acted && train.corner != kNobody) train.target = frame.get(train.corner).name;
 }
 
 void train_arrives(WorldFrame& frame, EntityState& train) {
-  if (const Name message = frame.get(train.corner).message; message != 0) {
+  if (const Name message = train.corner == kNobody ? 0 : frame.get(train.corner).message; message != 0) {
     fire(frame, message, {train.slot, train.slot});
     if (corner_keys(frame, train).has_flag(kFiresOnce)) frame.edit(train.corner).message = 0;
   }
@@ -65,10 +67,10 @@ void train_arrives(WorldFrame& frame, EntityState& train) {
   }
 }
 
-void block_train(WorldFrame& frame, EntityState& train) {
+void block_train(WorldFrame& frame, EntityState& train, Slot victim) {
   if (frame.now < train.ready) return;
   train.ready = r(frame.now + 0.5);
-  harm(frame, train.damage, &train);
+  hurt(frame, victim, train.damage, train.box);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -1,4 +1,4 @@
-#include "goldsrc/game/entities/world_frame.hpp"
+#include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -54,15 +54,6 @@ bool was_last_in_cell(const WorldFrame& frame, std::uint64_t filed, std::uint64_
                       });
 }
 
-void activate_trigger(WorldFrame& frame, int slot, Slot activator) {
-  if (const EntityState& seen = frame.get(slot); seen.due > frame.now || is_locked(frame, seen)) return;
-  EntityState& trigger = frame.edit(slot);
-  fire_targets(frame, trigger, activator);
-  if (trigger.wait > 0) return think_at(trigger, Think::nothing, frame.now + trigger.wait);
-  trigger.listens = false;
-  think_at(trigger, Think::vanish, frame.now + 0.1);
-}
-
 void touch_teleport(WorldFrame& frame, const EntityState& trigger) {
   const EntityState* target = first_named(frame, trigger.target);
   if (target == nullptr || is_locked(frame, trigger)) return;
@@ -86,33 +77,62 @@ void touch_push(WorldFrame& frame, int slot, const Blueprint& keys) {
 void touch_hurt(WorldFrame& frame, int slot, const Blueprint& keys) {
   if (keys.has_flag(kSparesPlayers)) return;
   if (keys.damage > 0) frame.events.flags |= kHurt | kHurtCounted;
-  if (const EntityState& seen = frame.get(slot); seen.ready > frame.now && frame.now != seen.last) return;
-  EntityState& trigger = frame.edit(slot);
-  const double dose = r(keys.damage * 0.5);
-  dose < 0 ? heal(frame, -dose) : harm(frame, dose);
-  trigger.last = r(frame.now);
-  trigger.ready = r(frame.now + 0.5);
-  if (trigger.target == 0) return;
-  fire_targets(frame, trigger, kThePlayer);
-  if (keys.has_flag(kOnce)) trigger.target = 0;
+  dose_from(frame, slot, kThePlayer);
 }
 
-void change_level(WorldFrame& frame, const Blueprint& keys) {
+// Its `amount` is the damagetype.
+void dose_player(WorldFrame& frame, const Blueprint& keys, double dose) {
+  constexpr int kPassesArmor = 32 | 16384;
+  constexpr int kPoisons = 131072;
+  if (dose < 0) return heal(frame, -dose);
+  const int type = frame.rules.has_cs_entities ? 0 : static_cast<int>(keys.amount);
+  (type & kPassesArmor) != 0 ? harm_past_armor(frame, dose) : harm(frame, dose);
+  if ((type & kPoisons) == 0) return;
+  frame.player->gear.set(kPoisoned, true);
+  frame.player->gear.doses = 0;
+}
+
+void change_level(WorldFrame& frame, int slot) {
   const bool is_ignored =
       frame.rules.has_cs_entities && frame.level.source->hosting.server != Server::training;
-  if (frame.player == nullptr || is_ignored) return;
+  if (frame.player == nullptr || is_ignored || frame.get(slot).last == frame.now) return;
   frame.has_seen_player = true;
-  bool is_outside = false;
-  for (const Slot slot : frame.level.named[keys.other_name]) {
-    const EntityState& volume = frame.get(slot);
-    if (volume.kind != EntityKind::transition || volume.name != keys.other_name) continue;
-    is_outside = volume.box.is_apart_from(player_box(frame));
-    if (!is_outside) break;
+  EntityState& change = frame.edit(slot);
+  const Blueprint& keys = frame.keys(change);
+  change.last = r(frame.now);
+  if (!is_in_transition(frame, keys.other_name, player_box(frame))) return;
+  if (!frame.events.has(kLeftLevel)) {
+    frame.events.flags |= kLeftLevel;
+    frame.events.exit = change.slot;
+    frame.events.next_map = &keys.next_map;
+    if (keys.message != 0) send_messenger(frame, keys);
   }
-  if (!is_outside) frame.events.flags |= kLeftLevel;
+  fire_targets(frame, change, kThePlayer);
 }
 
 }  // namespace
+
+void activate_trigger(WorldFrame& frame, int slot, Slot activator) {
+  if (const EntityState& seen = frame.get(slot); seen.due > frame.now || is_locked(frame, seen)) return;
+  EntityState& trigger = frame.edit(slot);
+  fire_targets(frame, trigger, activator);
+  if (trigger.wait > 0) return think_at(trigger, Think::nothing, frame.now + trigger.wait);
+  trigger.listens = false;
+  think_at(trigger, Think::vanish, frame.now + 0.1);
+}
+
+void dose_from(WorldFrame& frame, int slot, Slot victim) {
+  if (const EntityState& seen = frame.get(slot); seen.ready > frame.now && frame.now != seen.last) return;
+  EntityState& trigger = frame.edit(slot);
+  const Blueprint& keys = frame.keys(trigger);
+  const double dose = r(keys.damage * 0.5);
+  victim == kThePlayer ? dose_player(frame, keys, dose) : damage(frame, victim, dose);
+  trigger.last = r(frame.now);
+  trigger.ready = r(frame.now + 0.5);
+  if (trigger.target == 0) return;
+  fire_targets(frame, trigger, victim);
+  if (keys.has_flag(kOnce)) trigger.target = 0;
+}
 
 void touch_triggers(WorldFrame& frame) {
   for (Contact contact = next_contact(frame, 0); contact.order != UINT64_MAX;
@@ -138,7 +158,7 @@ void touch_trigger(WorldFrame& frame, int slot) {
   if (trigger.kind == EntityKind::trigger_multiple && trigger.listens && takes_players)
     return activate_trigger(frame, slot, kThePlayer);
   if (trigger.kind == EntityKind::teleport && takes_players) return touch_teleport(frame, trigger);
-  if (trigger.kind == EntityKind::change_level && takes_players) return change_level(frame, keys);
+  if (trigger.kind == EntityKind::change_level && takes_players) return change_level(frame, slot);
   if (trigger.kind == EntityKind::push) return touch_push(frame, slot, keys);
   if (trigger.kind == EntityKind::hurt) return touch_hurt(frame, slot, keys);
   if (trigger.kind == EntityKind::plat_trigger) return touch_plat_trigger(frame, keys);
@@ -149,7 +169,7 @@ void touch_trigger(WorldFrame& frame, int slot) {
 }
 
 void use_trigger(WorldFrame& frame, EntityState& trigger, const Message& message) {
-  if (trigger.kind == EntityKind::change_level) change_level(frame, frame.keys(trigger));
+  if (trigger.kind == EntityKind::change_level) change_level(frame, trigger.slot);
   if (trigger.kind == EntityKind::trigger_counter && --trigger.count == 0)
     activate_trigger(frame, trigger.slot, message.activator);
   if (trigger.kind != EntityKind::push && trigger.kind != EntityKind::hurt) return;

@@ -42,6 +42,8 @@ struct WorldFrame {
   // See kTallHead.
   bool is_player_tall = false;
   bool auto_switch = false;
+  // Those of the command, if there is one.
+  const Settings* settings = &level.source->hosting.settings;
 
   const EntityState& get(int slot) const { return entity_in(level, state, slot); }
   EntityState& edit(int slot) { return edit_entity(level, state, slot); }
@@ -87,7 +89,11 @@ Vec3 centre_of(const SolidExtent& box);
 Vec3f toward(const Vec3& way);
 Axes axes_of(Build build, const Vec3f& angles);
 void set_angles(const WorldFrame& frame, EntityState& entity, const Vec3f& angles);
+// About its origin: the blueprint's `mins` and `maxs`, but for an item that a breakable has left.
+Box bounds_of(const Level& level, const EntityState& entity);
 void place(WorldFrame& frame, EntityState& entity);
+// Whether the box comes within this distance of a point, as the game rounds it.
+bool is_within(const SolidExtent& box, const Vec3& point, double distance);
 // The entities whose boxes overlap `range`, in filing order, with the world before and the shapes after. The
 // result is `from` itself if that will do, and otherwise `scratch`, which borrows its nodes. Solids that no
 // hull can meet within `reach` are left out.
@@ -97,6 +103,7 @@ const Scene& gather(const WorldFrame& frame, const Scene& from, const SolidExten
 // slots.cpp
 // Null if there is none.
 const EntityState* first_named(const WorldFrame& frame, Name name);
+Registers& edit_registers(WorldFrame& frame);
 void set_global(WorldFrame& frame, Name name, int value);
 EntityState& create(WorldFrame& frame, EntityKind kind, const EntityState& maker);
 void doom(WorldFrame& frame, EntityState& entity);
@@ -112,16 +119,22 @@ void use(WorldFrame& frame, int slot, const Message& message);
 void touch(WorldFrame& frame, int slot);
 void think(WorldFrame& frame, EntityState& entity);
 void arrive(WorldFrame& frame, EntityState& entity);
-void block(WorldFrame& frame, EntityState& entity);
+// The victim is the player or a crate.
+void block(WorldFrame& frame, EntityState& entity, Slot victim);
 
-// health.cpp. A pusher that does harm also knocks the player back.
-void harm(WorldFrame& frame, double amount, const EntityState* pusher = nullptr);
+// health.cpp. Harm from a source's box also knocks the player back.
+void harm(WorldFrame& frame, double amount, const SolidExtent* source = nullptr);
+void harm_past_armor(WorldFrame& frame, double amount, const SolidExtent* source = nullptr);
+// Harms the player, or damages a brush.
+void hurt(WorldFrame& frame, Slot victim, double amount, const SolidExtent& source);
+void suffer_poison(WorldFrame& frame);
 void heal(WorldFrame& frame, double amount);
 void breathe(WorldFrame& frame);
 void suffer_fall(WorldFrame& frame, double falling);
 
 // pushers.cpp
 void give_pusher_turn(WorldFrame& frame, EntityState& pusher, double dt);
+void swing_to(WorldFrame& frame, EntityState& pusher, const Vec3f& angles, double speed);
 void glide_to(WorldFrame& frame, EntityState& pusher, const Vec3f& origin, double speed);
 void end_glide(WorldFrame& frame, EntityState& pusher);
 void end_swing(WorldFrame& frame, EntityState& pusher);
@@ -140,10 +153,11 @@ inline void think_at(EntityState& entity, Think think, double time) {
 void touch_door(WorldFrame& frame, int slot);
 void use_door(WorldFrame& frame, EntityState& door, const Message& message);
 void door_arrives(WorldFrame& frame, EntityState& door);
-void block_door(WorldFrame& frame, EntityState& door);
+void block_door(WorldFrame& frame, EntityState& door, Slot victim);
 
 // buttons.cpp
-void press_use_key(WorldFrame& frame);
+// A key that stays held works only what is steady.
+void press_use_key(WorldFrame& frame, bool is_new);
 void touch_button(WorldFrame& frame, int slot);
 void use_button(WorldFrame& frame, EntityState& button, const Message& message);
 void button_arrives(WorldFrame& frame, EntityState& button);
@@ -152,16 +166,17 @@ void strike_button(WorldFrame& frame, int slot);
 
 // plats.cpp
 void touch_plat_trigger(WorldFrame& frame, const Blueprint& trigger);
+void send_plat(WorldFrame& frame, EntityState& plat, bool up);
 void use_plat(WorldFrame& frame, EntityState& plat, const Message& message);
 void plat_arrives(WorldFrame& frame, EntityState& plat);
-void block_plat(WorldFrame& frame, EntityState& plat);
+void block_plat(WorldFrame& frame, EntityState& plat, Slot victim);
 
 // trains.cpp
 void start_train(WorldFrame& frame, EntityState& train);
 void depart(WorldFrame& frame, EntityState& train);
 void use_train(WorldFrame& frame, EntityState& train);
 void train_arrives(WorldFrame& frame, EntityState& train);
-void block_train(WorldFrame& frame, EntityState& train);
+void block_train(WorldFrame& frame, EntityState& train, Slot victim);
 
 // rotors.cpp
 void use_rotor(WorldFrame& frame, EntityState& rotor);
@@ -172,18 +187,30 @@ void touch_rotor(WorldFrame& frame, int slot);
 
 // walls.cpp
 void use_wall_toggle(WorldFrame& frame, EntityState& wall, const Message& message);
-enum BreakableFlag : int { kBreaksOnlyWhenFired = 1, kBreaksOnImpact = 2, kBreaksUnderfoot = 4 };
+enum BreakableFlag : int { kBreaksOnlyWhenFired = 1, kBreaksOnImpact = 2, kBreaksUnderfoot = 4, kCrateBreaks = 128, kBreaksAtOneBlow = 256 };
 inline constexpr float kUnbreakableGlass = 7;
 void touch_breakable(WorldFrame& frame, int slot);
 void shatter(WorldFrame& frame, EntityState& breakable);
+// Takes health off a breakable or a crate, and works a button that heeds blows.
+void damage(WorldFrame& frame, int slot, double amount);
 
 // triggers.cpp
 void touch_triggers(WorldFrame& frame);
 void touch_trigger(WorldFrame& frame, int slot);
+void activate_trigger(WorldFrame& frame, int slot, Slot activator);
+// A trigger_hurt's dose, if one is due, for the player or a crate.
+void dose_from(WorldFrame& frame, int slot, Slot victim);
 void use_trigger(WorldFrame& frame, EntityState& trigger, const Message& message);
 
 // pickups.cpp
-void drop_pickups(WorldFrame& frame, std::span<EntityState> entities);
+void drop_pickup(WorldFrame& frame, EntityState& pickup);
+// Armouries, weapons and monsters, which fall once the map has loaded.
+void drop_the_rest(WorldFrame& frame, std::span<EntityState> entities);
+// What a breakable's `spawnobject` makes.
+void leave_item(WorldFrame& frame, const EntityState& breakable);
+// Makes the entity a weapon in the player's hands.
+void carry(WorldFrame& frame, EntityState& weapon, Tool tool);
+void use_charger(WorldFrame& frame, EntityState& charger, const Message& message);
 void touch_armoury(WorldFrame& frame, int slot);
 void touch_item(WorldFrame& frame, int slot);
 // A game_player_equip or a player_weaponstrip.

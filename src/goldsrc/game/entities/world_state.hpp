@@ -9,6 +9,11 @@ struct Changes;
 void intrusive_ptr_add_ref(const Changes* changes);
 void intrusive_ptr_release(const Changes* changes);
 
+// The other maps of a run that follows level changes; see campaign/tour.hpp.
+struct Tour;
+void intrusive_ptr_add_ref(const Tour* tour);
+void intrusive_ptr_release(const Tour* tour);
+
 // Everything but the player that one frame leaves for the next. A copy shares the changes until either side
 // makes another, so it costs little however large the map.
 struct WorldState {
@@ -18,6 +23,8 @@ struct WorldState {
   boost::intrusive_ptr<Changes> changes;
   // See `without_bystanders`.
   bool skips_bystanders = false;
+  // Null if a level change ends the run. It is no part of the comparison.
+  boost::intrusive_ptr<const Tour> tour;
 
   bool operator==(const WorldState& other) const;
 };

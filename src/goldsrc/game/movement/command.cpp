@@ -12,6 +12,7 @@ void read_command(Move& move, const Command& command) {
   }
   move.input = limit_input({1.0 * command.forward, 1.0 * command.side, 1.0 * command.up}, move.max_speed,
                            move.rules().windows_rounding());
+  if (move.is_driving) move.input = {};
   decay_punch(move);
   count_down(move);
 
@@ -102,7 +103,7 @@ void move_player(Move& move, const Command& command) {
   read_command(move, command);
   categorise(move);
   if (!player.on_ground()) player.fall_speed = -player.velocity.z;
-  find_ladder(move);
+  if (!move.is_driving) find_ladder(move);
   duck(move);
   if (move.ladder != nullptr) {
     climb(move);

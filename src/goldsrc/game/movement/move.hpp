@@ -39,6 +39,8 @@ struct Move {
   double pitch = 0;
   // Null where nothing can be touched.
   Impacts* impacts = nullptr;
+  // A driver neither walks nor climbs.
+  bool is_driving = false;
 
   const Ruleset& rules() const { return settings.rules(); }
   void note_impact(const Trace& hit) {
@@ -87,6 +89,7 @@ void walk(Move& move);
 void push_in_air(Move& move, const Wish& wish);
 void fly(Move& move);
 void slide(Move& move);
+Vec3f clip_velocity(const Vec3& velocity, const Vec3& normal, double overbounce);
 void swim(Move& move);
 void try_water_jump(Move& move);
 void continue_water_jump(Move& move);

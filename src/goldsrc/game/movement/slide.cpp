@@ -3,15 +3,16 @@
 #include "goldsrc/game/movement/move.hpp"
 
 namespace strafeopt::goldsrc {
-namespace {
 
-constexpr int kMaxBumps = 4;
-
-Vec3f clip(const Vec3& velocity, const Vec3& normal, double overbounce) {
+Vec3f clip_velocity(const Vec3& velocity, const Vec3& normal, double overbounce) {
   const auto settle = [](float part) { return part > -0.1 && part < 0.1 ? 0.0F : part; };
   const Vec3f out = r(velocity - normal * (dot(velocity, normal) * overbounce));
   return {settle(out.x), settle(out.y), settle(out.z)};
 }
+
+namespace {
+
+constexpr int kMaxBumps = 4;
 
 bool bounces(const Move& move, std::size_t plane_count) {
   const Player& player = move.player;
@@ -24,9 +25,9 @@ Vec3f bounce_off(const Move& move, Vec3f base, std::span<const Vec3f> planes) {
   Vec3f out;
   for (const Vec3f& normal : planes) {
     if (normal.z > move.rules().floor_normal) {
-      out = base = clip(base, normal, 1);
+      out = base = clip_velocity(base, normal, 1);
     } else {
-      out = clip(base, normal, overbounce);
+      out = clip_velocity(base, normal, overbounce);
     }
   }
   return out;
@@ -36,7 +37,7 @@ Vec3f bounce_off(const Move& move, Vec3f base, std::span<const Vec3f> planes) {
 Vec3f run_along(const Vec3f& base, std::span<const Vec3f> planes) {
   Vec3f velocity;
   for (const Vec3f& normal : planes) {
-    velocity = clip(base, normal, 1);
+    velocity = clip_velocity(base, normal, 1);
     const auto clears = [&](const Vec3f& other) { return &other == &normal || dot(velocity, other) >= 0; };
     if (std::all_of(planes.begin(), planes.end(), clears)) return velocity;
   }

@@ -49,6 +49,10 @@ struct Settings {
   bool stamina = true;
   // sv_rollangle. Unless it is given, only a script's game has any: see hltas::Game.
   std::optional<double> roll_angle;
+  // Half-Life's, from 1 to 3. Only items and chargers depend on it.
+  int skill = 1;
+  // How many of a script's frames pass unplayed while the client reconnects after a level change.
+  int lost_frames = 0;
 
   static constexpr Settings defaults_for(Build build) {
     return {.build = build,

@@ -29,6 +29,23 @@ void Gear::draw(Weapon weapon) {
   last_blow = last_wait = 0;
 }
 
+bool Gear::give(Tool one) {
+  constexpr int kCellsInGauss = 20;
+  if (carries(one)) return false;
+  tools |= 1U << static_cast<unsigned>(one);
+  if (one == Tool::gauss) cells = static_cast<std::uint8_t>(std::min(100, cells + kCellsInGauss));
+  draw(one);
+  return true;
+}
+
+void Gear::draw(Tool one) {
+  if (!carries(one) || tool == one) return;
+  tool = one;
+  drawing = 0.5;
+  slash_wait = stab_wait = last_blow = last_wait = 0;
+  set(kCharging, false);
+}
+
 void Gear::strip() {
   // The knife, the grenades and the bomb take time to put away.
   if (in_hand < Weapon::usp) drawing = 0.5;

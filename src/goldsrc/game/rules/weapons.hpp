@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "goldsrc/game/rules/tools.hpp"
+
 // Counter-Strike's weapons, as far as they matter to movement, and all else that a player can carry.
 namespace strafeopt::goldsrc {
 
@@ -45,6 +47,9 @@ constexpr std::optional<Weapon> weapon_named(std::string_view name) {
   return std::nullopt;
 }
 
+// What makes a frame of Half-Life's differ from a plain one.
+enum Condition : std::uint8_t { kPoisoned = 1, kDriving = 2, kCharging = 4, kJustArrived = 8 };
+
 // What the player carries, and its waits in seconds. A wait that has run out reads 0, unless it still counts.
 struct Gear {
   std::uint32_t carried = bit_of(Weapon::knife) | bit_of(Weapon::usp);
@@ -52,6 +57,7 @@ struct Gear {
   float speed = 0;
   // Use and attack do nothing until this has run out.
   float drawing = 0;
+  // Half-Life's crowbar waits as a slash does, and its gauss as a stab.
   float slash_wait = 0;
   float stab_wait = 0;
   // While attack stays held: the time of the knife's last blow, and the wait that it left. Otherwise 0.
@@ -62,6 +68,22 @@ struct Gear {
   // Half-Life's. Settings::long_jump gives the module from the start.
   bool has_suit = false;
   bool has_long_jump = false;
+  float armor = 0;
+  // Times of the clock: when the gauss began to charge, and when poison last harmed.
+  float charge_start = 0;
+  float last_dose = 0;
+  // A bit for each Tool.
+  std::uint16_t tools = 0;
+  // With kJustArrived: the buttons of the last command, which the movement code has forgotten.
+  std::uint16_t held_at_change = 0;
+  Tool tool = Tool::none;
+  std::uint8_t conditions = 0;
+  std::uint8_t doses = 0;
+  // The gauss's cells, and those that this charge has taken.
+  std::uint8_t cells = 0;
+  std::uint8_t cells_burnt = 0;
+  // How many have reached the player.
+  std::uint8_t blasts = 0;
 
   // The first is in hand and ready.
   static Gear carrying(std::span<const Weapon> weapons);
@@ -71,10 +93,19 @@ struct Gear {
   bool give(Weapon weapon, bool auto_switch);
   void draw(Weapon weapon);
   void strip();
+  bool carries(Tool one) const { return (tools >> static_cast<unsigned>(one) & 1U) != 0; }
+  // It is drawn at once. False if it was carried already.
+  bool give(Tool one);
+  // Nothing unless it is carried, and not in hand.
+  void draw(Tool one);
+  bool has(Condition condition) const { return (conditions & condition) != 0; }
+  void set(Condition condition, bool holds) {
+    conditions = static_cast<std::uint8_t>(holds ? conditions | condition : conditions & ~condition);
+  }
   void count_down(double seconds);
   // Whether the player moves as the settings alone say, and no wait is running.
   bool is_idle() const {
-    return speed + drawing + last_blow == 0 && slash_wait == 0 && stab_wait == 0 && !has_long_jump;
+    return speed + drawing + last_blow == 0 && slash_wait == 0 && stab_wait == 0 && !has_long_jump && conditions == 0;
   }
   bool operator==(const Gear&) const = default;
 };

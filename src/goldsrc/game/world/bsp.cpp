@@ -32,6 +32,7 @@ struct LumpLayout {
 
 constexpr LumpLayout kEntityLump{0, 1, "entities"};
 constexpr LumpLayout kPlaneLump{1, 20, "planes"};
+constexpr LumpLayout kVisibilityLump{4, 1, "visibility"};
 constexpr LumpLayout kNodeLump{5, 24, "nodes"};
 constexpr LumpLayout kClipNodeLump{9, 8, "clipnodes"};
 constexpr LumpLayout kLeafLump{10, 28, "leaves"};
@@ -54,6 +55,7 @@ class BspReader {
     bsp_.entities = lump(kEntityLump);
     read_nodes();
     read_models();
+    read_visibility();
     check_total_size();
     return std::move(bsp_);
   }
@@ -182,8 +184,19 @@ class BspReader {
     for (int index = 0; index < count(kModelLump); ++index) {
       const auto data = record(kModelLump, index);
       bsp_.models.push_back(
-          {{vector_at(data, 0), vector_at(data, 12)}, {head(data, 0), head(data, 1), head(data, 3)}});
+          {{vector_at(data, 0), vector_at(data, 12)}, {head(data, 0), head(data, 1), head(data, 3)}, head(data, 2)});
     }
+  }
+
+  void read_visibility() {
+    Visibility& visibility = bsp_.visibility;
+    for (int index = 0; index < count(kNodeLump); ++index)
+      visibility.children.push_back(field<std::array<std::int16_t, 2>>(record(kNodeLump, index), 4));
+    for (int index = 0; index < count(kLeafLump); ++index) {
+      const auto data = record(kLeafLump, index);
+      visibility.leaves.push_back({field<std::int32_t>(data, 0), field<std::int32_t>(data, 4)});
+    }
+    visibility.rows = lump(kVisibilityLump);
   }
 
   // A trace descends every brush entity's tree, and any number of them can share one model.

@@ -26,6 +26,11 @@ inline constexpr int kLastCurrent = -14;
 constexpr bool is_wet(int contents) { return contents <= kWater && contents >= kLastCurrent; }
 constexpr bool is_current(int contents) { return contents <= kFirstCurrent && contents >= kLastCurrent; }
 
+constexpr Vec3 flow_of(int current) {
+  constexpr Vec3 kFlow[] = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
+  return kFlow[kFirstCurrent - current];
+}
+
 // The least upward normal that can be stood on.
 inline constexpr double kFloorNormal = 0.7;
 

@@ -107,4 +107,21 @@ Trace sweep(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end)
   return nearest;
 }
 
+Trace sweep(const Scene& scene, const Body& body, Hull hull, const Vec3f& start, const Vec3f& end) {
+  return trace_body<true>(scene, body, hull, start, end, {true});
+}
+
+std::int32_t add_box_tree(std::vector<Node>& nodes, const Box& solid, const Box& mover) {
+  const auto head = static_cast<std::int32_t>(nodes.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 normal;
+    normal[axis] = 1;
+    const std::int32_t next = head + 2 * axis + 1;
+    nodes.push_back({{r(normal), static_cast<float>(solid.max[axis] - mover.min[axis]), axis}, {kEmpty, next}});
+    nodes.push_back({{r(normal), static_cast<float>(solid.min[axis] - mover.max[axis]), axis},
+                     {axis < 2 ? next + 1 : kSolid, kEmpty}});
+  }
+  return head;
+}
+
 }  // namespace strafeopt::goldsrc

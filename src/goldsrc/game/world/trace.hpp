@@ -31,5 +31,10 @@ Trace trace(const Scene& scene, const Body& body, Hull hull, const Vec3f& start,
 // The server's own trace, for shoves and blows: the world first, and then the other solids up to where that
 // ended. It may leave a solid that it starts in.
 Trace sweep(const Scene& scene, Hull hull, const Vec3f& start, const Vec3f& end);
+// The same against one body alone.
+Trace sweep(const Scene& scene, const Body& body, Hull hull, const Vec3f& start, const Vec3f& end);
+
+// Appends the tree in which a point stands for the box `mover` meeting the box `solid`, and returns its head.
+std::int32_t add_box_tree(std::vector<Node>& nodes, const Box& solid, const Box& mover);
 
 }  // namespace strafeopt::goldsrc

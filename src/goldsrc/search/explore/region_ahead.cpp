@@ -11,6 +11,10 @@ bool avoid_sweep(FreeRegion& region, const World& world, const Player& player,
   if (!sweep.may_reach(region.box)) return true;
   const EntityState& entity = sweep.entity;
   if (region.face != FreeRegion::Face::none && region.face_entity == entity.slot) return false;
+  if (entity.kind == EntityKind::beam || entity.kind == EntityKind::item) {
+    region.exclude(Box{sweep.extent.min, sweep.extent.max}.grown({18, 18, 38}), player.position);
+    return true;
+  }
   if (entity.solidity == Solidity::absent) return true;
   if (entity.solidity == Solidity::passable) return world.level->blueprint(entity).skin >= kEmpty;
   // Between commands the player may be in the roof, and then blocks any pusher whose box it meets.
