@@ -4,6 +4,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/text.hpp"
+#include "formats/toml_text.hpp"
+
 namespace strafeopt::cli {
 
 void Arguments::positional(const std::string& name, std::string& value, const std::string& help) {
@@ -49,6 +52,26 @@ void Arguments::override_flag(const std::string& name, const std::string& key,
                               std::vector<std::string>& overrides, const std::string& help) {
   app_.add_flag_callback(
       name, [&overrides, key] { overrides.push_back(key + "=true"); }, help);
+}
+
+void Arguments::override_text(const std::string& name, const std::string& placeholder, const std::string& key,
+                              bool is_list, std::vector<std::string>& overrides, const std::string& help) {
+  const auto append = [&overrides, key, is_list](const std::string& value) {
+    std::string list;
+    for (const std::string_view item : split(value, ',')) {
+      if (!trim(item).empty()) list += toml_string(trim(item)) + ',';
+    }
+    overrides.push_back(key + '=' + (is_list ? '[' + list + ']' : toml_string(value)));
+  };
+  app_.add_option_function<std::string>(name, append, help)->type_name(placeholder);
+}
+
+void Arguments::override_seconds(const std::string& name, const std::string& key,
+                                 std::vector<std::string>& overrides, const std::string& help) {
+  const auto append = [&overrides, key](const double& seconds) {
+    overrides.push_back(fmt::format("{}={}", key, seconds));
+  };
+  app_.add_option_function<double>(name, append, help)->type_name("SECONDS");
 }
 
 void Arguments::number(const std::string& name, std::optional<double>& value, double low, double high,

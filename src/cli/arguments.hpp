@@ -36,6 +36,11 @@ class Arguments {
   // The same for `--set KEY=true`.
   void override_flag(const std::string& name, const std::string& key, std::vector<std::string>& overrides,
                      const std::string& help);
+  // The same for text, or for a list of texts with commas between them.
+  void override_text(const std::string& name, const std::string& placeholder, const std::string& key,
+                     bool is_list, std::vector<std::string>& overrides, const std::string& help);
+  void override_seconds(const std::string& name, const std::string& key, std::vector<std::string>& overrides,
+                        const std::string& help);
   void number(const std::string& name, std::optional<double>& value, double low, double high,
               const std::string& help);
   void integer(const std::string& name, std::int64_t& value, std::int64_t low, std::int64_t high,

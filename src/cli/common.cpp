@@ -13,12 +13,13 @@
 
 namespace strafeopt::cli {
 
-void ScenarioArguments::declare(Arguments& arguments) {
+void ScenarioArguments::declare(Arguments& arguments, bool names_maps) {
   arguments.positional("SCENARIO", path,
                        "A .toml file with the world, the start and the goal, or a .bsp map");
   arguments.repeated("--set", "KEY=VALUE", overrides,
                      "Override a scenario key, as in game.sv_airaccelerate=100");
   declare_rules(arguments, overrides);
+  if (names_maps) declare_campaign(arguments, overrides);
   declare_json(arguments, json);
 }
 
@@ -32,7 +33,7 @@ std::unique_ptr<Problem> ScenarioArguments::load_with_goal() const {
   auto problem = load();
   if (!problem->has_goal()) {
     throw InputError({path}, "the scenario has no goal",
-                     "add a [goal] table with 'reach', 'maximize', 'press', 'touch' or 'timer'");
+                     "add a [goal] table with 'reach', 'maximize', 'press', 'touch', 'timer' or 'level'");
   }
   return problem;
 }
@@ -42,6 +43,19 @@ void declare_rules(Arguments& arguments, std::vector<std::string>& overrides) {
                             "The game whose movement to use; short for --set game.rules=...");
   arguments.override_flag("--human", "player.human", overrides,
                           "Keep to what a person can do; short for --set player.human=true");
+}
+
+void declare_campaign(Arguments& arguments, std::vector<std::string>& overrides) {
+  arguments.override_text("--from", "MAP", "start.from", false, overrides,
+                          "Half-Life: start where a player who came from this map would be");
+  arguments.override_text("--to", "MAP", "goal.level", false, overrides,
+                          "Half-Life: the goal is that this map begins");
+  arguments.override_text("--via", "MAP,...", "goal.via", true, overrides,
+                          "Maps to go through on the way to --to");
+  arguments.override_text("--items", "ITEM,...", "start.items", true, overrides,
+                          "What the player starts with: suit, crowbar, gauss");
+  arguments.override_seconds("--assume-cues", "world.assume_cues", overrides,
+                             "Let every monster's sequence without a cue end after this long");
 }
 
 void declare_json(Arguments& arguments, bool& json) {

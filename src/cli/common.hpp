@@ -16,7 +16,8 @@ struct ScenarioArguments {
   std::vector<std::string> overrides;
   bool json = false;
 
-  void declare(Arguments& arguments);
+  // A command that has its own --from and --to leaves out those that name maps.
+  void declare(Arguments& arguments, bool names_maps = true);
   // Prints the scenario's warnings.
   std::unique_ptr<Problem> load() const;
   // The same, but refuses a scenario without a goal.
@@ -24,6 +25,7 @@ struct ScenarioArguments {
 };
 
 void declare_rules(Arguments& arguments, std::vector<std::string>& overrides);
+void declare_campaign(Arguments& arguments, std::vector<std::string>& overrides);
 void declare_json(Arguments& arguments, bool& json);
 // To standard output and to standard error. All that the program says goes through these, which let no
 // control character but the line end through.

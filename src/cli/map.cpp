@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "engine/goldsrc/scenery.hpp"
 #include "formats/map_rules.hpp"
+#include "goldsrc/game/campaign/exits.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "report/plot.hpp"
 #include "report/summary.hpp"
@@ -47,6 +48,53 @@ Json box_json(const Box& box) { return {{"min", vector_json(box.min)}, {"max", v
 
 std::string box_text(const Box& box) { return vector_text(box.min) + " to " + vector_text(box.max); }
 
+std::vector<std::string> titles_of(const goldsrc::Level& level, const std::vector<goldsrc::Slot>& slots) {
+  std::vector<std::string> titles;
+  titles.reserve(slots.size());
+  for (const goldsrc::Slot slot : slots) titles.push_back(goldsrc::describe(level, slot).title());
+  return titles;
+}
+
+Json exits_json(const goldsrc::Level& level) {
+  Json json = Json::array();
+  for (const goldsrc::Exit& exit : goldsrc::list_exits(level)) {
+    const auto entity = goldsrc::describe(level, exit.slot);
+    json.push_back({{"map", exit.map},
+                    {"landmark", exit.landmark},
+                    {"model", entity.model},
+                    {"bounds", box_json(entity.box)},
+                    {"touched", exit.is_touched},
+                    {"fired_by", titles_of(level, exit.firers)},
+                    {"set_off_by", titles_of(level, exit.sources)}});
+  }
+  return json;
+}
+
+std::string exits_text(const goldsrc::Level& level) {
+  std::string text;
+  for (const goldsrc::Exit& exit : goldsrc::list_exits(level)) {
+    const auto entity = goldsrc::describe(level, exit.slot);
+    std::string row =
+        one_line(fmt::format("to {} at the landmark '{}': {}", exit.map, exit.landmark, entity.title()));
+    if (exit.is_touched) row += "; touched within " + box_text(entity.box);
+    if (!exit.firers.empty())
+      row += fmt::format("; fired by {}", fmt::join(titles_of(level, exit.firers), ", "));
+    if (!exit.sources.empty())
+      row += fmt::format("; set off by {}", fmt::join(titles_of(level, exit.sources), ", "));
+    text += summary_row("exit", exit.is_touched || !exit.firers.empty() ? row : row + "; nothing fires it");
+  }
+  return text;
+}
+
+// Counter-Strike's rules leave out much that Half-Life's move, and know weapons and vehicles of their own.
+std::shared_ptr<const goldsrc::Level> level_of(const std::string& bytes, const std::string& file) {
+  auto level = goldsrc::parse_moving_map(bytes, file, goldsrc::Build::steam_windows, 1).level;
+  const auto timer = goldsrc::find_timer(*level);
+  const auto signs = goldsrc::game_signs(*level, timer.value_or(goldsrc::TimerLabels{}));
+  if (timer ? signs.says_half_life() : signs.counter_strike.empty()) return level;
+  return goldsrc::parse_moving_map(bytes, file, goldsrc::Build::counter_strike, 1).level;
+}
+
 Json map_json(const World& world, const goldsrc::Level& level) {
   Json json{{"bounds", box_json(*world.bounds)}, {"spawns", Json::array()}, {"triggers", Json::array()}};
   for (const auto& spawn : world.spawns) {
@@ -69,6 +117,7 @@ Json map_json(const World& world, const goldsrc::Level& level) {
                                 {"bounds", box_json(entity.box)},
                                 {"fires", entity.fires}});
   }
+  json["exits"] = exits_json(level);
   const auto timer = goldsrc::find_timer(level);
   json["timer"] = timer ? Json{{"start", timer->start}, {"stop", timer->stop}} : Json();
   const auto rules = timer ? rules_name(goldsrc::game_signs(level, *timer)) : std::nullopt;
@@ -118,7 +167,7 @@ std::string map_text(const World& world, const goldsrc::Level& level) {
     }
     text += summary_row(kind_name(trigger), row);
   }
-  return text + entities_text(level);
+  return text + exits_text(level) + entities_text(level);
 }
 
 std::string map_picture(const World& world, const std::filesystem::path& file) {
@@ -140,8 +189,7 @@ class Map final : public Subcommand {
     check_outputs({{plot_, ".svg"}}, {file_});
     const std::string bytes = read_bytes(file_);
     const World world = goldsrc::parse_map(bytes, file_, goldsrc::Build::steam_windows);
-    // Counter-Strike has every class that Half-Life has, and vehicles too.
-    const auto level = goldsrc::parse_moving_map(bytes, file_, goldsrc::Build::counter_strike, 1).level;
+    const auto level = level_of(bytes, file_);
     if (!plot_.empty()) write_atomically(plot_, map_picture(world, file_));
     print(json_ ? json_text(map_json(world, *level)) : map_text(world, *level));
     return kDone;

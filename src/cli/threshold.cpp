@@ -23,7 +23,7 @@ constexpr const char* kMissIsNoProof =
 class Threshold final : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    scenario_.declare(arguments);
+    scenario_.declare(arguments, false);
     arguments.text("--key", "KEY", key_, "Any numeric key, as for --set; an item of a list has its number",
                    true);
     arguments.number("--from", from_, -1e6, 1e6, "One end of the values to try");

@@ -40,6 +40,8 @@ struct Split {
   std::string label;
   double time = 0;
   Vec3 position;
+  // In a run from map to map: the map that ends here.
+  std::string map;
 };
 
 // One flight, from its take-off to where it ends, with the figures of a kz server's statistics.
@@ -83,6 +85,8 @@ struct Run {
   std::optional<double> timer_start;
   // Nothing in a model that does not tell jumps apart.
   std::optional<std::vector<Jump>> jumps;
+  // What the run takes for granted of monsters, which nobody has measured.
+  std::vector<std::string> assumed_cues;
 
   int frames() const { return static_cast<int>(samples.size()) - 1; }
   // A sample's time on the timer, if one was started: negative during the run-up.

@@ -17,6 +17,8 @@ class CsvReader {
   // Throws unless the header has every one of `required`, in any order.
   CsvReader(std::string_view text, std::string file, const std::vector<std::string>& required);
 
+  // In small letters.
+  const std::vector<std::string>& header() const { return header_; }
   std::optional<std::size_t> find_column(const std::string& name) const;
   std::size_t column(const std::string& name) const;
 

@@ -18,8 +18,8 @@ constexpr int kMostExtraSeconds = 5;
 
 std::shared_ptr<World> newly_loaded(const Value& root, const Scenario& asked, const hltas::MapLoad& load) {
   const auto read = [&](int weapons) {
-    return std::make_shared<World>(
-        read_world(root["world"], asked.settings.build, hltas::kLoadedMs / 1000.0, {load.server, weapons}));
+    return std::make_shared<World>(read_world(root["world"], asked.settings.build, hltas::kLoadedMs / 1000.0,
+                                              {load.server, weapons, {}, asked.settings}));
   };
   // Each weapon takes a slot as the map loads, and it is the map that says how many there are.
   const int usual = Hosting{}.weapon_count;
@@ -120,6 +120,8 @@ class HeaderPlanner {
     } else {
       if (asked_.start.gear.has_suit || asked_.settings.long_jump) plan_.gifts.emplace_back("item_suit");
       if (asked_.settings.long_jump) plan_.gifts.emplace_back("item_longjump");
+      for (const Tool tool : hosting_for(asked_.settings, asked_.start.gear).tools)
+        plan_.gifts.push_back(fmt::format("weapon_{}", name_of(tool)));
     }
     return played(plan_);
   }
@@ -227,7 +229,7 @@ Scenario as_loaded_by(const Value& root, const Scenario& asked, const hltas::Scr
     scenario.start_world = asked.start_world;
     if (scenario.start.on_ground()) scenario.start.ground = 0;
   }
-  scenario.goal = read_goal(root["goal"], *scenario.world, scenario.settings, scenario.frame_ms);
+  read_tour_and_goal(root, scenario);
   return scenario;
 }
 

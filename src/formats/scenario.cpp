@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "formats/free_position.hpp"
 #include "formats/game_log.hpp"
 #include "formats/game_start.hpp"
@@ -65,7 +63,7 @@ void start_from_spawn(const Value& spawn, Scenario& scenario) {
 // The one key that says where the run starts.
 Value start_source(const Value& start) {
   Value source = start["position"];
-  for (const char* key : {"spawn", "log"}) {
+  for (const char* key : {"spawn", "log", "from"}) {
     if (!start[key]) continue;
     if (source)
       start[key].fail(fmt::format("'{}' already gives the start", source.name()), "keep one of the two");
@@ -109,7 +107,7 @@ void settle_start(const Value& key, Scenario& scenario) {
 void read_start(const Value& root, const Gear& gear, Scenario& scenario) {
   const Value start = root["start"];
   start.allow_keys({"position", "velocity", "yaw", "ducked", "spawn", "log", "frame", "health", "time",
-                    "settle", "weapons", "items"});
+                    "settle", "weapons", "items", "armor", "from"});
   const Value source = start_source(start);
   const Vec3 velocity = start["velocity"] ? start["velocity"].vector() : Vec3{};
   scenario.start = starting_player({}, velocity, start["ducked"].boolean_or(false));
@@ -117,6 +115,9 @@ void read_start(const Value& root, const Gear& gear, Scenario& scenario) {
   if (!scenario.start.ducked) scenario.start.eye = scenario.settings.rules().standing_eye;
   if (start["log"]) {
     start_from_log(start, scenario);
+  } else if (start["from"]) {
+    if (start["time"]) start["time"].fail("a level change sets the clock", "remove this line");
+    start_from_map(source, scenario);
   } else if (is_game_spawn(start)) {
     start_at_game_spawn(root, scenario);
   } else if (start["spawn"]) {
@@ -161,7 +162,7 @@ Scenario read_scenario(const Value& root) {
   scenario.player_limits = read_player_limits(root["player"]);
   if (scenario.player_limits) scenario.zero_ms = false;
   const Gear gear = read_gear(root, scenario.settings);
-  const Hosting hosting{scenario.settings.server, std::popcount(gear.carried)};
+  const Hosting hosting = hosting_for(scenario.settings, gear);
   const double start_time = read_start_time(root["start"]["time"], scenario.settings.rules());
   const bool moves = root["world"]["moving"].boolean_or(true);
   scenario.world = std::make_shared<World>(read_world(
@@ -169,7 +170,7 @@ Scenario read_scenario(const Value& root) {
   if (moves) scenario.start_world = scenario.world->level->start;
   if (root["world"]["map"]) scenario.map = root["world"]["map"].path();
   read_start(root, gear, scenario);
-  scenario.goal = read_goal(root["goal"], *scenario.world, scenario.settings, scenario.frame_ms);
+  read_tour_and_goal(root, scenario);
   if (scenario.zero_ms && (root["goal"]["seconds"] || scenario.goal.measures_jump()))
     root["game"]["zero_ms"].fail("this goal needs frames of one length", "remove this line");
   return is_game_spawn(root["start"]) ? with_header(root, scenario) : scenario;

@@ -1,6 +1,8 @@
 // A scenario's [game] table, and what the player carries.
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "formats/scenario.hpp"
 
 namespace strafeopt::goldsrc {
@@ -58,8 +60,8 @@ void read_game(const Value& game, Scenario& scenario) {
                                                                     {"autojump", &Settings::autojump},
                                                                     {"stamina", &Settings::stamina},
                                                                     {"auto_switch", &Settings::auto_switch}};
-  std::vector<std::string> keys{"rules",        "build",    "preset",  "server",
-                                "weapon_speed", "frame_ms", "zero_ms", "sv_rollangle"};
+  std::vector<std::string> keys{"rules",    "build",   "preset",       "server", "weapon_speed",
+                                "frame_ms", "zero_ms", "sv_rollangle", "skill",  "lost_frames"};
   for (const auto& [name, member] : kSwitches) keys.emplace_back(name);
   for (const auto& variable : kConsoleVariables) keys.emplace_back(variable.name);
   game.allow_keys(keys);
@@ -78,6 +80,17 @@ void read_game(const Value& game, Scenario& scenario) {
   for (const auto& [name, member] : kSwitches) settings.*member = game[name].boolean_or(settings.*member);
   scenario.frame_ms = game["frame_ms"].integer_or(scenario.frame_ms, 1, 255);
   scenario.zero_ms = game["zero_ms"].boolean_or(false);
+  settings.skill = game["skill"].integer_or(1, 1, 3);
+  settings.lost_frames = game["lost_frames"].integer_or(0, 0, 10'000);
+}
+
+Hosting hosting_for(const Settings& settings, const Gear& gear) {
+  Hosting hosting{settings.server, std::popcount(gear.carried), {}, settings};
+  for (const Tool tool : {Tool::crowbar, Tool::gauss}) {
+    if (gear.carries(tool))
+      hosting.tools.insert(tool == gear.tool ? hosting.tools.end() : hosting.tools.begin(), tool);
+  }
+  return hosting;
 }
 
 Gear read_gear(const Value& root, Settings& settings) {
@@ -86,9 +99,17 @@ Gear read_gear(const Value& root, Settings& settings) {
   Gear gear;
   if (!settings.rules().has_weapon_speed) {
     refuse_outside_cs(list);
-    for (const Value& item : items.items()) gear.has_suit = item.choice({"suit"}) == 0;
+    for (const Value& item : items.items()) {
+      const auto tool = static_cast<Tool>(item.choice({"suit", "crowbar", "gauss"}));
+      gear.has_suit = gear.has_suit || tool == Tool::none;
+      if (tool != Tool::none && !gear.give(tool)) gear.draw(tool);
+    }
+    gear.drawing = 0;
+    gear.armor = r(root["start"]["armor"].number_or(0, 0, 100));
     return gear;
   }
+  if (const Value armor = root["start"]["armor"])
+    armor.fail("only Half-Life has 'start.armor'", "remove this line");
   if (items) items.fail("only Half-Life has 'start.items'", "remove this line");
   if (const Value speed = root["game"]["weapon_speed"]; is_given_instead(list, speed)) {
     settings.weapon_speed = r(speed.number_or(0, 0.001));

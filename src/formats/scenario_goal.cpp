@@ -151,12 +151,12 @@ Goal read_goal(const Value& table, const World& world, const Settings& settings,
   if (!table) return goal;
   table.allow_keys({"reach", "maximize", "minimize", "press", "touch", "timer", "frames", "direction",
                     "waypoints", "keep_out", "arrive", "avoid_hurt", "max_fall_damage", "seconds", "jump",
-                    "forbid", "require"});
-  const auto kinds = {"reach", "maximize", "minimize", "press", "touch", "timer"};
+                    "forbid", "require", "level", "via"});
+  const auto kinds = {"reach", "maximize", "minimize", "press", "touch", "timer", "level"};
   if (std::count_if(kinds.begin(), kinds.end(),
                     [&](const char* key) { return static_cast<bool>(table[key]); }) != 1) {
     table.fail(
-        "a goal needs exactly one of 'reach', 'maximize', 'minimize', 'press', 'touch' and 'timer'",
+        "a goal needs exactly one of 'reach', 'maximize', 'minimize', 'press', 'touch', 'timer' and 'level'",
         "write reach = { min = [x, y, z], max = [x, y, z] }, or maximize = \"speed\" with frames = 100");
   }
   if (table["maximize"] || table["minimize"]) {
@@ -166,12 +166,14 @@ Goal read_goal(const Value& table, const World& world, const Settings& settings,
       if (table[key]) table[key].fail(fmt::format("a race has no '{}'", key), "remove this line");
     }
     if (table["reach"]) goal.reach = read_target(table["reach"], scene);
-    if (!table["reach"]) goal.entity = read_entity_goal(table, level, settings);
+    if (table["level"]) goal.level = read_map_name(table["level"]);
+    if (!table["reach"] && !table["level"]) goal.entity = read_entity_goal(table, level, settings);
   }
   for (const Value& item : table["waypoints"].items()) goal.waypoints.push_back(read_target(item, scene));
   for (const Value& item : table["keep_out"].items()) goal.keep_out.push_back(read_plain_box(item));
   goal.arrival = read_arrival(table["arrive"]);
-  goal.avoid_hurt = table["avoid_hurt"].boolean_or(true);
+  // The campaign cannot be crossed unharmed.
+  goal.avoid_hurt = table["avoid_hurt"].boolean_or(goal.level.empty());
   goal.max_fall_damage = table["max_fall_damage"].number_or(kUnlimited, 0);
   read_tricks(table, goal);
   return goal;

@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <set>
+
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "formats/free_position.hpp"
 #include "formats/map_rules.hpp"
 #include "formats/toml_text.hpp"
+#include "goldsrc/game/campaign/exits.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "hltas/play/loading.hpp"
 
@@ -26,6 +29,8 @@ struct MapFacts {
   // Whether the rules were given, and the start.
   bool has_rules = false;
   bool has_start = false;
+  // Whether the goal was given as a map to come to.
+  bool names_level = false;
 };
 
 MapFacts read_facts(const std::filesystem::path& map, const std::vector<std::string>& overrides) {
@@ -37,7 +42,11 @@ MapFacts read_facts(const std::filesystem::path& map, const std::vector<std::str
   if (facts.timer) facts.signs = game_signs(*facts.world.level, *facts.timer);
   const bool is_hl_kz = game["preset"] && lower_case(game["preset"].text()) == "hl-kz";
   facts.has_rules = game["rules"] || game["build"] || is_hl_kz;
-  facts.has_start = given["start"]["spawn"] || given["start"]["position"] || given["start"]["log"];
+  facts.has_start = given["start"]["spawn"] || given["start"]["position"] || given["start"]["log"] ||
+                    given["start"]["from"];
+  facts.names_level = static_cast<bool>(given["goal"]["level"]);
+  if (facts.names_level) facts.timer.reset();
+  if (facts.names_level) facts.signs = {};
   facts.is_cs = game["rules"] ? game["rules"].choice({"half-life", "cs"}) == 1
                               : facts.timer && !facts.has_rules && !facts.signs.says_half_life();
   if (facts.is_cs)
@@ -108,7 +117,7 @@ std::string start_lines(const MapFacts& facts, const Vec3f& place) {
   const World& world = facts.world;
   const std::string position = "position = " + toml_point(place) + '\n';
   const auto own = hltas::game_spawn(*world.level);
-  if (facts.timer && own && !world.scene.inside_solid(Hull::standing, own->position))
+  if ((facts.timer || facts.names_level) && own && !world.scene.inside_solid(Hull::standing, own->position))
     return "spawn = \"game\"  # or the number of one; 'strafeopt map' lists them\n# " + position;
   const auto spawn = best_spawn(facts);
   if (!spawn) return "# The map has no spawn point with room for a player.\n" + position;
@@ -129,6 +138,13 @@ std::string goal_lines(const std::optional<TimerLabels>& timer) {
     ++counts[entity.role];
     if (entity.role == "button" && buttons.size() < 5)
       buttons.push_back("'" + one_line(labels_of(level, entity.slot)[0]) + "'");
+  }
+  if (const auto exits = list_exits(level); !exits.empty()) {
+    std::set<std::string> maps;
+    for (const Exit& exit : exits) maps.insert(one_line(exit.map));
+    throw InputError(
+        {file}, fmt::format("this map has no kz timer; its level changes lead to {}", fmt::join(maps, ", ")),
+        "name the map to come to with --to, and the one before this with --from");
   }
   const std::string names = buttons.empty() ? "" : fmt::format(" ({})", fmt::join(buttons, ", "));
   throw InputError(
@@ -188,6 +204,7 @@ std::string scenario_template(const std::filesystem::path& file, const std::file
 
 Value map_scenario(const std::filesystem::path& map, const std::vector<std::string>& overrides) {
   const MapFacts facts = read_facts(map, overrides);
+  if (facts.names_level) return map_scenario_to_view(map, overrides, true);
   if (!facts.timer) refuse_untimed(*facts.world.level, facts.file);
   refuse_doubt(facts);
   return Value::parse_scenario(template_text(facts, kTheMapItself), map, overrides);

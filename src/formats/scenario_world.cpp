@@ -64,6 +64,26 @@ Shape read_hull_shape(const Value& table) {
   return *shape;
 }
 
+Cast read_cast(const Value& table, Build build) {
+  constexpr double kLongestCue = 3600;
+  Cast cast{.has_monsters = table["monsters"].boolean_or(true)};
+  for (const char* key : {"follow", "blasts", "cue", "assume_cues", "monsters"}) {
+    if (table[key] && build == Build::counter_strike)
+      table[key].fail(fmt::format("only Half-Life has '{}'", table[key].name()),
+                      "remove it, or use rules = \"half-life\"");
+  }
+  if (table["assume_cues"]) cast.assumed_cue = table["assume_cues"].number(0, kLongestCue);
+  for (const Value& harm : table["blasts"].items()) cast.blasts.push_back(r(harm.number(0)));
+  if (cast.blasts.size() > UINT8_MAX) table["blasts"].fail("a run may have 255 blasts at most", "list fewer");
+  for (const Value& cue : table["cue"].items()) {
+    cue.allow_keys({"name", "after", "fire", "map"});
+    if (cue["name"].text().empty()) cue["name"].fail("a cue needs a name", "give the name that is fired");
+    cast.cues.push_back({cue["name"].text(), cue["after"].number(0, kLongestCue),
+                         cue["fire"] ? cue["fire"].text() : "", cue["map"] ? read_map_name(cue["map"]) : ""});
+  }
+  return cast;
+}
+
 World read_map(const Value& key, Build build, std::optional<double> start_time, const Hosting& hosting) {
   const auto path = key.path();
   if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
@@ -90,8 +110,10 @@ Vec3 read_normal(const Value& table) {
   return r(Vec3{snapped(slope.cos * facing.cos), snapped(slope.cos * facing.sin), snapped(slope.sin)});
 }
 
-World read_world(const Value& table, Build build, std::optional<double> start_time, const Hosting& hosting) {
-  table.allow_keys({"map", "moving", "plane", "box", "hull"});
+World read_world(const Value& table, Build build, std::optional<double> start_time, Hosting hosting) {
+  table.allow_keys(
+      {"map", "moving", "plane", "box", "hull", "follow", "blasts", "cue", "assume_cues", "monsters"});
+  hosting.cast = read_cast(table, build);
   World world = table["map"] ? read_map(table["map"], build, start_time, hosting)
                 : start_time ? empty_moving_world(build, *start_time)
                              : World{};

@@ -23,23 +23,36 @@ struct TraceRow {
   TraceState state{};
 };
 
-// A further column of a moving world's trace: health, time, view_pitch, view_yaw, or part of a brush's pose.
+// A further column of a moving world's trace: health, time, view_pitch, view_yaw, armor, or part of a brush's
+// pose. An empty cell is NaN.
 struct WorldColumn {
   std::string name;
-  // 0 for the first four.
-  int slot = 0;
+  // The N of "*N"; 0 for the first five.
+  int model = 0;
   int part = 0;
+  // In a run that follows level changes, the brush's map.
+  std::string map;
 
-  double value(const Level& level, const Frame& frame) const;
-  bool agrees(double recorded, double simulated) const;
+  // `first` is the world in which the run began.
+  double value(const World& first, const Frame& frame) const;
+  bool agrees(double recorded, const World& first, const Frame& frame) const;
+};
+
+// The map's name, with `_` for whatever a CSV file or a spreadsheet would not take as text.
+std::string map_in_trace(const Level& level);
+
+struct WorldRow {
+  std::vector<double> cells;
+  // Empty if the trace does not say.
+  std::string map;
 };
 
 struct WorldTrace {
   std::vector<WorldColumn> columns;
-  std::vector<std::vector<double>> rows;
+  std::vector<WorldRow> rows;
 };
 
-// Those of the level's further columns that the trace has.
+// Those of the further columns that the trace has.
 WorldTrace parse_world_trace(const Level& level, std::string_view text, const std::string& file);
 // With the further columns if the world moves, for each brush that does.
 std::string format_trace(const World& world, std::span<const Frame> frames);

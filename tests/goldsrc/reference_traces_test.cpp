@@ -34,6 +34,10 @@ TEST_CASE("traces of Valve's Windows server are reproduced to the bit") {
   check_traces(shared_path("reference/valve"), 163);
 }
 
+TEST_CASE("traces of the campaign's world on Valve's server are reproduced to the bit") {
+  check_traces(shared_path("reference/campaign"), 39);
+}
+
 TEST_CASE("traces of the SDK's movement code in the other two builds are reproduced to the bit") {
   check_traces(shared_path("reference/sdk"), 10, {".steam-linux.csv", ".anniversary.csv"});
 }

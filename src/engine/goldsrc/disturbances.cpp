@@ -5,6 +5,7 @@
 #include "engine/goldsrc/inputs.hpp"
 #include "goldsrc/game/entities/level.hpp"
 #include "goldsrc/game/simulator.hpp"
+#include "goldsrc/task/arrival.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -29,7 +30,8 @@ void add_moved_starts(const Scenario& scenario, std::vector<Disturbed>& all) {
 
 void add_shifted_clocks(const Scenario& scenario, std::vector<Disturbed>& all) {
   const Level* level = scenario.world->level.get();
-  if (level == nullptr || !scenario.world->from_map) return;
+  // The clock stands still during a level change.
+  if (level == nullptr || !scenario.world->from_map || level->was_entered) return;
   const auto add_from = [&](Scenario shifted, int first, int last) {
     for (int frames = first; frames <= last; ++frames) {
       if (frames != 0) all.push_back({fmt::format("clock {:+}", frames), shifted});
@@ -46,6 +48,7 @@ void add_shifted_clocks(const Scenario& scenario, std::vector<Disturbed>& all) {
     load_level(*world, std::move(source), level->build);
     Scenario early = scenario;
     early.start_world = world->level->start;
+    early.start_world.tour = scenario.start_world.tour;
     early.world = std::move(world);
     add_from(std::move(early), -sooner, -1);
   }
@@ -58,6 +61,12 @@ std::vector<Disturbed> disturbances_of(const Scenario& scenario) {
   std::vector<Disturbed> all;
   add_moved_starts(scenario, all);
   add_shifted_clocks(scenario, all);
+  if (scenario.goal.itinerary.size() > 1) {
+    for (const int frames : {1, kPaddingFrames - 2}) {
+      all.push_back({fmt::format("lost frames {:+}", frames), scenario});
+      all.back().scenario.settings.lost_frames += frames;
+    }
+  }
   return all;
 }
 

@@ -79,7 +79,7 @@ std::string as_script(const Scenario& scenario, std::string_view saved, const st
 
 Referee::Referee(const Scenario& scenario, Hurt hurt)
     : goal_(scenario.goal), settings_(scenario.settings), position_(scenario.start.position) {
-  if (hurt == Hurt::is_ignored) goal_.avoid_hurt = false;
+  if (hurt == Hurt::is_ignored) goal_.avoid_hurt = goal_.avoid_burns = false;
 }
 
 bool Referee::see(const Frame& frame) {

@@ -18,6 +18,7 @@
 #include "formats/trigger_boxes.hpp"
 #include "goldsrc/analysis/breaches.hpp"
 #include "goldsrc/analysis/outcome.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/search/routing/closest_approach.hpp"
 #include "hltas/play/loading.hpp"
 
@@ -80,6 +81,10 @@ class HalfLifeProblem final : public Problem {
     if (!scenario_.map.empty()) files.push_back(scenario_.map);
     if (root_["start"]["log"]) files.push_back(root_["start"]["log"].path());
     std::ranges::move(trigger_files(root_), std::back_inserter(files));
+    if (const Value from = root_["start"]["from"])
+      files.push_back(in_any_case(scenario_.map.parent_path() / (read_map_name(from) + ".bsp")));
+    for (const std::string& map : scenario_.goal.itinerary)
+      files.push_back(scenario_.start_world.tour->folder->file_of(map));
     return files;
   }
 
@@ -129,7 +134,7 @@ class HalfLifeProblem final : public Problem {
     }
     if (auto breach = first_breach(scenario, std::span(playback.frames).first(run.frames())))
       playback.warnings.push_back(file + ": " + *breach);
-    if (run.miss)
+    if (run.miss && run.splits.empty())
       run.miss = closest_by_the_way(scenario_, std::span(playback.frames).first(run.frames()), *run.miss);
     run.warnings.insert(run.warnings.begin(), playback.warnings.begin(), playback.warnings.end());
     return run;

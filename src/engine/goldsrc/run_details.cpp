@@ -5,6 +5,7 @@
 
 #include "engine/goldsrc/inputs.hpp"
 #include "goldsrc/analysis/gaze.hpp"
+#include "goldsrc/analysis/visits.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
@@ -120,7 +121,7 @@ view::RunDetails run_details(const Scenario& scenario, std::span<const Frame> fr
     reading++->gaze_yaw = gaze.yaw;
   }
   if (const Level* level = scenario.world->level.get())
-    details.motions = motions_in(*level, scenario.start_world, frames);
+    details.motions = motions_in(*level, scenario.start_world, visits_of(scenario, frames)[0].frames);
   return details;
 }
 

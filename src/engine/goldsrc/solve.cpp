@@ -111,6 +111,11 @@ Solution search_and_write(const Scenario& scenario, std::span<const Disturbed> d
                         .cost = *cost - best.least_cost()};
   }
   if (options.style == Style::plain) return solution;
+  if (from.rest.goal.itinerary.size() > 1) {
+    solution.warnings.emplace_back(
+        "the script is explicit, since a style keeps to one map; solve map by map with --after");
+    return solution;
+  }
 
   const Draft styled = draft_route(from, route, options.style, styling_options(options));
   if (styled.stopped_early) solution.warnings.emplace_back("there was no time left for the style");
@@ -142,6 +147,10 @@ Solution solve_from_source(const Scenario& scenario, std::span<const Disturbed> 
 }  // namespace
 
 Solution solve_scenario(const Scenario& scenario, const SolveOptions& options) {
+  if (options.improve && !scenario.goal.level.empty()) {
+    throw InputError({options.improve->file}, "--improve keeps to one map, and this goal is another",
+                     "name the level change as goal.touch, or end the script sooner and go on with --after");
+  }
   const std::vector<Disturbed> disturbances = disturbances_of(scenario);
   const auto& source = options.improve ? options.improve : options.after;
   Solution solution = source ? solve_from_source(scenario, disturbances, *source, options)

@@ -8,6 +8,7 @@
 #include "formats/demo/read.hpp"
 #include "formats/game_log.hpp"
 #include "formats/trace_csv.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -24,7 +25,7 @@ class Verifier {
 
   // `world_row` has a value for each of `columns`.
   void see(const RecordedFrame& frame, std::span<const WorldColumn> columns = {},
-           std::span<const double> world_row = {}) {
+           const WorldRow& world_row = {}) {
     ++result_.frames;
     shadow_.prepare(frame);
     const Shadow before = shadow_;
@@ -42,7 +43,8 @@ class Verifier {
       if (before.player.health <= 0)
         difference->cause =
             "the player has died here; for a recording in which nothing harms, set world.moving = false";
-      if (difference->cause.empty()) difference->cause = likely_cause(*scenario_.world, before, frame);
+      if (difference->cause.empty())
+        difference->cause = likely_cause(world_in(*scenario_.world, before.world), before, frame);
       result_.first_difference = difference;
     }
     if (!dies)
@@ -65,12 +67,15 @@ class Verifier {
  private:
   std::optional<Difference> first_differing_column(const RecordedFrame& frame,
                                                    std::span<const WorldColumn> columns,
-                                                   std::span<const double> row) const {
+                                                   const WorldRow& row) const {
+    const World& first = *scenario_.world;
     const Frame simulated{frame.command, shadow_.player, shadow_.events, shadow_.world};
+    if (!row.map.empty() && row.map != map_in_trace(*world_in(first, shadow_.world).level))
+      return Difference{0, "map", 1, 0,
+                        "the trace is in another map here: check world.follow and the maps' versions"};
     for (std::size_t index = 0; index < columns.size(); ++index) {
-      const double value = columns[index].value(*scenario_.world->level, simulated);
-      if (!columns[index].agrees(row[index], value))
-        return Difference{0, columns[index].name, row[index], value,
+      if (!columns[index].agrees(row.cells[index], first, simulated))
+        return Difference{0, columns[index].name, row.cells[index], columns[index].value(first, simulated),
                           "the world differs: check start.time, start.health and the map's version"};
     }
     return std::nullopt;

@@ -4,9 +4,12 @@
 
 #include <utility>
 
+#include "core/text.hpp"
 #include "goldsrc/analysis/jumps.hpp"
 #include "goldsrc/analysis/run_notes.hpp"
 #include "goldsrc/analysis/techniques.hpp"
+#include "goldsrc/analysis/visits.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -20,7 +23,9 @@ std::string keys_of(const Command& command) {
                                                {command.up < 0, "down"},
                                                {(command.buttons & kJump) != 0, "jump"},
                                                {(command.buttons & kDuck) != 0, "duck"},
-                                               {(command.buttons & kUse) != 0, "use"}};
+                                               {(command.buttons & kUse) != 0, "use"},
+                                               {(command.buttons & kAttack) != 0, "attack"},
+                                               {(command.buttons & kAttack2) != 0, "attack2"}};
   std::string text;
   for (const auto& [down, name] : keys) {
     if (down) text += (text.empty() ? "" : " ") + std::string(name);
@@ -42,7 +47,8 @@ Sample sample_of(const Frame& frame, double time) {
   const auto& [command, player, events, world] = frame;
   const int marks = (events.has(kJumped | kWaterJumped) ? kJumpMark : 0) |
                     (player.ducked || events.has(kDucktapped) ? kDuckMark : 0) |
-                    (events.has(kHitRamp) ? kRampMark : 0) | (events.has(kTeleported) ? kTeleportMark : 0);
+                    (events.has(kHitRamp) ? kRampMark : 0) |
+                    (events.has(kTeleported | kArrived) ? kTeleportMark : 0);
   return {time,
           player.position,
           player.velocity,
@@ -60,6 +66,9 @@ std::string reason_for(Verdict verdict, const Goal& goal, const Progress& progre
   if (verdict == Verdict::stuck) return on_frame("the player is stuck in a solid");
   if (verdict == Verdict::dead) return on_frame("the player dies");
   if (verdict == Verdict::left_level) return on_frame("the player leaves the level");
+  if (verdict == Verdict::blasted)
+    return on_frame("a blast reaches the player, with a random harm that world.blasts does not give,");
+  if (verdict == Verdict::reloaded) return on_frame("the map loads the last save");
   if (verdict == Verdict::kept_out) return on_frame("the player enters a keep-out box");
   if (verdict == Verdict::fell)
     return on_frame(fmt::format("fall damage comes to {:.1f}", progress.fall_damage));
@@ -94,12 +103,26 @@ class Approach {
   Miss closest_;
 };
 
+void note_visit(const Visit& visit, bool names_map, Run& run) {
+  const std::string prefix = names_map ? one_line(visit.scenario.world->level->source->name) + ": " : "";
+  for (const auto& warnings :
+       {entity_warnings(visit.scenario, visit.frames, visit.first), campaign_warnings(visit)}) {
+    for (const std::string& warning : warnings) run.warnings.push_back(prefix + warning);
+  }
+  for (std::string& cue : assumed_cues(visit)) run.assumed_cues.push_back(std::move(cue));
+  for (std::string& name : techniques_in(visit.scenario, visit.frames)) {
+    if (std::find(run.techniques.begin(), run.techniques.end(), name) == run.techniques.end())
+      run.techniques.push_back(std::move(name));
+  }
+}
+
 }  // namespace
 
 Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
   // The search keeps out of a trigger_hurt, but a given run may well survive one.
   Goal goal = scenario.goal;
   bool warn_of_hurt = std::exchange(goal.avoid_hurt, false);
+  goal.avoid_burns = false;
   if (goal.entity) goal.entity->is_strict = false;
   Run run;
   run.samples.push_back(sample_of({{}, scenario.start, {}}, 0));
@@ -114,6 +137,10 @@ Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
     msec += frame.command.msec;
     run.samples.push_back(sample_of(frame, static_cast<double>(msec) / 1000));
     verdict = judge(goal, progress, frame.player, frame.events);
+    if (frame.events.has(kArrived) && verdict == Verdict::running && !goal.level.empty()) {
+      aim_at_next_map(goal, world_in(*scenario.world, frame.world), frame.world);
+      approach = {};
+    }
     approach.see(goal, progress, frame.player.position);
     if (frame.events.has(kHurt) && !frame.events.has(kHurtCounted) && std::exchange(warn_of_hurt, false)) {
       run.warnings.push_back(fmt::format(
@@ -124,17 +151,20 @@ Run judge_run(const Scenario& scenario, std::span<const Frame> frames) {
     if (verdict != Verdict::running) break;
   }
   run.reached = verdict == Verdict::reached;
-  if (!run.reached && (goal.is_set() || verdict == Verdict::stuck || verdict == Verdict::dead))
+  if (!run.reached && (goal.is_set() || verdict == Verdict::stuck || verdict == Verdict::dead ||
+                       verdict == Verdict::blasted || verdict == Verdict::reloaded))
     run.miss = approach.miss(verdict, goal, progress);
   if (run.reached && goal.is_timed()) run.timer = progress.timer_ms / 1000.0;
   if (verdict == Verdict::left_level && !run.miss)
     run.warnings.push_back(reason_for(verdict, goal, progress));
-  for (std::string& warning : entity_warnings(scenario, frames.first(run.frames())))
-    run.warnings.push_back(std::move(warning));
-  if (run.reached) run.splits = splits_of(scenario, frames.first(run.frames()), progress.timer_start);
-  run.techniques = techniques_in(scenario, frames.first(run.frames()));
+  frames = frames.first(run.frames());
+  for (const Visit& visit : visits_of(scenario, frames))
+    note_visit(visit, scenario.start_world.tour != nullptr, run);
+  for (std::string& warning : landmark_warnings(frames)) run.warnings.push_back(std::move(warning));
+  if (scenario.start_world.tour) run.splits = splits_by_map(frames);
+  if (run.reached && run.splits.empty()) run.splits = splits_of(scenario, frames, progress.timer_start);
   if (progress.timer_start > 0) run.timer_start = run.samples[progress.timer_start].time;
-  run.jumps = jumps_in(scenario, frames.first(run.frames()));
+  run.jumps = jumps_in(scenario, frames);
   return run;
 }
 

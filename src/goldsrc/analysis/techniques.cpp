@@ -45,6 +45,9 @@ class Spotter {
     note(!events.has(kWalked | kSwam | kClimbed | kJumped) &&
              duck_clears(scenario_, before_.player, frame.player),
          "duck to clear");
+    note(events.has(kBoosted), "object boost");
+    note(events.has(kRecoiled), "gauss boost");
+    note(events.broken != kNoEntity && frame.player.gear.tool == Tool::crowbar, "crowbar");
     rubbed_edge_ = events.has(kWalked) && (rubbed_edge_ || events.has(kEdgeFriction));
     walked_ms_ = events.has(kWalked) ? walked_ms_ + frame.command.msec : 0;
     before_ = frame;

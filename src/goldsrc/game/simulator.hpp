@@ -39,6 +39,10 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
 // What the player's next command will meet. It may be `scratch`, and lasts as long as that and the state do.
 const Scene& scene_around(const World& first, const Player& player, WorldState state, Scene& scratch);
 
+// Sets off a button, a trigger or a named level change, wherever the player is and whatever locks it. It is
+// for setting up a start.
+void set_off_from_afar(const World& world, const Settings& settings, SimState& state, int slot);
+
 // The movement code alone, in a scene that is frozen and harmless.
 Events step(const Scene& scene, const Settings& settings, Player& player, const Command& command);
 

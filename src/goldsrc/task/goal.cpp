@@ -4,11 +4,16 @@
 
 #include <bit>
 
+#include "goldsrc/game/campaign/exits.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
+
 namespace strafeopt::goldsrc {
 namespace {
 
 Verdict judge_harm(const Goal& goal, Progress& progress, const Player& player, const Events& events) {
-  if (goal.avoid_hurt && events.has(kHurt)) return Verdict::hurt;
+  if ((goal.avoid_hurt && events.has(kHurt)) || (goal.avoid_burns && events.has(kBurnt)) ||
+      player.health < goal.least_health)
+    return Verdict::hurt;
   for (const Box& box : goal.keep_out) {
     if (box.contains(player.position)) return Verdict::kept_out;
   }
@@ -36,6 +41,12 @@ bool finishes(const EntityGoal& goal, Progress& progress, const Player& player, 
   return false;
 }
 
+// A search does not follow the change, so it goes by the exit.
+bool begins_level(const Goal& goal, const Events& events) {
+  return events.has(kLeftLevel) && *events.next_map == goal.level &&
+         (events.has(kArrived) || (goal.entity && goal.entity->finish.has(events.exit)));
+}
+
 bool has_all_required(const Goal& goal, const Progress& progress) {
   return (goal.required & ~TechniqueSet{progress.techniques.used}) == 0;
 }
@@ -56,9 +67,10 @@ Verdict judge_goal(const Goal& goal, Progress& progress, const Player& player, c
     if (result == JumpLog::Result::pending)
       return progress.frame < goal.objective->frames ? Verdict::running : Verdict::unmet;
   }
-  const bool due = goal.reach    ? goal.reach->contains(player.position)
-                   : goal.entity ? finishes(*goal.entity, progress, player, events)
-                                 : progress.frame == goal.objective->frames || goal.measures_jump();
+  const bool due = !goal.level.empty() ? begins_level(goal, events)
+                   : goal.reach        ? goal.reach->contains(player.position)
+                   : goal.entity       ? finishes(*goal.entity, progress, player, events)
+                                       : progress.frame == goal.objective->frames || goal.measures_jump();
   if (!due) return Verdict::running;
   if (progress.waypoint == waypoints && goal.arrival.holds(player) && has_all_required(goal, progress))
     return Verdict::reached;
@@ -96,8 +108,24 @@ Verdict judge(const Goal& goal, Progress& progress, const Player& player, const 
   ++progress.frame;
   if (player.stuck) return Verdict::stuck;
   if (player.health <= 0) return Verdict::dead;
+  if (events.has(kBlasted | kReloaded)) return events.has(kBlasted) ? Verdict::blasted : Verdict::reloaded;
   const Verdict verdict = goal.is_set() ? judge_goal(goal, progress, player, events) : Verdict::running;
-  return verdict == Verdict::running && events.has(kLeftLevel) ? Verdict::left_level : verdict;
+  return verdict == Verdict::running && events.has(kLeftLevel) && !events.has(kArrived) ? Verdict::left_level
+                                                                                        : verdict;
+}
+
+void aim_at_next_map(Goal& goal, const World& world, const WorldState& state) {
+  const Level& level = *world.level;
+  auto& maps = goal.itinerary;
+  const MapFolder& folder = *state.tour->folder;
+  if (const auto here = std::find(maps.begin(), maps.end() - 1, level.source->name);
+      here != maps.end() - 1 && usable_exits(folder, level, maps.front()).empty())
+    maps.erase(maps.begin(), here + 1);
+  if (usable_exits(folder, level, maps.front()).empty())
+    maps = maps_between(folder, level.source->name, goal.level);
+  if (maps.empty()) maps = {goal.level};
+  const std::vector<Slot> exits = usable_exits(folder, level, maps.front());
+  goal.entity = {EntityGoal::Kind::touch, {exits, exits.empty() ? Box{} : describe(level, exits[0]).box}};
 }
 
 std::optional<std::string> trick_miss(const Goal& goal, const Progress& progress, Verdict verdict) {

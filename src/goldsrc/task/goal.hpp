@@ -94,6 +94,14 @@ struct Goal {
   // The scenario's, by which tricks are told.
   double speed_limit = 320;
   int frame_ms = 10;
+  // The map that is to begin, in small letters. `entity` then has the changes that lead on from the first
+  // map.
+  std::string level;
+  // The maps that a search goes through, `level` the last.
+  std::vector<std::string> itinerary;
+  // A search keeps out of beams, whose harm is not certain; and it may have to save health for later maps.
+  bool avoid_burns = true;
+  float least_health = 0;
 
   bool measures_jump() const { return objective && objective->kind == Objective::Kind::jump_distance; }
   bool names_techniques() const { return (forbidden | required) != 0; }
@@ -102,6 +110,9 @@ struct Goal {
   bool is_set() const { return reach || objective || entity; }
   bool is_timed() const { return entity && entity->kind == EntityGoal::Kind::timer; }
 };
+
+// Points a goal that names a map at the next on its itinerary, for a run that is now in this world.
+void aim_at_next_map(Goal& goal, const World& world, const WorldState& state);
 
 // Whether a search should aim for edgebugs: they are required, or the only way left to take a fall.
 inline bool wants_edgebug(const Goal& goal) {
@@ -135,7 +146,9 @@ enum class Verdict : std::uint8_t {
   unmet,
   dead,
   left_level,
-  foul
+  foul,
+  blasted,
+  reloaded
 };
 
 // Brings `progress` up to date with a frame that has just run.

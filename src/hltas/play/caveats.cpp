@@ -139,7 +139,11 @@ class CaveatFinder {
   void check_bulk(const Bulk& bulk) {
     const bool has_knife =
         scenario_.world->level && settings_.rules().has_cs_entities && gear_.in_hand == Weapon::knife;
-    if ((bulk.keys & (has_knife ? std::uint16_t{kReloadKey} : kWeaponKeys)) != 0) leave_out("weapon keys");
+    // What Half-Life's player holds is known only from the run, which has its own warning.
+    const bool may_have_tool =
+        scenario_.world->from_map && scenario_.world->level && !settings_.rules().has_cs_entities;
+    if ((bulk.keys & (has_knife || may_have_tool ? std::uint16_t{kReloadKey} : kWeaponKeys)) != 0)
+      leave_out("weapon keys");
     if ((bulk.keys & kUseKey) != 0 && !scenario_.world->level) leave_out("what the use key operates");
     const int msec = msec_of(bulk.seconds);
     if (bulk.seconds <= 0 || bulk.seconds >= 0.256) {
@@ -186,7 +190,8 @@ class CaveatFinder {
   void check_outfitting(const Effects::Outfitting& step) {
     const bool is_cs = settings_.rules().has_weapon_speed;
     const bool is_known = is_cs ? weapon_of_class(step.classname).has_value()
-                                : step.classname == "item_suit" || step.classname == "item_longjump";
+                                : step.classname == "item_suit" || step.classname == "item_longjump" ||
+                                      tool_of_class(step.classname);
     if (!is_known) leave_out((step.is_gift ? "bxt_give " : "") + step.classname);
   }
 

@@ -27,6 +27,7 @@ bool leaves_movement_alone(std::string_view name) {
                                          "pausable",
                                          "disconnect",
                                          "mp_timelimit",
+                                         "skill",
                                          "mp_roundtime",
                                          "bxt_triggers_list",
                                          "bxt_triggers_export",
@@ -120,6 +121,8 @@ bool set_variable(Effects& effects, std::string_view name, float value) {
     effects.remainder = value;
   } else if (name == "bxt_ch_set_health") {
     effects.health = value;
+  } else if (name == "bxt_ch_set_armor") {
+    effects.armor = std::clamp(value, 0.0F, 100.0F);
   } else if (name == "jointeam") {
     effects.team = static_cast<int>(value);
   } else if (name == "joinclass") {
@@ -210,7 +213,8 @@ void read_console_command(Effects& effects, std::string_view command) {
     effects.map = parts[1];
   } else if (name == "bxt_give" && parts.size() == 2) {
     effects.outfitting.push_back({std::string(parts[1]), true});
-  } else if (weapon_of_class(name)) {
+  } else if (weapon_of_class(name) || tool_of_class(name)) {
+    effects.draws = tool_of_class(name).value_or(effects.draws);
     effects.outfitting.push_back({name});
   } else if (!leaves_movement_alone(name)) {
     effects.unmodelled.push_back(name);
@@ -220,7 +224,7 @@ void read_console_command(Effects& effects, std::string_view command) {
 }  // namespace
 
 bool Effects::needs_cheats() const {
-  return moves_player() || health ||
+  return moves_player() || health || armor ||
          std::any_of(outfitting.begin(), outfitting.end(),
                      [](const Outfitting& step) { return step.is_gift; });
 }
@@ -242,6 +246,8 @@ void Effects::outfit(Gear& gear, const Settings& settings, bool has_cheats) cons
       if (has_cheats) give_class(gear, classname, settings);
     } else if (const auto weapon = weapon_of_class(classname); weapon && settings.rules().has_weapon_speed) {
       if (gear.carries(*weapon) && gear.in_hand != *weapon) gear.draw(*weapon);
+    } else if (const auto tool = tool_of_class(classname)) {
+      gear.draw(*tool);
     }
   }
 }

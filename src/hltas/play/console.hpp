@@ -61,6 +61,9 @@ struct Effects {
   std::optional<int> team;
   bool joins_class = false;
   std::optional<float> health;
+  std::optional<float> armor;
+  // The last of Half-Life's weapons that is named.
+  Tool draws = Tool::none;
   std::optional<bool> autojump;
   std::optional<bool> stamina;
   std::optional<bool> auto_switch;

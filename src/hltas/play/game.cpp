@@ -1,5 +1,6 @@
 #include "hltas/play/game.hpp"
 
+#include "goldsrc/game/campaign/tour.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/play/unstuck.hpp"
 
@@ -46,6 +47,7 @@ void act_on_player(Game& game, const Effects& effects, const View& view) {
   player.velocity = effects.velocity.value_or(player.velocity);
   if (const auto speed = effects.speed_along_view)
     player.velocity = velocity_toward(view.pitch, view.yaw, *speed);
+  player.gear.armor = effects.armor.value_or(player.gear.armor);
   // The dead stay dead.
   if (player.health > 0) player.health = effects.health.value_or(player.health);
 }
@@ -88,7 +90,8 @@ Command next_command(Game& game, const Bulk& bulk, bool first_frame, const Effec
                   (*angles)[1] + (input.view.yaw - before.yaw)};
   }
   obey_at_once(game, effects, before);
-  const Command command = game.client.send(input, effects, paid_msec(game, seconds));
+  Command command = game.client.send(input, effects, paid_msec(game, seconds));
+  command.draws = effects.draws;
   game.pilot.steering.view = input.view;
   return command;
 }
@@ -128,7 +131,11 @@ Frame run_command(Game& game, const Command& sent) {
   std::optional<SimState> before;
   if (game.teleports_keep_momentum()) before = {player, game.world_state};
   const Events events = step(*game.world, game.settings, player, game.world_state, command);
-  game.triggers.follow(events.has(kTeleported) ? Vec3(player.position) : from, player);
+  if (events.has(kArrived)) {
+    game.scene = &world_in(*game.world, game.world_state).scene;
+    game.frames_to_lose = game.settings.lost_frames;
+  }
+  game.triggers.follow(events.has(kTeleported | kArrived) ? Vec3(player.position) : from, player);
   const bool is_kept = before && events.has(kTeleported);
   if (is_kept && game.teleport_switches[kKeepsVelocity])
     keep_momentum(game, before->player, before->world, {command, player, events});
@@ -162,6 +169,12 @@ Game play_lines(const Scenario& scenario, const Script& script, std::size_t firs
       game.wait(*bulk, effects);
     } else {
       for (std::uint32_t repeat = 0; repeat < bulk->count; ++repeat) {
+        if (game.frames_to_lose > 0) {
+          --game.frames_to_lose;
+          game.run_console(effects);
+          game.client.held = bulk->keys;
+          continue;
+        }
         const Frame frame = game.play(*bulk, repeat == 0, effects);
         if (!visit(frame, game, index)) return game;
       }
@@ -249,6 +262,7 @@ Game play_lead_in(const Scenario& scenario, const Script& script,
   start.position = effects.position;
   start.velocity = effects.velocity;
   start.health = effects.health;
+  start.armor = effects.armor;
   game.run_console(start);
   return game;
 }

@@ -28,6 +28,9 @@ struct Game {
   double remainder = 0;
   std::array<bool, 4> teleport_switches{false, true, false, true};
 
+  // The frames of the script that will pass unplayed, since the level has just changed.
+  int frames_to_lose = 0;
+
   Lobby lobby;
   CustomTriggers triggers;
 

@@ -115,6 +115,7 @@ void give_class(Gear& gear, std::string_view classname, const Settings& settings
   if (!settings.rules().has_weapon_speed) {
     gear.has_suit = gear.has_suit || classname == "item_suit";
     gear.has_long_jump = gear.has_long_jump || (gear.has_suit && classname == "item_longjump");
+    if (const auto tool = tool_of_class(classname)) gear.give(*tool);
     return;
   }
   // The weapon is made at the player's feet, and a second primary is left lying there.

@@ -51,7 +51,10 @@ std::string properties(const Scenario& scenario) {
 // while no map runs.
 std::string load_command(const Scenario& scenario) {
   return fmt::format(
-      "load_command disconnect;maxplayers 1;{}map {}\n",
+      "load_command disconnect;maxplayers 1;{}{}map {}\n",
+      scenario.settings.skill != 1 || !scenario.goal.level.empty()
+          ? fmt::format("skill {};", scenario.settings.skill)
+          : "",
       joins_team(scenario.settings) ? "deathmatch 1;mp_freezetime 0;mp_roundtime 9;mp_timelimit 0;" : "",
       console_name(scenario.map));
 }
@@ -105,13 +108,15 @@ std::string start_cheats(const Player& start, const HeaderPlan& plan) {
     commands.push_back("bxt_ch_set_vel " + vector_words(start.velocity));
   }
   if (plan.sets_health) commands.push_back("bxt_ch_set_health " + decimal(start.health));
+  if (start.gear.armor != 0) commands.push_back("bxt_ch_set_armor " + decimal(start.gear.armor));
   return joined_commands(commands);
 }
 
 // What needs the player to be in the game.
-CommandList outfitting(const HeaderPlan& plan) {
+CommandList outfitting(const Player& start, const HeaderPlan& plan) {
   CommandList commands;
-  if (plan.sets_place || plan.sets_health || !plan.gifts.empty()) commands.emplace_back("sv_cheats 1");
+  if (plan.sets_place || plan.sets_health || !plan.gifts.empty() || start.gear.armor != 0)
+    commands.emplace_back("sv_cheats 1");
   for (const std::string& gift : plan.gifts) commands.push_back("bxt_give " + gift);
   if (plan.draws != Weapon::none) commands.push_back(fmt::format("weapon_{}", spec_of(plan.draws).name));
   return commands;
@@ -126,7 +131,7 @@ Opening write_header(const Scenario& scenario, const HeaderPlan& plan) {
   std::optional<float> yaw;
   if (plan.sets_yaw) yaw = middle_of_step(whole_steps(scenario.start_yaw * kStepsPerDegree));
   LeadIn lead_in(scenario.start.ducked);
-  CommandList outfit = outfitting(plan);
+  CommandList outfit = outfitting(scenario.start, plan);
   // Loading a map resets some settings, so they come after it.
   if (loads && joins_team(scenario.settings)) {
     lead_in.wait_until(1500);

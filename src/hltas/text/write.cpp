@@ -42,6 +42,7 @@ void LineWriter::add(const Command& command) {
     client_.pitch_up = client_.pitch_down = 360;
   }
 
+  if (command.draws != Tool::none) run_once(fmt::format("weapon_{}", name_of(command.draws)));
   std::string speeds;
   const auto set_speed = [&](Key key, KeySpeed speed, int size) {
     if ((bulk.keys & key) == 0) return;
@@ -70,6 +71,7 @@ void LineWriter::add(const Command& command) {
 }
 
 void LineWriter::add(const Command& command, const Bulk& bulk) {
+  if (command.draws != Tool::none) run_once(fmt::format("weapon_{}", name_of(command.draws)));
   append(bulk, {});
   client_.held = keys_for(command.buttons) | (bulk.keys & (kUpKey | kDownKey));
   client_.first_frame = false;
@@ -109,6 +111,12 @@ std::string LineWriter::finish() {
   return std::move(text_);
 }
 
+std::string lost_frames_text(int count, const Player& player) {
+  return format_bulk({.keys = static_cast<std::uint16_t>(player.ducked ? kDuckKey : 0),
+                      .seconds = seconds_of(0),
+                      .count = static_cast<std::uint32_t>(count)});
+}
+
 std::string write_script(const Scenario& scenario, std::span<const Command> commands) {
   const Opening opening = open_script(scenario, false);
   LineWriter writer({}, scenario.settings.speed_limit());
@@ -117,8 +125,10 @@ std::string write_script(const Scenario& scenario, std::span<const Command> comm
   for (const Command& command : commands) {
     writer.set_speed_limit(scenario.settings.speed_limit(state.player.gear));
     writer.add(command);
-    if (scenario.settings.rules().has_weapon_speed)
-      step(*scenario.world, scenario.settings, state, sendable(command));
+    if (!scenario.settings.rules().has_weapon_speed && !state.world.tour) continue;
+    if (step(*scenario.world, scenario.settings, state, sendable(command)).has(kArrived) &&
+        scenario.settings.lost_frames > 0)
+      writer.add_text(trim(lost_frames_text(scenario.settings.lost_frames, state.player)));
   }
   return opening.text + writer.finish();
 }

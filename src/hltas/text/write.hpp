@@ -45,6 +45,9 @@ class LineWriter {
 // left and right together cancel; and buttons without a key in a script are dropped.
 Command sendable(Command command);
 
+// A line for the frames that pass unplayed after a level change.
+std::string lost_frames_text(int count, const Player& player);
+
 // A script that plays these commands from the scenario's start.
 std::string write_script(const Scenario& scenario, std::span<const Command> commands);
 

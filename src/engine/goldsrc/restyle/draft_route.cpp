@@ -65,6 +65,21 @@ Draft with_speed_limits(const Scenario& scenario, Draft draft) {
   return draft;
 }
 
+// A comment where each map begins, and the frames that the client loses there.
+Draft with_level_changes(const Scenario& scenario, Draft draft) {
+  SimState state = scenario.start_state();
+  for (std::size_t index = 0; state.world.tour && index + 1 < draft.frames.size(); ++index) {
+    const Events events = step(*scenario.world, scenario.settings, state, draft.frames[index].command);
+    if (!events.has(kArrived)) continue;
+    std::string& heading = draft.frames[index + 1].heading;
+    heading = "// " + one_line(*events.next_map) +
+              " begins. The client may lose any of these 0 ms frames but the last two.";
+    if (const int lost = scenario.settings.lost_frames; lost > 0)
+      (heading += '\n') += trim(hltas::lost_frames_text(lost, state.player));
+  }
+  return draft;
+}
+
 Draft styled_route(const Resumption& from, const Route& route, Style style, const search::Options& options) {
   const std::vector<Command> commands = with_plain_keys(from.rest, route.commands);
   if (style == Style::editable || style == Style::editable_smooth) {
@@ -80,7 +95,8 @@ Draft styled_route(const Resumption& from, const Route& route, Style style, cons
 }  // namespace
 
 Draft draft_route(const Resumption& from, const Route& route, Style style, const search::Options& options) {
-  return with_speed_limits(from.rest, styled_route(from, route, style, options));
+  return with_level_changes(from.rest,
+                            with_speed_limits(from.rest, styled_route(from, route, style, options)));
 }
 
 }  // namespace strafeopt::goldsrc

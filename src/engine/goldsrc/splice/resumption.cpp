@@ -1,6 +1,7 @@
 #include "engine/goldsrc/splice/resumption.hpp"
 
 #include "engine/goldsrc/inputs.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 #include "hltas/text/bulk.hpp"
 #include "hltas/text/read.hpp"
 #include "hltas/text/write.hpp"
@@ -13,6 +14,7 @@ std::string hand_over(const hltas::Game& game, int msec) {
   using namespace hltas;
   const AutoActions& pilot = game.pilot;
   const Steering& steering = pilot.steering;
+  if (game.frames_to_lose > 0) return lost_frames_text(game.frames_to_lose, game.player);
   std::string text;
   if (steering.camera.overrides_yaw()) text += "target_yaw_override " + decimal(steering.view.yaw) + '\n';
   if (steering.camera.overrides_pitch()) text += "pitch_override " + decimal(steering.view.pitch) + '\n';
@@ -62,6 +64,11 @@ Scenario remainder_of(const Scenario& scenario, const SimState& state, const Pro
   rest.start_world = state.world;
   rest.opening = {};
   Goal& goal = rest.goal;
+  rest.world = begin_here(scenario.world, rest.start_world);
+  if (rest.world != scenario.world) {
+    rest.map = rest.world->level->source->file;
+    if (!goal.level.empty()) aim_at_next_map(goal, *rest.world, rest.start_world);
+  }
   if (progress.timer_start > 0) goal.entity = {EntityGoal::Kind::press, goal.entity->finish};
   goal.waypoints.erase(goal.waypoints.begin(), goal.waypoints.begin() + progress.waypoint);
   goal.max_fall_damage -= progress.fall_damage;

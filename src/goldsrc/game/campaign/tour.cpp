@@ -29,7 +29,8 @@ class Transit {
   void run() {
     const bool is_return = tour_->stored.contains(name_);
     open();
-    WorldFrame frame{*level_, world_->scene, {&world_->scene}, old_.rules, state_, nullptr, old_.events, state_.clock};
+    WorldFrame frame{*level_, world_->scene, {&world_->scene}, old_.rules,
+                     state_,  nullptr,       old_.events,      state_.clock};
     frame.settings = old_.settings;
     is_return ? restore(frame) : spawn(frame);
     obey_globals(frame);
@@ -71,16 +72,17 @@ class Transit {
       entity.age = r(old_.now);
       entity.due = r(entity.age + left);
     }
-    for (const Blueprint& keys : level.blueprints) {
+    for (std::size_t slot = 0; slot < level.blueprints.size(); ++slot) {
+      const Blueprint& keys = level.blueprints[slot];
       const auto note = [&](Name name) -> Tour::Global& {
         Tour::Global& global = tour_->globals[level.names[name]];
         global.state = static_cast<std::int8_t>(level.registers.global(name));
         return global;
       };
-      if (keys.kind == EntityKind::global && (keys.has_flag(1) || level.registers.global(keys.global) != 0 ||
-                                              tour_->globals.contains(level.names[keys.global])))
+      if (keys.kind == EntityKind::global && (keys.has_flag(1) || level.entities[slot].has_acted))
         note(keys.global);
-      if (keys.global_name != 0 && note(keys.global_name).owner.empty()) note(keys.global_name).owner = old_name_;
+      if (keys.global_name != 0 && note(keys.global_name).owner.empty())
+        note(keys.global_name).owner = old_name_;
     }
     tour_->stored[old_name_] = std::move(stored);
   }
@@ -122,7 +124,8 @@ class Transit {
     for (EntityState& entity : level_->entities) {
       const Name name = level_->blueprint(entity).global_name;
       if (name == 0 || entity.slot != entity.blueprint || entity.kind == EntityKind::inert) continue;
-      const Tour::Global& global = tour_->globals.try_emplace(level_->names[name], Tour::Global{1, name_}).first->second;
+      const Tour::Global& global =
+          tour_->globals.try_emplace(level_->names[name], Tour::Global{1, name_}).first->second;
       if (global.state == 2) {
         entity = {.slot = entity.slot, .blueprint = entity.blueprint};
       } else if (global.owner != name_) {
@@ -135,14 +138,17 @@ class Transit {
   }
 
   Vec3f shift_from(const Level& other) const {
-    return r(landmark_in(*level_, landmark_).value_or(Vec3f{}) - landmark_in(other, landmark_).value_or(Vec3f{}));
+    return r(landmark_in(*level_, landmark_).value_or(Vec3f{}) -
+             landmark_in(other, landmark_).value_or(Vec3f{}));
   }
 
   void bring_all(WorldFrame& frame) {
     bring_player(*old_.player);
     for (auto& [name, stored] : tour_->stored) {
       const auto ways_back = exits_to(*level_, name);
-      const auto shares_landmark = [&](Slot exit) { return level_->names[level_->blueprints[exit].other_name] == landmark_; };
+      const auto shares_landmark = [&](Slot exit) {
+        return level_->names[level_->blueprints[exit].other_name] == landmark_;
+      };
       if (name != old_name_ && std::none_of(ways_back.begin(), ways_back.end(), shares_landmark)) continue;
       auto own = std::make_shared<StoredMap>(*stored);
       bring_travellers(*own, frame, *level_, shift_from(own->level), *tour_);
@@ -162,10 +168,11 @@ class Transit {
     gear.slash_wait = std::max(gear.slash_wait, 0.0F);
     gear.set(kPoisoned, false);
     gear.set(kJustArrived, true);
-    for (float* time : {&player.next_gasp, &gear.charge_start, &gear.last_dose}) restore_time(*time, old_clock_, state_.clock);
+    for (float* time : {&player.next_gasp, &gear.charge_start, &gear.last_dose})
+      restore_time(*time, old_clock_, state_.clock);
     if (player.water_jump_timer != 0) {
-      player.water_jump_timer =
-          static_cast<std::int16_t>(std::clamp(std::ceil(player.water_jump_timer + state_.clock - old_clock_), 0.0, 32000.0));
+      player.water_jump_timer = static_cast<std::int16_t>(
+          std::clamp(std::ceil(player.water_jump_timer + state_.clock - old_clock_), 0.0, 32000.0));
     }
   }
 
@@ -203,10 +210,11 @@ const World& MapFolder::map(const std::string& name) const {
   if (const auto known = maps_.find(name); known != maps_.end()) return known->second;
   const std::filesystem::path file = file_of(name);
   if (file.empty()) {
-    throw InputError({(folder_ / one_line(name + ".bsp")).string()}, "the run goes on in this map, and it is not there",
-                     "put it beside the first map");
+    throw InputError({(folder_ / one_line(name + ".bsp")).string()},
+                     "the run goes on in this map, and it is not there", "put it beside the first map");
   }
-  return maps_.emplace(name, parse_moving_map(read_bytes(file), file.string(), build_, 1, hosting_)).first->second;
+  return maps_.emplace(name, parse_moving_map(read_bytes(file), file.string(), build_, 1, hosting_))
+      .first->second;
 }
 
 void follow_changes(const World& world, const std::filesystem::path& file, WorldState& state) {

@@ -114,6 +114,23 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
   return events;
 }
 
+void set_off_from_afar(const World& world, const Settings& settings, SimState& state, int slot) {
+  Events unused;
+  WorldFrame frame{*world.level, world.scene,   {&world.scene}, settings.rules(),
+                   state.world,  &state.player, unused,         r(state.world.clock)};
+  const Blueprint& keys = world.level->blueprints[slot];
+  if (keys.kind == EntityKind::button) {
+    EntityState& button = frame.edit(slot);
+    button.activator = kThePlayer;
+    return travel(frame, button, Phase::leaving, keys.away);
+  }
+  // A change is followed only at the end of a frame.
+  EntityState& delay = create(frame, EntityKind::delay, world.level->entities[0]);
+  delay.target = keys.kind == EntityKind::change_level ? keys.name : keys.target;
+  delay.activator = kThePlayer;
+  think_at(delay, Think::act, frame.now);
+}
+
 const Scene& scene_around(const World& first, const Player& player, WorldState state, Scene& scratch) {
   const World& world = world_in(first, state);
   if (!world.level) return world.scene;

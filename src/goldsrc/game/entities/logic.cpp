@@ -89,7 +89,10 @@ bool is_locked(const WorldFrame& frame, const EntityState& entity) {
 
 void use_logic(WorldFrame& frame, EntityState& entity, const Message& message) {
   if (entity.kind == EntityKind::relay) return relay(frame, entity);
-  if (entity.kind == EntityKind::global) return use_global(frame, frame.keys(entity));
+  if (entity.kind == EntityKind::global) {
+    entity.has_acted = true;
+    return use_global(frame, frame.keys(entity));
+  }
   if (entity.kind == EntityKind::manager) return use_manager(frame, entity, message);
   if (entity.kind == EntityKind::multisource) return use_multisource(frame, entity, message);
   if (entity.kind == EntityKind::game_counter || entity.kind == EntityKind::counter_set)
