@@ -67,6 +67,8 @@ struct Part {
   std::vector<std::string> fires;
   // The map's brush model, or -1.
   int model = -1;
+  // Empty for the scenario's own; otherwise one that a run goes on to.
+  std::string map;
   Pose pose;
   double opacity = 1;
   Rendering rendering;
@@ -102,6 +104,8 @@ struct RunDetails {
   // Empty, or one for each sample at least.
   std::vector<Reading> readings;
   std::vector<Motion> motions;
+  // The sample on which the run comes to each further map, named as a part's is.
+  std::vector<std::pair<int, std::string>> arrivals;
 };
 
 // Trees that say where a standing player's centre cannot be, so that a click gives a free place.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <set>
 
 #include "formats/scenario.hpp"
 
@@ -52,6 +53,18 @@ std::vector<Weapon> read_weapons(const Value& list) {
   return weapons;
 }
 
+void read_frame_lengths(const Value& value, Scenario& scenario) {
+  if (!value || !value.toml().starts_with('[')) {
+    scenario.frame_ms = value.integer_or(scenario.frame_ms, 1, 255);
+    return;
+  }
+  std::set<int> lengths;
+  for (const Value& item : value.items()) lengths.insert(item.integer(1, 255));
+  if (lengths.empty()) value.fail("'game.frame_ms' lists no length", "write frame_ms = [1, 10]");
+  scenario.frame_lengths.assign(lengths.begin(), lengths.end());
+  scenario.frame_ms = *lengths.begin();
+}
+
 }  // namespace
 
 void read_game(const Value& game, Scenario& scenario) {
@@ -78,7 +91,7 @@ void read_game(const Value& game, Scenario& scenario) {
   }
   if (game["sv_rollangle"]) settings.roll_angle = r(game["sv_rollangle"].number_or(0, -90, 90));
   for (const auto& [name, member] : kSwitches) settings.*member = game[name].boolean_or(settings.*member);
-  scenario.frame_ms = game["frame_ms"].integer_or(scenario.frame_ms, 1, 255);
+  read_frame_lengths(game["frame_ms"], scenario);
   scenario.zero_ms = game["zero_ms"].boolean_or(false);
   settings.skill = game["skill"].integer_or(1, 1, 3);
   settings.lost_frames = game["lost_frames"].integer_or(0, 0, 10'000);

@@ -144,7 +144,7 @@ std::string goal_lines(const std::optional<TimerLabels>& timer) {
     for (const Exit& exit : exits) maps.insert(one_line(exit.map));
     throw InputError(
         {file}, fmt::format("this map has no kz timer; its level changes lead to {}", fmt::join(maps, ", ")),
-        "name the map to come to with --to, and the one before this with --from");
+        "give the goal, a map to come to, with --to, and the one before this with --from");
   }
   const std::string names = buttons.empty() ? "" : fmt::format(" ({})", fmt::join(buttons, ", "));
   throw InputError(

@@ -40,9 +40,11 @@ Json run_json(const Run& run) {
             {"techniques", run.techniques},
             {"closest", nullptr}};
   if (run.timer) json["timer"] = *run.timer;
+  if (!run.assumed_cues.empty()) json["assumed_cues"] = run.assumed_cues;
   for (const Split& split : run.splits) {
     json["splits"].push_back(
         {{"label", split.label}, {"time", split.time}, {"position", vector_json(split.position)}});
+    if (!split.map.empty()) json["splits"].back()["map"] = split.map;
   }
   if (run.miss) {
     json["closest"] = {{"distance", run.miss->distance},
@@ -81,6 +83,8 @@ std::string run_text(const Run& run) {
         summary_row(&split == run.splits.data() ? "splits" : "",
                     fmt::format("{:7.3f} s  {} at {}", split.time, split.label, vector_text(split.position)));
   }
+  for (const std::string& cue : run.assumed_cues)
+    text += summary_row(&cue == run.assumed_cues.data() ? "assumes" : "", cue);
   if (!run.techniques.empty())
     text += summary_row("techniques", fmt::format("{}", fmt::join(run.techniques, ", ")));
   return text + jumps_text(run);

@@ -80,6 +80,7 @@ Json part_json(const view::Part& part, std::string& light) {
           {"label", part.label},
           {"fires", part.fires},
           {"model", part.model},
+          {"map", part.map},
           {"origin", brief_point(part.pose.origin)},
           {"angles", brief_point(part.pose.angles)},
           {"solid", part.pose.solid},
@@ -128,6 +129,7 @@ Json racer_json(const Run& run, const view::RunDetails& details) {
   };
   Json json{{"ducks", ducks_json(run)},
             {"readings", list_of(details.readings, reading_json)},
+            {"arrivals", details.arrivals},
             {"motions", list_of(details.motions, motion_json)}};
   if (run.miss)
     json["miss"] = {{"frame", run.miss->frame},

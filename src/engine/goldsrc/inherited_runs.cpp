@@ -40,6 +40,10 @@ std::vector<std::vector<Maneuver>> inherited_moves(const search::Options& option
   std::vector<std::vector<Maneuver>> runs;
   runs.reserve(found.size());
   for (auto& entry : found) runs.push_back(std::move(entry.second));
+  // Version 0.2 has padding in these bytes.
+  for (auto& run : runs) {
+    for (Maneuver& move : run) move.errand = Maneuver::Errand::none;
+  }
   return runs;
 }
 

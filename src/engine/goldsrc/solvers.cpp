@@ -1,4 +1,5 @@
 #include "engine/goldsrc/solvers.hpp"
+#include "engine/goldsrc/campaign/route.hpp"
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -80,6 +81,12 @@ Route route_by_name(const Scenario& scenario, const SolveOptions& options, Incum
   const auto flown_by = [&](const Policy& pilot) {
     return run_policy(scenario, pilot, options.search.should_stop);
   };
+  if (!scenario.goal.level.empty()) {
+    if (name != "beam")
+      throw InputError({"--solver " + name}, "this solver cannot find the way to another map",
+                       "leave --solver out");
+    return campaign_route(scenario, options.search, best);
+  }
   if (name == "dp")
     return plane_optimum(scenario, plane_grid_cells(options.search.effort), options.search).route;
   if (name == "beam") return beam_solver_route(scenario, options, best);

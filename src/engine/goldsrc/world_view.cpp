@@ -13,6 +13,8 @@
 #include "formats/view/scenario_text.hpp"
 #include "formats/view/shape_parts.hpp"
 #include "formats/view/wads.hpp"
+#include "goldsrc/analysis/visits.hpp"
+#include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 
 namespace strafeopt::goldsrc {
@@ -85,6 +87,55 @@ view::World map_in_view(const Scenario& scenario) {
   return world;
 }
 
+// Puts the maps that runs go on to in the same world, each with model numbers of its own.
+class LaterMaps {
+ public:
+  LaterMaps(const Scenario& scenario, view::World& world) : scenario_(scenario), world_(world) {}
+
+  void follow(std::span<const Visit> visits, view::RunDetails& details) {
+    for (const Visit& visit : visits.subspan(1)) {
+      const std::string& name = visit.scenario.world->level->source->name;
+      const bool is_first = name == scenario_.world->level->source->name;
+      details.arrivals.emplace_back(visit.first, is_first ? "" : one_line(name));
+      const int first_model = is_first ? 0 : add(name, visit.scenario);
+      for (view::Motion motion : run_details(visit.scenario, visit.frames).motions) {
+        motion.model += first_model;
+        for (view::Motion::Key& key : motion.keys) key.frame += visit.first;
+        details.motions.push_back(std::move(motion));
+      }
+    }
+  }
+
+ private:
+  int add(const std::string& name, Scenario arrival) {
+    constexpr int kModelsOfAMap = 100'000;
+    const auto [entry, is_new] =
+        first_models_.try_emplace(name, kModelsOfAMap * static_cast<int>(first_models_.size() + 1));
+    if (!is_new) return entry->second;
+    arrival.map = scenario_.start_world.tour->folder->file_of(name);
+    view::World other = map_in_view(arrival);
+    pose_at_start(arrival, other.parts);
+    for (view::Part& part : other.parts) {
+      part.map = one_line(name);
+      part.label.clear();
+      if (part.model >= 0) part.model += entry->second;
+      for (view::Face& face : part.faces)
+        face.mapping += face.mapping < 0 ? 0 : static_cast<int>(world_.mappings.size());
+      world_.parts.push_back(std::move(part));
+    }
+    for (view::TextureMapping mapping : other.mappings) {
+      if (mapping.texture >= 0) mapping.texture += static_cast<int>(world_.textures.size());
+      world_.mappings.push_back(mapping);
+    }
+    std::ranges::move(other.textures, std::back_inserter(world_.textures));
+    return entry->second;
+  }
+
+  const Scenario& scenario_;
+  view::World& world_;
+  std::map<std::string, int> first_models_;
+};
+
 }  // namespace
 
 view::World world_view(const Scenario& scenario, const Value& root, std::span<const SourceScript> inputs,
@@ -95,12 +146,15 @@ view::World world_view(const Scenario& scenario, const Value& root, std::span<co
   pose_at_start(scenario, world.parts);
 
   world.bounds = extent_of_scenario(scenario);
+  LaterMaps later_maps(scenario, world);
   for (const SourceScript& input : inputs) {
     world.runs.emplace_back();
     if (input.text.empty()) continue;
     const Scenario played = scenario_for(root, scenario, input.text, input.file);
     const std::vector<Frame> frames = play_inputs(played, input.text, input.file).frames;
     world.runs.back() = run_details(played, frames);
+    later_maps.follow(visits_of(played, std::span(frames).first(world.runs.back().readings.size() - 1)),
+                      world.runs.back());
     for (const Frame& frame : frames) world.bounds = world.bounds.including(frame.player.position);
   }
   if (!scenario.world->from_map) world.bounds = world.bounds.grown(kPlaneMargin);

@@ -66,9 +66,9 @@ std::string world_key_lines(const Value& world, const std::filesystem::path& fol
 
 view::ScenarioText scenario_text(const Value& root, const std::filesystem::path& folder) {
   // The page's clicks replace these groups of keys. It keeps every other as it is.
-  const KeyNames place{"position", "spawn", "log", "frame", "velocity", "yaw", "ducked", "settle"};
-  const KeyNames aim{"maximize",  "minimize", "frames", "seconds", "jump",
-                     "direction", "press",    "touch",  "timer"};
+  const KeyNames place{"position", "spawn", "from", "log", "frame", "velocity", "yaw", "ducked", "settle"};
+  const KeyNames aim{"maximize", "minimize", "frames", "seconds", "jump", "direction",
+                     "press",    "touch",    "timer",  "level",   "via"};
   KeyNames built = aim;
   built.insert(built.end(), {"reach", "waypoints", "keep_out"});
   return {.rules = root["game"]["rules"] ? lower_case(trim(root["game"]["rules"].text())) : "",

@@ -108,11 +108,14 @@ std::vector<Visit> visits_of(const Scenario& scenario, std::span<const Frame> fr
   return visits;
 }
 
-std::string cue_to_fill_in(const Level& level, int slot) {
-  std::string name;
-  for (const char letter : one_line(level.names[level.blueprints[slot].name]))
-    name += std::string(letter == '\\' ? 2 : 1, letter);
-  return fmt::format("[[world.cue]] name = \"{}\", after = SECONDS", name);
+std::string cue_to_fill_in(std::string_view name, std::string_view fire) {
+  const auto quoted = [](std::string_view word) {
+    std::string text = "\"";
+    for (const char letter : one_line(std::string(word))) text += std::string(letter == '\\' ? 2 : 1, letter);
+    return text + '"';
+  };
+  return fmt::format("[[world.cue]] name = {}, after = SECONDS{}", quoted(name),
+                     fire.empty() ? "" : ", fire = " + quoted(fire));
 }
 
 std::vector<std::string> campaign_warnings(const Visit& visit) {

@@ -23,6 +23,6 @@ std::vector<std::string> campaign_warnings(const Visit& visit);
 // The scripted entities that fired on an assumed cue.
 std::vector<std::string> assumed_cues(const Visit& visit);
 // The table that would give a scripted entity its cue, on one line.
-std::string cue_to_fill_in(const Level& level, int slot);
+std::string cue_to_fill_in(std::string_view name, std::string_view fire = {});
 
 }  // namespace strafeopt::goldsrc

@@ -20,7 +20,7 @@ Events step(const Scene& scene, const Settings& settings, Player& player, const 
 }
 
 Events step(const World& first, const Settings& settings, Player& player, WorldState& state,
- const Command& command) {
+            const Command& command) {
   const World& world = world_in(first, state);
   return world.level ? step(world, {&world.scene}, settings, player, state, command)
                      : step(world.scene, settings, player, command);

@@ -11,6 +11,8 @@ namespace {
 // A lift's ride, in frames of 10 ms.
 constexpr int kLongestRide = 6000;
 constexpr std::size_t kPlacesTried = 4;
+// A trigger may fill little of its box.
+constexpr std::size_t kTouchesTried = 200;
 // In units of distance from the place that is wanted.
 constexpr double kDuckingCost = 200;
 constexpr double kFloatingCost = 600;
@@ -33,7 +35,9 @@ class Entrance {
         const auto here = landmark_in(level_, exit.landmark);
         const auto there = landmark_in(*scenario_.world->level, exit.landmark);
         if (exit.map != name_ || !here || !there) continue;
-        if (auto state = is_forced ? at_landmark(exit, *here) : by(exit, *here, *there - *here)) return state;
+        if (auto state =
+                is_forced ? at_landmark(exit, *here, *there - *here) : by(exit, *here, *there - *here))
+          return state;
       }
     }
     return std::nullopt;
@@ -51,21 +55,22 @@ class Entrance {
     if (!exit.is_touched) return std::nullopt;
     // The landmark lies between the two maps' changes, so on the side from which a player comes.
     const Box box = describe(level_, exit.slot).box.grown({15, 15, 17});
-    for (const Player& player : places_in(box, landmark, shift)) {
+    for (const Player& player : places_in(box, landmark, shift, kTouchesTried)) {
       if (auto state = wait_for_change(player, kNobody, 2)) return state;
     }
     return std::nullopt;
   }
 
-  std::optional<SimState> at_landmark(const Exit& exit, const Vec3& landmark) const {
-    for (const Player& player : places_in(Box{landmark, landmark}.grown({128, 128, 128}), landmark, {})) {
+  std::optional<SimState> at_landmark(const Exit& exit, const Vec3& landmark, const Vec3& shift) const {
+    for (const Player& player : places_in(Box{landmark, landmark}.grown({128, 128, 128}), landmark, shift)) {
       if (auto state = wait_for_change(player, exit.slot, 2)) return state;
     }
     return std::nullopt;
   }
 
   // The best few places for a player, well apart. With a shift, they are free in the next map too.
-  std::vector<Player> places_in(const Box& box, const Vec3& wanted, const std::optional<Vec3>& shift) const {
+  std::vector<Player> places_in(const Box& box, const Vec3& wanted, const std::optional<Vec3>& shift,
+                                std::size_t most = kPlacesTried) const {
     std::vector<std::pair<double, Player>> found;
     Scene scratch;
     const Scene& scene = scene_around(world_, {r(box.nearest(wanted))}, start_, scratch);
@@ -95,10 +100,24 @@ class Entrance {
       const auto is_near = [&](const Player& other) {
         return length(other.position - entry.second.position) < 32;
       };
-      if (places.size() < kPlacesTried && std::none_of(places.begin(), places.end(), is_near))
+      if (places.size() < most && std::none_of(places.begin(), places.end(), is_near))
         places.push_back(entry.second);
     }
     return places;
+  }
+
+  // One who came a little otherwise would not be in a floor or a wall of the new map.
+  void free_player(SimState& state) const {
+    Player& player = state.player;
+    Scene scratch;
+    const Scene& scene = scene_around(world_in(world_, state.world), player, state.world, scratch);
+    for (const double step : {0, 1, 4, 18, 36, 72}) {
+      for (const Vec3& way : {Vec3{0, 0, 1}, {1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}) {
+        if (scene.inside_solid(player.hull(), r(player.position + way * step))) continue;
+        player.position = r(player.position + way * step);
+        return;
+      }
+    }
   }
 
   std::optional<SimState> wait_for_change(Player player, Slot source, int frames) const {
@@ -112,6 +131,7 @@ class Entrance {
       const Events events = step(world_, scenario_.settings, state, idle);
       if (!events.has(kLeftLevel)) continue;
       if (!events.has(kArrived) || *events.next_map != name_) break;
+      free_player(state);
       SimState later = state;
       for (int count = 0; count < 10; ++count) {
         if (step(world_, scenario_.settings, later, idle).has(kLeftLevel) || later.player.stuck)

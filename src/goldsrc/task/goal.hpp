@@ -102,6 +102,8 @@ struct Goal {
   // A search keeps out of beams, whose harm is not certain; and it may have to save health for later maps.
   bool avoid_burns = true;
   float least_health = 0;
+  // In order: the entities that the way to the next map depends on, once one has been found.
+  std::vector<std::int16_t> gates;
 
   bool measures_jump() const { return objective && objective->kind == Objective::Kind::jump_distance; }
   bool names_techniques() const { return (forbidden | required) != 0; }

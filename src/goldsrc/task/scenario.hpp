@@ -19,6 +19,8 @@ struct Opening {
 struct Scenario {
   Settings settings;
   int frame_ms = 10;
+  // In order, if a search may mix several; `frame_ms` is then the first.
+  std::vector<int> frame_lengths;
   // Whether a search may put 0 ms frames between the timed ones.
   bool zero_ms = false;
   std::shared_ptr<const World> world = std::make_shared<World>();

@@ -21,7 +21,7 @@ function describePart({ kind, name, model, fires, layer }) {
 
 class View {
   constructor(world, racers, renderer) {
-    Object.assign(this, { racers, renderer, canvas: renderer.domElement, pending: false, lastDrawn: 0 });
+    Object.assign(this, { racers, renderer, canvas: renderer.domElement, pending: false, lastDrawn: 0, map: "" });
     this.meshes = new WorldMeshes(world);
     this.builder = new ScenarioBuilder(world);
     this.figures = racers.map((racer) => new RacerMeshes(racer));
@@ -169,20 +169,32 @@ class View {
     });
   }
 
+  // Maps overlap, so only the one that the chosen run is in is drawn.
+  showMap(map) {
+    if (map === this.map) return;
+    this.map = map;
+    this.builder.group.visible = map === "";
+    this.scene.remove(...this.figures.map((figure) => figure.group));
+    this.figures = this.racers.map((racer) => new RacerMeshes(racer, map));
+    this.scene.add(...this.figures.map((figure) => figure.group));
+  }
+
   moveEverything() {
     const chosen = this.racers[chosenRun()];
     if (!chosen) return;
+    this.showMap(chosen.mapAt(chosenFrame()));
     this.figures.forEach((figure) => {
       const isChosen = figure.racer === chosen;
       const index = isChosen ? chosenFrame() : figure.racer.frameAt(chosen.frames[chosenFrame()].clock);
       figure.show(index, isChosen, this.rig.isFirstPerson);
+      figure.figure.visible &&= figure.racer.mapAt(index) === this.map;
       figure.wide.resolution.set(this.canvas.clientWidth, this.canvas.clientHeight);
     });
     const poses = chosen.posesAt(chosenFrame());
     for (const group of this.meshes.parts) {
       const { origin, angles, solid } = poses.get(group.userData.model) ?? group.userData;
       placeAt(group, origin, angles);
-      group.visible = solid;
+      group.visible = solid && group.userData.map === this.map;
     }
   }
 

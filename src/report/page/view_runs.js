@@ -67,10 +67,16 @@ class Racer {
     return lastAtMost(this.frames, clock + 1e-6, (frame) => frame.clock);
   }
 
+  // Empty for the scenario's own.
+  mapAt(index) {
+    return this.arrivals.findLast(([frame]) => frame <= index)?.[1] ?? "";
+  }
+
   // Each brush model that moves in this run, as it is on a frame.
   posesAt(index) {
     const poses = new Map();
     for (const { model, keys } of this.motions) {
+      if (keys[0][0] > index) continue;
       const at = lastAtMost(keys, index, ([frame]) => frame);
       const [from, to] = [keys[at], keys[at + 1] ?? keys[at]];
       const [start, end, now] = [from[0], to[0], index].map((frame) => this.frames[frame].time);
@@ -82,13 +88,16 @@ class Racer {
   }
 }
 
+// The part of a run that lies in one map.
 class RacerMeshes {
-  constructor(racer) {
+  constructor(racer, map = "") {
     this.racer = racer;
+    const isHere = (index) => racer.mapAt(index) === map;
+    const jumps = racer.jumps.filter((jump) => isHere(jump.frame));
     const [positions, colours] = [[], []];
     const [slowest, fastest] = racer.speeds;
     racer.frames.forEach((frame, index) => {
-      if (index === 0 || frame.teleported) return;
+      if (index === 0 || frame.teleported || !isHere(index) || !isHere(index - 1)) return;
       const last = racer.frames[index - 1];
       if (last.x === frame.x && last.y === frame.y && last.z === frame.z) return;
       const { r, g, b } = speedColour((frame.speed - slowest) / (fastest - slowest || 1));
@@ -102,8 +111,8 @@ class RacerMeshes {
       // After the thin line, which would otherwise show through it.
       this.chosen.add(Object.assign(new THREE.LineSegments2(geometry, this.wide), { renderOrder: 1 }));
     }
-    const ducks = symbols(racer.ducks.map((index) => placeOf(racer.frames[index])), DUCK_LOOK, 30);
-    this.marks = new THREE.Group().add(footprints(racer.jumps, "from"), footprints(racer.jumps, "to"));
+    const ducks = symbols(racer.ducks.filter(isHere).map((index) => placeOf(racer.frames[index])), DUCK_LOOK, 30);
+    this.marks = new THREE.Group().add(footprints(jumps, "from"), footprints(jumps, "to"));
     this.chosen.add(ducks);
     // Also drawn through walls, so that no part of the route is lost.
     this.thin = new THREE.LineSegments(

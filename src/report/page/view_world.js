@@ -175,7 +175,7 @@ class WorldMeshes {
       group.add(new THREE.Mesh(this.geometry(list, this.textures[texture]), this.material(part, texture)));
     }
     group.userData = part;
-    group.visible = part.solid;
+    group.visible = part.solid && !part.map;
     placeAt(group, part.origin, part.angles);
     this.layers[part.layer].add(group);
     return group;

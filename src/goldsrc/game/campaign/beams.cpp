@@ -1,5 +1,5 @@
-// An env_laser or an env_beam that does damage. It is away while it is on. One that strikes has the time between
-// strikes as its `wait`. Its `box` is round its last burn.
+// An env_laser or an env_beam that does damage. It is away while it is on. One that strikes has the time
+// between strikes as its `wait`. Its `box` is round its last burn.
 
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
@@ -12,7 +12,8 @@ bool strikes(const Blueprint& keys) { return keys.amount != 0; }
 
 SolidExtent box_from(const Vec3f& origin, const Vec3f& other) {
   const SolidExtent ends = SolidExtent::around(origin, other);
-  return {r(r(origin + r(ends.min - origin)) - Vec3{1, 1, 1}), r(r(origin + r(ends.max - origin)) + Vec3{1, 1, 1})};
+  return {r(r(origin + r(ends.min - origin)) - Vec3{1, 1, 1}),
+          r(r(origin + r(ends.max - origin)) + Vec3{1, 1, 1})};
 }
 
 // Nothing if either end is missing.

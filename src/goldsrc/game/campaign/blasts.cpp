@@ -26,7 +26,8 @@ class Blast {
       if (!health_left(frame_.level, frame_.state, slot) || !may_reach(brush.box, wetness)) continue;
       const Trace hit = sweep_box(frame_, {.meets_player = true}, from_, r(centre_of(brush.box)));
       if (hit.fraction < 1 && hit.entity != slot) continue;
-      damage(frame_, slot, hit.started_solid ? size_ : std::max(0.0, r(size_ - r(0.4) * length(r(from_ - hit.end)))));
+      damage(frame_, slot,
+             hit.started_solid ? size_ : std::max(0.0, r(size_ - r(0.4) * length(r(from_ - hit.end)))));
     }
   }
 
@@ -68,7 +69,8 @@ void explode(WorldFrame& frame, EntityState& explosion) {
   const int flags = keys.kind == EntityKind::explosion ? keys.flags : 0;
   const Vec3f above = r(explosion.origin + Vec3{0, 0, 8});
   const Trace floor = sweep_box(frame, {.meets_monsters = false}, above, r(above - Vec3{0, 0, 40}));
-  if (floor.fraction < 1) explosion.origin = r(floor.end + r(r(floor.normal * (explosion.health - 24.0)) * r(0.6)));
+  if (floor.fraction < 1)
+    explosion.origin = r(floor.end + r(r(floor.normal * (explosion.health - 24.0)) * r(0.6)));
   if ((flags & kHarmless) == 0) Blast(frame, explosion).spread();
   if ((flags & kRepeats) == 0) think_at(explosion, Think::perish, frame.now + 0.3);
 }

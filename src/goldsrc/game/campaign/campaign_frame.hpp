@@ -60,8 +60,11 @@ Slot push_crates(WorldFrame& frame, const EntityState& pusher, const SolidExtent
   if (is_wet(frame.keys(pusher).skin)) wake_crates(frame, reach, false);
   if (pusher.solidity != Solidity::solid) return kNobody;
   boost::container::small_vector<std::pair<Slot, Vec3f>, 4> moved;
+  // Further than a pusher goes in a frame from under a crate that rides it.
+  const Box near = Box{reach.min, reach.max}.grown({256, 256, 256});
   for (const Slot slot : frame.level.crates) {
-    if (!is_pushed_by(frame, frame.get(slot), pusher, reach)) continue;
+    const SolidExtent& box = placed_in(frame.level, frame.state, slot).box;
+    if (!near.overlaps({box.min, box.max}) || !is_pushed_by(frame, frame.get(slot), pusher, reach)) continue;
     EntityState& crate = frame.edit(slot);
     moved.emplace_back(slot, crate.origin);
     if (shove_crate(frame, crate, pusher, move_at(centre_of(crate.box)))) continue;

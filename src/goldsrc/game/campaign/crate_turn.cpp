@@ -35,7 +35,8 @@ class CrateTurn {
       touch_triggers_with(frame_, crate_);
     }
     if (find_wetness(false) && !was_wet) v.z *= 0.5F;
-    crate_.is_eager = !crate_.is_grounded || v != Vec3f{} || base != Vec3f{} || crate_.count > 0 || belt() != nullptr;
+    crate_.is_eager =
+        !crate_.is_grounded || v != Vec3f{} || base != Vec3f{} || crate_.count > 0 || belt() != nullptr;
   }
 
  private:
@@ -81,7 +82,9 @@ class CrateTurn {
 
   double depth() const {
     const Vec3 centre = centre_of(crate_.box);
-    const auto is_water = [&](double height) { return contents_at(frame_, r(with_z(centre, height))) == kWater; };
+    const auto is_water = [&](double height) {
+      return contents_at(frame_, r(with_z(centre, height))) == kWater;
+    };
     const bool is_deep = crate_.count == 3;
     if (is_deep && is_water(crate_.box.max.z)) return keys_.size().z;
     const double bottom = r(crate_.box.min.z - centre.z);

@@ -1,5 +1,5 @@
-// What others do to a func_pushable. Its top speed is its `speed`, its wetness its `count`, its grip its `wait`,
-// and its base velocity its `destination`. The `height` of its keys is its lift in water.
+// What others do to a func_pushable. Its top speed is its `speed`, its wetness its `count`, its grip its
+// `wait`, and its base velocity its `destination`. The `height` of its keys is its lift in water.
 
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
@@ -12,7 +12,8 @@ enum CrateTriggerFlag : int { kPushesOnce = 1, kForCrates = 4 };
 std::optional<double> share_of_player(const WorldFrame& frame, const EntityState& crate, Bump bump) {
   const Player& player = *frame.player;
   const bool is_anniversary = frame.level.build == Build::anniversary;
-  const bool pushes = is_anniversary ? (player.buttons & kUse) == 0 : (player.buttons & (kForward | kUse)) != 0;
+  const bool pushes =
+      is_anniversary ? (player.buttons & kUse) == 0 : (player.buttons & (kForward | kUse)) != 0;
   if ((bump == Bump::push && !pushes) || (!player.on_ground() && crate.count == 0)) return std::nullopt;
   const double share = player.on_ground() ? 1 : r(0.1);
   return is_anniversary && bump == Bump::pull ? share * 15 * frame.events.msec * 0.001 : share;
@@ -70,7 +71,7 @@ void use_crate(WorldFrame& frame, EntityState& crate, const Message& message) {
 
 void wake_crates(WorldFrame& frame, const SolidExtent& range, bool lose_ground) {
   for (const Slot slot : frame.level.crates) {
-    const EntityState& seen = frame.get(slot);
+    const EntityState& seen = placed_in(frame.level, frame.state, slot);
     if (seen.solidity != Solidity::solid || seen.box.is_apart_from(range)) continue;
     EntityState& crate = frame.edit(slot);
     crate.is_eager = true;
@@ -91,7 +92,8 @@ bool is_pushed_by(const WorldFrame& frame, const EntityState& crate, const Entit
 bool shove_crate(WorldFrame& frame, EntityState& crate, const EntityState& pusher, const Vec3f& move) {
   crate.is_grounded = false;
   crate.is_eager = true;
-  const Trace hit = sweep_box(frame, sweeper_of(frame, crate, pusher.slot), crate.origin, r(crate.origin + move));
+  const Trace hit =
+      sweep_box(frame, sweeper_of(frame, crate, pusher.slot), crate.origin, r(crate.origin + move));
   if (hit.fraction != 0) crate.origin = hit.end;
   place(frame, crate);
   touch_triggers_with(frame, crate);
@@ -116,7 +118,8 @@ void touch_triggers_with(WorldFrame& frame, EntityState& crate) {
     const EntityKind kind = trigger.kind;
     if (kind == EntityKind::trigger_multiple && trigger.listens && keys.has_flag(kForCrates))
       activate_trigger(frame, slot, crate.slot);
-    if (kind == EntityKind::hurt && frame.keys(crate).has_flag(kCrateBreaks)) dose_from(frame, slot, crate.slot);
+    if (kind == EntityKind::hurt && frame.keys(crate).has_flag(kCrateBreaks))
+      dose_from(frame, slot, crate.slot);
     if (kind == EntityKind::friction) crate.wait = keys.amount;
     if (kind == EntityKind::push) push_from_trigger(frame, crate, slot);
   }

@@ -75,7 +75,8 @@ void charge_gauss(WorldFrame& frame) {
   }
   const double seconds = frame.now - gear.charge_start;
   if (gear.stab_wait > 0) return;
-  if (const double due = 0.5 + 0.3 * gear.cells_burnt; seconds >= due && due < kFullChargeSeconds && gear.cells > 0) {
+  if (const double due = 0.5 + 0.3 * gear.cells_burnt;
+      seconds >= due && due < kFullChargeSeconds && gear.cells > 0) {
     ++gear.cells_burnt;
     --gear.cells;
   }

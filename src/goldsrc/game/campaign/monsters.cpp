@@ -39,16 +39,19 @@ std::optional<MonsterBox> box_of_monster(std::string_view classname) {
 bool stands_still(const Entity& monster, const LevelSource& source) {
   constexpr int kGenericIsPassable = 4;
   const auto name = monster.classname();
-  if (!source.hosting.cast.has_monsters || (name == "monster_generic" && monster.has_flag(kGenericIsPassable)))
+  if (!source.hosting.cast.has_monsters ||
+      (name == "monster_generic" && monster.has_flag(kGenericIsPassable)))
     return false;
   if (!box_of_monster(name).value_or(MonsterBox{}).walks) return true;
   const auto directs_it = [&](const Entity& other) {
     const auto actor = other.text("m_iszEntity");
     if (!other.classname().ends_with("scripted_sequence") || actor.empty()) return false;
     return actor == monster.text("targetname") ||
-           (actor == name && length(other.vector("origin") - monster.vector("origin")) <= other.number("m_flRadius"));
+           (actor == name &&
+            length(other.vector("origin") - monster.vector("origin")) <= other.number("m_flRadius"));
   };
-  return monster.text("target").empty() && std::none_of(source.entities.begin(), source.entities.end(), directs_it);
+  return monster.text("target").empty() &&
+         std::none_of(source.entities.begin(), source.entities.end(), directs_it);
 }
 
 void stand_on_floor(WorldFrame& frame, EntityState& monster) {

@@ -1,5 +1,5 @@
-// A func_pendulum. Its keys' `home` is its first angles, `away` the middle of its swing, `amount` its acceleration
-// and `wait` its damping. Its own `wait` is the limit of its speed.
+// A func_pendulum. Its keys' `home` is its first angles, `away` the middle of its swing, `amount` its
+// acceleration and `wait` its damping. Its own `wait` is the limit of its speed.
 
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
@@ -28,7 +28,9 @@ void sway(WorldFrame& frame, EntityState& pendulum) {
   const Blueprint& keys = frame.keys(pendulum);
   const double seconds = r(frame.now - std::exchange(pendulum.last, r(frame.now)));
   const double gain = about(keys.direction, pendulum.angles - keys.away) > 0 ? -keys.amount : keys.amount;
-  const auto limit_speed = [&](float most) { pendulum.speed = std::max(-most, std::min(most, pendulum.speed)); };
+  const auto limit_speed = [&](float most) {
+    pendulum.speed = std::max(-most, std::min(most, pendulum.speed));
+  };
   pendulum.speed = r(pendulum.speed + seconds * gain);
   limit_speed(keys.speed);
   pendulum.spin = r(keys.direction * pendulum.speed);

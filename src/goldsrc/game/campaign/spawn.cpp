@@ -67,7 +67,9 @@ class CampaignSpawner {
  private:
   float number(std::string_view key) const { return static_cast<float>(text_.number(key)); }
   Name name_at(std::string_view key) { return level_.intern(text_.text(key)); }
-  Vec3f hinge() const { return keys_.has_flag(64) ? Vec3f{0, 0, 1} : keys_.has_flag(128) ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0}; }
+  Vec3f hinge() const {
+    return keys_.has_flag(64) ? Vec3f{0, 0, 1} : keys_.has_flag(128) ? Vec3f{1, 0, 0} : Vec3f{0, 1, 0};
+  }
   void default_speed() { keys_.speed = keys_.speed == 0 ? 100 : keys_.speed; }
   void be_solid_if(bool is_solid) { state_.solidity = is_solid ? Solidity::solid : Solidity::passable; }
 
@@ -131,7 +133,8 @@ class CampaignSpawner {
   void spawn_charger() {
     constexpr std::array<std::array<int, 3>, 2> kCharges{{{50, 40, 25}, {75, 50, 35}}};
     keys_.is_usable = true;
-    state_.count = kCharges[keys_.classname == "func_recharge" ? 1 : 0][level_.source->hosting.settings.skill - 1];
+    state_.count =
+        kCharges[keys_.classname == "func_recharge" ? 1 : 0][level_.source->hosting.settings.skill - 1];
   }
 
   void read_remains() {
@@ -162,6 +165,8 @@ class CampaignSpawner {
     keys_.amount = body.walks ? 1 : 0;
     keys_.skin = 0;
     keys_.is_loose = body.walks;
+    // What it fires when it dies, or is provoked: only a cue stands for that.
+    keys_.message = name_at("TriggerTarget");
     keys_.is_usable = keys_.classname == "monster_scientist" || keys_.classname == "monster_barney";
     state_.angles = {};
     state_.solidity = Solidity::solid;
@@ -198,24 +203,25 @@ class CampaignSpawner {
 }  // namespace
 
 std::optional<EntityKind> campaign_kind_of(const Entity& entity) {
-  static const std::map<std::string_view, EntityKind> kKinds{{"func_tracktrain", EntityKind::track_train},
-                                                             {"path_track", EntityKind::track},
-                                                             {"func_platrot", EntityKind::plat},
-                                                             {"func_trackchange", EntityKind::track_change},
-                                                             {"func_trackautochange", EntityKind::track_change},
-                                                             {"func_pendulum", EntityKind::pendulum},
-                                                             {"momentary_rot_button", EntityKind::wheel},
-                                                             {"momentary_door", EntityKind::wheel_door},
-                                                             {"func_healthcharger", EntityKind::charger},
-                                                             {"func_recharge", EntityKind::charger},
-                                                             {"func_pushable", EntityKind::crate},
-                                                             {"env_explosion", EntityKind::explosion},
-                                                             {"scripted_sequence", EntityKind::script},
-                                                             {"aiscripted_sequence", EntityKind::script},
-                                                             {"scripted_sentence", EntityKind::script},
-                                                             {"monstermaker", EntityKind::script},
-                                                             {"player_weaponstrip", EntityKind::strip},
-                                                             {"player_loadsaved", EntityKind::reload}};
+  static const std::map<std::string_view, EntityKind> kKinds{
+      {"func_tracktrain", EntityKind::track_train},
+      {"path_track", EntityKind::track},
+      {"func_platrot", EntityKind::plat},
+      {"func_trackchange", EntityKind::track_change},
+      {"func_trackautochange", EntityKind::track_change},
+      {"func_pendulum", EntityKind::pendulum},
+      {"momentary_rot_button", EntityKind::wheel},
+      {"momentary_door", EntityKind::wheel_door},
+      {"func_healthcharger", EntityKind::charger},
+      {"func_recharge", EntityKind::charger},
+      {"func_pushable", EntityKind::crate},
+      {"env_explosion", EntityKind::explosion},
+      {"scripted_sequence", EntityKind::script},
+      {"aiscripted_sequence", EntityKind::script},
+      {"scripted_sentence", EntityKind::script},
+      {"monstermaker", EntityKind::script},
+      {"player_weaponstrip", EntityKind::strip},
+      {"player_loadsaved", EntityKind::reload}};
   const std::string_view name = entity.classname();
   if (const auto found = kKinds.find(name); found != kKinds.end()) return found->second;
   if (name == "env_beam" || name == "env_lightning" || name == "env_laser")

@@ -64,16 +64,18 @@ class BoxSweep {
     const Blueprint& keys = frame_.keys(solid);
     if (solid.slot == sweeper_.passes[0] || solid.slot == sweeper_.passes[1]) return;
     if (!keys.is_box())
-      return consider(sweep(frame_.whole, as_met_by_box(frame_, solid, sweeper_.box), Hull::point, start_, end_));
+      return consider(
+          sweep(frame_.whole, as_met_by_box(frame_, solid, sweeper_.box), Hull::point, start_, end_));
     if (sweeper_.meets_monsters || keys.kind == EntityKind::crate)
       meet_box({keys.mins, keys.maxs}, solid.origin, solid.slot);
   }
 
-  // A scenario's shape is convex, so its point hull is a chain of faces, each of which the box moves outwards.
+  // A scenario's shape is convex, so its point hull is a chain of faces, each of which the box moves
+  // outwards.
   void meet_shapes() {
     const auto& solids = frame_.whole.solids;
-    for (auto shape = solids.rbegin(); shape != solids.rend() && shape->entity >= std::ssize(frame_.level.entities);
-         ++shape) {
+    for (auto shape = solids.rbegin();
+         shape != solids.rend() && shape->entity >= std::ssize(frame_.level.entities); ++shape) {
       nodes().clear();
       for (int node = shape->heads[0]; node >= 0; node = frame_.whole.nodes[node].children[1]) {
         Plane plane = frame_.whole.nodes[node].plane;
@@ -110,7 +112,8 @@ SlotList filed_within(const WorldFrame& frame, const SolidExtent& range, Solidit
     return !entity.box.is_apart_from(range) && entity.solidity == solidity && entity.filed != 0;
   };
   for (const Slot slot : frame.level.brushes) {
-    if (is_wanted(frame.level.entities[slot]) && !is_awake(frame.state, slot)) found.push_back(&frame.get(slot));
+    if (is_wanted(frame.level.entities[slot]) && !is_awake(frame.state, slot))
+      found.push_back(&frame.get(slot));
   }
   for (const EntityHandle& entity : awake_in(frame.state)) {
     if (is_wanted(*entity)) found.push_back(entity.get());

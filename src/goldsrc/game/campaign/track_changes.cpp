@@ -1,5 +1,5 @@
-// A func_trackchange or a func_trackautochange. Its `count` is how it last judged its train. An automatic one is
-// halted while the end that it wants is the bottom.
+// A func_trackchange or a func_trackautochange. Its `count` is how it last judged its train. An automatic one
+// is halted while the end that it wants is the bottom.
 
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
@@ -16,7 +16,9 @@ bool is_automatic(const WorldFrame& frame, const EntityState& change) {
 
 // kNobody on the way.
 Slot node_here(const EntityState& change) {
-  return change.phase == Phase::away ? change.nodes[kTopEnd] : change.phase == Phase::home ? change.nodes[kBottomEnd] : kNobody;
+  return change.phase == Phase::away   ? change.nodes[kTopEnd]
+         : change.phase == Phase::home ? change.nodes[kBottomEnd]
+                                       : kNobody;
 }
 
 bool has_train(const WorldFrame& frame, const EntityState& change) {
@@ -28,7 +30,8 @@ TrainStanding judge_train(const WorldFrame& frame, const EntityState& change) {
   if (node == kNobody || !has_train(frame, change)) return kTrainClear;
   const EntityState& train = frame.get(change.partner);
   const Blueprint& links = frame.level.blueprints[node];
-  if (train.corner == kNobody || (train.corner != node && train.corner != links.previous && train.corner != links.next))
+  if (train.corner == kNobody ||
+      (train.corner != node && train.corner != links.previous && train.corner != links.next))
     return kTrainClear;
   if (train.speed != 0) return kTrainBlocks;
   const double distance = r(horizontal_length(r(change.origin - train.origin)));
@@ -50,7 +53,8 @@ void signal_ends(WorldFrame& frame, EntityState& change, Phase phase) {
   const Slot other = next_node(frame, change.nodes[change.is_halted ? kTopEnd : kBottomEnd]);
   enable_node(frame, wanted, true);
   enable_node(frame, other, false);
-  if (wanted != kNobody && change.count == kTrainAboard && has_train(frame, change) && frame.get(change.partner).speed == 0)
+  if (wanted != kNobody && change.count == kTrainAboard && has_train(frame, change) &&
+      frame.get(change.partner).speed == 0)
     use(frame, change.partner, {change.slot, change.slot, Signal::on});
 }
 

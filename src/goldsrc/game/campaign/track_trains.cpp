@@ -38,7 +38,8 @@ void steer_after(EntityState& train, double seconds, bool is_eager) {
 void turn_along_track(WorldFrame& frame, EntityState& train, bool has_track_ahead) {
   const Blueprint& keys = frame.keys(train);
   const Vec3f front =
-      look_along(frame, {train.origin, train.corner}, keys.height, keys.wheels > 0 ? keys.wheels : 100, false).point;
+      look_along(frame, {train.origin, train.corner}, keys.height, keys.wheels > 0 ? keys.wheels : 100, false)
+          .point;
   const Vec3f way = r(front - train.origin);
   if (const Vec3f angles = wrapped(train.angles); angles != train.angles) set_angles(frame, train, angles);
   const Vec3f& own = train.angles;
@@ -81,7 +82,8 @@ void find_track(WorldFrame& frame, EntityState& train) {
   if (node == nullptr) return;
   train.corner = node->slot;
   const Vec3f place_on_track = r(node->origin + Vec3{0, 0, keys.height});
-  const Vec3f front = look_along(frame, {place_on_track, train.corner}, keys.height, keys.wheels, false).point;
+  const Vec3f front =
+      look_along(frame, {place_on_track, train.corner}, keys.height, keys.wheels, false).point;
   Vec3f angles = bearing_of(r(front - place_on_track));
   if (keys.has_flag(kStaysLevel)) angles.x = 0;
   set_angles(frame, train, angles);
@@ -94,7 +96,8 @@ void find_track(WorldFrame& frame, EntityState& train) {
 void find_nearest_track(WorldFrame& frame, EntityState& train) {
   double least = 1024;
   for (Slot slot = 1; slot < static_cast<Slot>(frame.level.blueprints.size()); ++slot) {
-    if (frame.level.blueprints[slot].kind != EntityKind::track || frame.get(slot).kind != EntityKind::track) continue;
+    if (frame.level.blueprints[slot].kind != EntityKind::track || frame.get(slot).kind != EntityKind::track)
+      continue;
     const double distance = r(length(r(train.origin - frame.get(slot).origin)));
     if (distance >= least) continue;
     least = distance;
@@ -171,12 +174,14 @@ void drive(WorldFrame& frame, int buttons, int fresh) {
   int ground = player.ground;
   bool goes_on = player.on_ground() && (buttons & (kMoveLeft | kMoveRight)) == 0;
   if (player.gear.has(kJustArrived)) {
-    ground = sweep_box(frame, {.meets_monsters = false}, player.position, r(player.position - Vec3{0, 0, 38})).entity;
+    ground = sweep_box(frame, {.meets_monsters = false}, player.position, r(player.position - Vec3{0, 0, 38}))
+                 .entity;
     goes_on = goes_on && is_at_controls(frame, ground);
   }
   if (frame.level.owns(ground)) {
     const EntityState& floor = frame.get(ground);
-    goes_on = goes_on && !(floor.kind == EntityKind::track_train ? floor.is_halted : frame.keys(floor).has_flag(2));
+    goes_on =
+        goes_on && !(floor.kind == EntityKind::track_train ? floor.is_halted : frame.keys(floor).has_flag(2));
   }
   player.gear.set(kDriving, goes_on);
   if (!goes_on) return;

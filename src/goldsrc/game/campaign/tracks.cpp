@@ -50,7 +50,9 @@ class Look {
   }
 
  private:
-  Slot usable(Slot node) const { return node != kNobody && is_real_ && frame_.get(node).is_halted ? kNobody : node; }
+  Slot usable(Slot node) const {
+    return node != kNobody && is_real_ && frame_.get(node).is_halted ? kNobody : node;
+  }
 
   double measure(Slot node) {
     const Vec3 wide = frame_.get(node).origin - point_;
@@ -106,7 +108,8 @@ void use_track(WorldFrame& frame, EntityState& node, const Message& message) {
 Slot next_node(const WorldFrame& frame, Slot node) { return neighbour(frame, node, false); }
 Slot previous_node(const WorldFrame& frame, Slot node) { return neighbour(frame, node, true); }
 
-TrackPoint look_along(const WorldFrame& frame, TrackPoint from, double height, double distance, bool is_real) {
+TrackPoint look_along(const WorldFrame& frame, TrackPoint from, double height, double distance,
+                      bool is_real) {
   from.point.z = r(from.point.z - height);
   Look look(frame, from, is_real);
   TrackPoint found = distance < 0 ? look.backwards(-distance) : look.forwards(distance);
@@ -118,7 +121,8 @@ Slot nearest_node(const WorldFrame& frame, Slot first, const Vec3& point) {
   const auto distance = [&](Slot node) { return r(horizontal_length(r(point - frame.get(node).origin))); };
   Slot nearest = first;
   Slot node = next_node(frame, first);
-  for (std::size_t left = frame.level.blueprints.size(); node != kNobody && node != first && left > 0; --left) {
+  for (std::size_t left = frame.level.blueprints.size(); node != kNobody && node != first && left > 0;
+       --left) {
     if (distance(node) < distance(nearest)) nearest = node;
     node = next_node(frame, node);
   }

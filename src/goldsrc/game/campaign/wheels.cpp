@@ -1,6 +1,6 @@
-// A momentary_rot_button and its momentary_door. A wheel turns from its keys' `home` to their `away`, which are
-// `amount` degrees apart, and unwinds at their `start_speed`. Its `count` is the way that it turns, and it has
-// acted while it is held.
+// A momentary_rot_button and its momentary_door. A wheel turns from its keys' `home` to their `away`, which
+// are `amount` degrees apart, and unwinds at their `start_speed`. Its `count` is the way that it turns, and
+// it has acted while it is held.
 
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 

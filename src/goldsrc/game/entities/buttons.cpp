@@ -9,8 +9,6 @@ bool can_be_released(const Blueprint& keys, const EntityState& button) {
   return button.phase == Phase::away && keys.has_flag(kButtonToggles) && keys.wait != -1;
 }
 
-
-
 // Half-Life aims at the nearest part of the entity, and Counter-Strike at its middle.
 double aim_at(const WorldFrame& frame, const EntityState& entity, const Vec3f& forward) {
   const Player& player = *frame.player;
@@ -28,7 +26,8 @@ void press_use_key(WorldFrame& frame, bool is_new) {
   Slot best = kNobody;
   for (const Slot slot : frame.level.usable) {
     const EntityState& entity = frame.get(slot);
-    if (entity.solidity == Solidity::absent || !is_within(entity.box, frame.player->position, kUseReach)) continue;
+    if (entity.solidity == Solidity::absent || !is_within(entity.box, frame.player->position, kUseReach))
+      continue;
     if (const double aim = aim_at(frame, entity, forward); aim > best_aim) {
       best_aim = aim;
       best = slot;

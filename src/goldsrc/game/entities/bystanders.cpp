@@ -69,7 +69,8 @@ class CauseGraph {
     }
   }
 
-  // A node stands for whatever train comes to it, so it depends on its neighbours and on the trains that start there.
+  // A node stands for whatever train comes to it, so it depends on its neighbours and on the trains that
+  // start there.
   void add_node(std::size_t slot, const Blueprint& keys) {
     for (const Name name : {keys.message, keys.net_name}) fires(slot, name);
     for (const Slot other : {keys.next, keys.previous, keys.alt}) {
@@ -129,7 +130,8 @@ bool creates_entities(const Blueprint& keys) {
 bool may_free_a_slot(const Blueprint& keys) {
   const bool fires_once =
       keys.kind >= EntityKind::relay && keys.kind <= EntityKind::counter_set && keys.has_flag(1);
-  return fires_once || keys.kill_target != 0 || keys.kind == EntityKind::trigger_counter || keys.kind == EntityKind::explosion || keys.kind == EntityKind::script;
+  return fires_once || keys.kill_target != 0 || keys.kind == EntityKind::trigger_counter ||
+         keys.kind == EntityKind::explosion || keys.kind == EntityKind::script;
 }
 
 std::vector<Slot> met_by_the_player(const Level& level) {

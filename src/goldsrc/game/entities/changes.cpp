@@ -82,6 +82,14 @@ const EntityState& entity_in(const Level& level, const WorldState& state, int sl
   return slot < std::ssize(level.entities) ? level.entities[slot] : kUnused;
 }
 
+const EntityState& placed_in(const Level& level, const WorldState& state, int slot) {
+  if (const Changes* changes = state.changes.get()) {
+    const auto found = awake_from(changes->awake, slot);
+    if (found != changes->awake.end() && (*found)->slot == slot) return **found;
+  }
+  return level.entities[slot];
+}
+
 const Registers& registers_in(const Level& level, const WorldState& state) {
   return state.changes && state.changes->registers ? *state.changes->registers : level.registers;
 }

@@ -55,6 +55,8 @@ bool are_equal_at_rest(const Changes& a, const Changes& b);
 
 // The reference lasts until the entity is next edited.
 const EntityState& entity_in(const Level& level, const WorldState& state, int slot);
+// The same for a brush's place and solidity alone, which spares the walk along the settled list.
+const EntityState& placed_in(const Level& level, const WorldState& state, int slot);
 const Registers& registers_in(const Level& level, const WorldState& state);
 
 // The state's own copy of its changes, or of one entity. Either lasts until the state is settled or copied.

@@ -223,7 +223,9 @@ struct EntityState {
   bool has_own_keys() const { return kind != EntityKind::item || slot == blueprint; }
   bool is_turned() const { return solidity == Solidity::solid && angles != Vec3f{}; }
   // Whether a later turn will do anything.
-  bool is_pending() const { return is_doomed || due > (is_pusher() ? age : 0) || (is_eager && kind == EntityKind::crate); }
+  bool is_pending() const {
+    return is_doomed || due > (is_pusher() ? age : 0) || (is_eager && kind == EntityKind::crate);
+  }
   bool operator==(const EntityState&) const = default;
 };
 

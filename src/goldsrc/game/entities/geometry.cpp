@@ -153,7 +153,8 @@ void place(WorldFrame& frame, EntityState& entity) {
 }
 
 Body body_of(const Level& level, const EntityState& entity, const Node* nodes) {
-  if (entity.kind == EntityKind::item) return {{kSolid, kSolid, kSolid}, entity.origin, entity.slot, false, nullptr, nodes};
+  if (entity.kind == EntityKind::item)
+    return {{kSolid, kSolid, kSolid}, entity.origin, entity.slot, false, nullptr, nodes};
   const Blueprint& keys = level.blueprint(entity);
   const bool reacts = keys.is_usable || (entity.kind == EntityKind::hurt && keys.target != 0) ||
                       (entity.is_pusher() && entity.kind != EntityKind::wall);

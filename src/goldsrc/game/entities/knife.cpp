@@ -44,7 +44,8 @@ Trace aim_blow(const WorldFrame& frame, double reach) {
 void strike(WorldFrame& frame, int slot, double amount) {
   const bool was_whole = health_left(frame.level, frame.state, slot).has_value();
   damage(frame, slot, amount);
-  if (was_whole && !health_left(frame.level, frame.state, slot)) frame.events.broken = static_cast<Slot>(slot);
+  if (was_whole && !health_left(frame.level, frame.state, slot))
+    frame.events.broken = static_cast<Slot>(slot);
 }
 
 std::optional<double> health_left(const Level& level, const WorldState& state, int slot) {

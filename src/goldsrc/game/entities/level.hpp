@@ -151,8 +151,8 @@ void load_level(World& world, std::shared_ptr<const LevelSource> source, Build b
 // it.
 void restart_level(World& world, WorldState state, Player& player,
                    const std::optional<WaitingPlayer>& waiting);
-// Makes a state the level's start, with the crates and the track trains in the scene where they will soon come
-// to rest by themselves. The future is the same, to the bit; but once there, they cost nothing.
+// Makes a state the level's start, with the crates and the track trains in the scene where they will soon
+// come to rest by themselves. The future is the same, to the bit; but once there, they cost nothing.
 void expect_rest(World& world, WorldState& state, int msec);
 // A frame with no player in the game.
 void pass_time(const World& first, WorldState& state, int msec);

@@ -30,7 +30,7 @@ void list_inputs(const WorldFrame& frame, Blueprint& source) {
 
 void place_at_spawn(WorldFrame& frame, Level& level, EntityState& entity) {
   Blueprint& keys = level.blueprints[entity.slot];
-    if (keys.is_brush()) place(frame, entity);
+  if (keys.is_brush()) place(frame, entity);
   if (keys.turns) set_angles(frame, entity, entity.phase == Phase::away ? keys.top_angles : Vec3f{});
   if (keys.kind == EntityKind::item && !is_weapon(entity)) drop_pickup(frame, entity);
   // A rotating door that starts open turns only after it is placed, and then has one end.
@@ -56,7 +56,8 @@ void run_until_start(Level& level, const Scene& scene) {
   for (int count = 0; count < (is_multiplayer ? 16 : 2); ++count) pass(is_multiplayer ? 0.8 : 0.1);
   for (int weapon = 0; is_cs && weapon < hosting.weapon_count; ++weapon)
     create(frame, EntityKind::inert, level.entities[0]);
-  for (const Tool tool : hosting.tools) carry(frame, create(frame, EntityKind::carried, level.entities[0]), tool);
+  for (const Tool tool : hosting.tools)
+    carry(frame, create(frame, EntityKind::carried, level.entities[0]), tool);
   const double start_time = level.source->start_time;
   while (state.clock < start_time - 1e-7) {
     const double dt = std::min(0.01, start_time - state.clock);
@@ -112,8 +113,6 @@ Scene entity_scene(const Level& level, int& one_time_pushes) {
   }
   return scene;
 }
-
-
 
 auto& entity_of(Body& solid) { return solid.entity; }
 auto& entity_of(Conveyor& belt) { return belt.entity; }
@@ -291,7 +290,7 @@ World parse_moving_map(std::string_view bytes, const std::string& file, Build bu
   source->name = lower_case(std::filesystem::path(file).stem().string());
   source->visibility = std::make_shared<Visibility>(std::move(bsp.visibility));
   World world = bare_world(std::move(bsp), source->entities);
-  
+
   load_level(world, std::move(source), build);
   for (const Blueprint& keys : world.level->blueprints) {
     if (keys.kind == EntityKind::unmodelled) ++world.left_out[keys.classname];

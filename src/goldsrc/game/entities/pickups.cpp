@@ -50,10 +50,27 @@ void touch_weapon(WorldFrame& frame, int slot) {
 
 // By `spawnobject`, from 1. Nothing for ammunition that no modelled weapon takes.
 std::optional<Item> item_left_by(int number) {
-  constexpr auto kClasses = std::to_array<std::string_view>(
-      {"item_battery", "item_healthkit", "weapon_9mmhandgun", "", "weapon_9mmAR", "", "", "weapon_shotgun", "",
-       "weapon_crossbow", "", "weapon_357", "", "weapon_rpg", "", "ammo_gaussclip", "weapon_handgrenade",
-       "weapon_tripmine", "weapon_satchel", "weapon_snark", "weapon_hornetgun"});
+  constexpr auto kClasses = std::to_array<std::string_view>({"item_battery",
+                                                             "item_healthkit",
+                                                             "weapon_9mmhandgun",
+                                                             "",
+                                                             "weapon_9mmAR",
+                                                             "",
+                                                             "",
+                                                             "weapon_shotgun",
+                                                             "",
+                                                             "weapon_crossbow",
+                                                             "",
+                                                             "weapon_357",
+                                                             "",
+                                                             "weapon_rpg",
+                                                             "",
+                                                             "ammo_gaussclip",
+                                                             "weapon_handgrenade",
+                                                             "weapon_tripmine",
+                                                             "weapon_satchel",
+                                                             "weapon_snark",
+                                                             "weapon_hornetgun"});
   return number <= std::ssize(kClasses) ? item_of({{{"classname", std::string(kClasses[number - 1])}}})
                                         : std::nullopt;
 }
@@ -110,7 +127,8 @@ std::optional<std::vector<Weapon>> equipment_at_spawn(const Level& level) {
 void drop_pickup(WorldFrame& frame, EntityState& pickup) {
   const bool is_item = pickup.kind == EntityKind::item && !is_weapon(pickup);
   const Vec3f below = r(pickup.origin - Vec3{0, 0, is_item ? 256.0 : 16384.0});
-  const Trace floor = sweep_box(frame, {.box = is_item ? bounds_of_item(pickup) : Box{}}, pickup.origin, below);
+  const Trace floor =
+      sweep_box(frame, {.box = is_item ? bounds_of_item(pickup) : Box{}}, pickup.origin, below);
   if (floor.all_solid) return;
   if (floor.fraction == 1) return doom(frame, pickup);
   pickup.origin = floor.end;
@@ -120,7 +138,7 @@ void drop_pickup(WorldFrame& frame, EntityState& pickup) {
 void drop_the_rest(WorldFrame& frame, std::span<EntityState> entities) {
   for (EntityState& entity : entities) {
     if (entity.kind == EntityKind::armoury || (entity.kind == EntityKind::item && is_weapon(entity)))
-            drop_pickup(frame, entity);
+      drop_pickup(frame, entity);
     if (entity.kind == EntityKind::monster && frame.keys(entity).amount != 0) stand_on_floor(frame, entity);
   }
 }

@@ -11,7 +11,9 @@ namespace strafeopt::goldsrc {
 // An item's `count`. Past the last, it is `weapon` plus a Tool.
 enum class Item : std::uint8_t { suit, long_jump, health_kit, battery, cells, weapon };
 
-constexpr Item item_of(Tool tool) { return static_cast<Item>(static_cast<int>(Item::weapon) + static_cast<int>(tool)); }
+constexpr Item item_of(Tool tool) {
+  return static_cast<Item>(static_cast<int>(Item::weapon) + static_cast<int>(tool));
+}
 inline Item item_in(const EntityState& item) { return static_cast<Item>(item.count); }
 inline bool is_weapon(const EntityState& item) { return item_in(item) >= Item::weapon; }
 inline Box bounds_of_item(const EntityState& item) {

@@ -50,7 +50,8 @@ void plat_arrives(WorldFrame& frame, EntityState& plat) {
 
 void block_plat(WorldFrame& frame, EntityState& plat, Slot victim) {
   hurt(frame, victim, 1, plat.box);
-  (plat.kind == EntityKind::plat ? send_plat : send_track_change)(frame, plat, plat.phase == Phase::returning);
+  (plat.kind == EntityKind::plat ? send_plat : send_track_change)(frame, plat,
+                                                                  plat.phase == Phase::returning);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -65,8 +65,8 @@ bool push_player(WorldFrame& frame, EntityState& pusher, const Vec3f& move, doub
   return false;
 }
 
-// The player and then the crates. `move_at` gives the move of a point, and `undo` is as above. A rotation turns
-// the view by its `yaw`.
+// The player and then the crates. `move_at` gives the move of a point, and `undo` is as above. A rotation
+// turns the view by its `yaw`.
 template <class MoveAt, class Undo>
 bool push_all(WorldFrame& frame, EntityState& pusher, const SolidExtent& reach, double span, MoveAt move_at,
               Undo undo, std::optional<double> yaw = {}) {
@@ -94,10 +94,10 @@ void shift(WorldFrame& frame, EntityState& pusher, double span) {
   const Vec3f before = pusher.origin;
   pusher.origin = r(before + move);
   place(frame, pusher);
-  push_all(frame, pusher, reach, span, [&](const Vec3& /*point*/) { return move; }, [&] { pusher.origin = before; });
+  push_all(
+      frame, pusher, reach, span, [&](const Vec3& /*point*/) { return move; },
+      [&] { pusher.origin = before; });
 }
-
-
 
 bool rotate(WorldFrame& frame, EntityState& pusher, double span) {
   pusher.age = r(pusher.age + span);
@@ -110,7 +110,9 @@ bool rotate(WorldFrame& frame, EntityState& pusher, double span) {
     const Vec3f arm = r(point - pusher.origin);
     return r(pusher.axes.out(old_axes.in(arm)) - arm);
   };
-  return push_all(frame, pusher, SolidExtent(pusher.box), span, move_at, [&] { set_angles(frame, pusher, before); }, turn.y);
+  return push_all(
+      frame, pusher, SolidExtent(pusher.box), span, move_at, [&] { set_angles(frame, pusher, before); },
+      turn.y);
 }
 
 void unwind_angles(const WorldFrame& frame, EntityState& pusher) {

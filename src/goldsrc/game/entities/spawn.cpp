@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-
 #include <set>
 
 #include "core/text.hpp"
@@ -21,7 +20,7 @@ float or_else(double value, double fallback) { return static_cast<float>(value =
 class Spawner {
  public:
   Spawner(Level& level, const Entity& text)
- : level_(level),
+      : level_(level),
         text_(text),
         keys_(level.blueprints.emplace_back()),
         state_(level.entities.emplace_back()) {}
@@ -37,12 +36,13 @@ class Spawner {
     if (!ruleset_of(level_.build).has_cs_entities) spawn_for_campaign(level_, text_, keys_, state_);
     state_.kind = keys_.kind;
     state_.axes = axes_of(level_.build, state_.angles);
-    if (keys_.kind != EntityKind::track_train && keys_.kind != EntityKind::pendulum) state_.speed = keys_.speed;
+    if (keys_.kind != EntityKind::track_train && keys_.kind != EntityKind::pendulum)
+      state_.speed = keys_.speed;
     state_.wait = keys_.wait;
     state_.delay = keys_.delay;
     state_.damage = keys_.damage;
     state_.health = keys_.health;
-    
+
     if (keys_.kind == EntityKind::plat && !keys_.has_flag(1)) add_plat_trigger(Blueprint(keys_));
   }
 
@@ -56,7 +56,8 @@ class Spawner {
     state_.slot = state_.blueprint = static_cast<Slot>(level_.entities.size() - 1);
     keys_.classname = text_.classname();
     keys_.kind = state_.slot == 0 ? EntityKind::inert : kind_of_entity(text_, ruleset_of(level_.build));
-    if (keys_.kind == EntityKind::monster && !stands_still(text_, *level_.source)) keys_.kind = EntityKind::unmodelled;
+    if (keys_.kind == EntityKind::monster && !stands_still(text_, *level_.source))
+      keys_.kind = EntityKind::unmodelled;
     keys_.flags = static_cast<int>(number("spawnflags"));
     keys_.skin = static_cast<int>(number("skin"));
     state_.name = keys_.name = name_at("targetname");
@@ -248,7 +249,9 @@ class Spawner {
     if (is_touched && !starts_off) state_.solidity = Solidity::trigger;
     state_.listens = true;
     keys_.wait = is("trigger_multiple") ? or_else(keys_.wait, 0.2) : -1;
-    keys_.amount = keys_.kind == EntityKind::friction ? r(number("modifier") / 100.0) : keys_.kind == EntityKind::hurt ? number("damagetype") : or_else(number("gravity"), 1);
+    keys_.amount = keys_.kind == EntityKind::friction ? r(number("modifier") / 100.0)
+                   : keys_.kind == EntityKind::hurt   ? number("damagetype")
+                                                      : or_else(number("gravity"), 1);
     state_.count = static_cast<std::int64_t>(or_else(std::trunc(number("count")), 2));
     for (const auto& [key, value] : text_.pairs) {
       if (key == "dmg" || key == "damage") keys_.damage = number(key);
@@ -275,7 +278,8 @@ class Spawner {
                                                     "model",  "message",   "speed",      "health"};
     for (const auto& [key, value] : text_.pairs) {
       if (kCommon.contains(key) || key.starts_with("render") || keys_.plan.size() == kLongestPlan) continue;
-      keys_.plan.push_back({level_.intern(key.substr(0, key.find('#'))), static_cast<float>(leading_number(value))});
+      keys_.plan.push_back(
+          {level_.intern(key.substr(0, key.find('#'))), static_cast<float>(leading_number(value))});
     }
     std::stable_sort(keys_.plan.begin(), keys_.plan.end(),
                      [](const auto& a, const auto& b) { return a.offset < b.offset; });
@@ -331,7 +335,7 @@ class Spawner {
   }
 
   Level& level_;
-  
+
   const Entity& text_;
   Blueprint& keys_;
   EntityState& state_;
@@ -350,7 +354,7 @@ Name Level::intern(std::string_view text) {
 
 Level spawn_level(std::shared_ptr<const LevelSource> source, Build build) {
   Level level{std::move(source), build};
-  
+
   const bool is_deathmatch =
       ruleset_of(build).has_cs_entities && level.source->hosting.server != Server::training;
   for (const Entity& text : level.source->entities) {

@@ -76,7 +76,8 @@ void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& ent
       sweep->entity.solidity != entity.solidity) {
     // The slot of a brush that has vanished may be another entity's by now.
     const EntityState& first = level.owns(entity.slot) ? level.entities[entity.slot] : entity;
-    const bool is_loose = entity.kind == EntityKind::item || (entity.kind == EntityKind::beam && entity.is_pending());
+    const bool is_loose =
+        entity.kind == EntityKind::item || (entity.kind == EntityKind::beam && entity.is_pending());
     if (!is_loose && !level.blueprint(first).is_brush()) return;
     sweeps.push_back({entity, {entity.origin, entity.origin}, is_loose ? entity.box : first.box});
     sweep = sweeps.rbegin();

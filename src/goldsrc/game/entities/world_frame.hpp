@@ -187,7 +187,13 @@ void touch_rotor(WorldFrame& frame, int slot);
 
 // walls.cpp
 void use_wall_toggle(WorldFrame& frame, EntityState& wall, const Message& message);
-enum BreakableFlag : int { kBreaksOnlyWhenFired = 1, kBreaksOnImpact = 2, kBreaksUnderfoot = 4, kCrateBreaks = 128, kBreaksAtOneBlow = 256 };
+enum BreakableFlag : int {
+  kBreaksOnlyWhenFired = 1,
+  kBreaksOnImpact = 2,
+  kBreaksUnderfoot = 4,
+  kCrateBreaks = 128,
+  kBreaksAtOneBlow = 256
+};
 inline constexpr float kUnbreakableGlass = 7;
 void touch_breakable(WorldFrame& frame, int slot);
 void shatter(WorldFrame& frame, EntityState& breakable);

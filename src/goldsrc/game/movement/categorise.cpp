@@ -17,7 +17,8 @@ void check_water(Move& move) {
     player.water_level = is_wet(scene.contents(move.raised(player.eye))) ? 3 : 2;
   }
   const int own = contents_in(scene.node_data(), scene.world_contents, feet);
-  if (is_current(own)) player.base_velocity = r(player.base_velocity + 50.0 * player.water_level * flow_of(own));
+  if (is_current(own))
+    player.base_velocity = r(player.base_velocity + 50.0 * player.water_level * flow_of(own));
 }
 
 void categorise(Move& move) {

@@ -12,9 +12,9 @@ namespace strafeopt::goldsrc {
 enum class Tool : std::uint8_t { none, crowbar, gauss };
 
 // The classes, without "weapon_".
-inline constexpr auto kToolNames =
-    std::to_array<std::string_view>({"", "crowbar", "gauss", "9mmhandgun", "357", "9mmAR", "shotgun", "crossbow",
-                                     "rpg", "egon", "hornetgun", "handgrenade", "tripmine", "satchel", "snark"});
+inline constexpr auto kToolNames = std::to_array<std::string_view>(
+    {"", "crowbar", "gauss", "9mmhandgun", "357", "9mmAR", "shotgun", "crossbow", "rpg", "egon", "hornetgun",
+     "handgrenade", "tripmine", "satchel", "snark"});
 
 constexpr std::string_view name_of(Tool tool) { return kToolNames[static_cast<std::size_t>(tool)]; }
 

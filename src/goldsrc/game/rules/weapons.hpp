@@ -105,7 +105,8 @@ struct Gear {
   void count_down(double seconds);
   // Whether the player moves as the settings alone say, and no wait is running.
   bool is_idle() const {
-    return speed + drawing + last_blow == 0 && slash_wait == 0 && stab_wait == 0 && !has_long_jump && conditions == 0;
+    return speed + drawing + last_blow == 0 && slash_wait == 0 && stab_wait == 0 && !has_long_jump &&
+           conditions == 0;
   }
   bool operator==(const Gear&) const = default;
 };

@@ -183,8 +183,9 @@ class BspReader {
     if (count(kModelLump) == 0) damaged("it has no world model");
     for (int index = 0; index < count(kModelLump); ++index) {
       const auto data = record(kModelLump, index);
-      bsp_.models.push_back(
-          {{vector_at(data, 0), vector_at(data, 12)}, {head(data, 0), head(data, 1), head(data, 3)}, head(data, 2)});
+      bsp_.models.push_back({{vector_at(data, 0), vector_at(data, 12)},
+                             {head(data, 0), head(data, 1), head(data, 3)},
+                             head(data, 2)});
     }
   }
 

@@ -117,7 +117,8 @@ std::int32_t add_box_tree(std::vector<Node>& nodes, const Box& solid, const Box&
     Vec3 normal;
     normal[axis] = 1;
     const std::int32_t next = head + 2 * axis + 1;
-    nodes.push_back({{r(normal), static_cast<float>(solid.max[axis] - mover.min[axis]), axis}, {kEmpty, next}});
+    nodes.push_back(
+        {{r(normal), static_cast<float>(solid.max[axis] - mover.min[axis]), axis}, {kEmpty, next}});
     nodes.push_back({{r(normal), static_cast<float>(solid.min[axis] - mover.max[axis]), axis},
                      {axis < 2 ? next + 1 : kSolid, kEmpty}});
   }

@@ -140,7 +140,8 @@ search::Descriptor CourseModel::descriptor(const State& state) const {
   const auto health_class = static_cast<std::uint32_t>(std::min(player.health + 24, 200.0F) / 25);
   // What lasts, and is no part of the motion.
   const std::uint32_t traits = std::bit_cast<std::uint32_t>(player.gravity_scale) * 31 +
-                               player.spent_pushes * 0x9E3779B9U + health_class * 0x85EBCA6BU;
+                               player.spent_pushes * 0x9E3779B9U + health_class * 0x85EBCA6BU +
+                               (player.gear.has(kCharging) ? 0xC2B2AE35U : 0);
   const bool is_timed = transition_.scenario.goal.is_timed();
   return {.position = r(feet),
           .velocity = player.velocity,

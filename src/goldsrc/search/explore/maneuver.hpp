@@ -41,6 +41,20 @@ struct Maneuver {
     falls_and_crashes,
   };
 
+  // What the hands do meanwhile, in Half-Life's campaign. `errand_size` says how much.
+  enum class Errand : std::uint8_t {
+    none,
+    // Take a train's controls and give it full speed.
+    drive,
+    // Hold the use key on a crate for so many frames: each multiplies the player's speed.
+    boost,
+    // Begin to charge the gauss, which then stays held; and fire it away from the target.
+    charge,
+    recoil,
+    // Frames of so many milliseconds.
+    long_frames,
+  };
+
   // Where the feet are to land.
   Vec3f target;
   Control control;
@@ -71,6 +85,8 @@ struct Maneuver {
   // Whether to land on the target, and not merely to pass over it.
   bool stops_at_target = false;
   Strictness strictness = Strictness::none;
+  Errand errand = Errand::none;
+  std::uint8_t errand_size = 0;
 
   bool is_strict() const { return strictness != Strictness::none; }
   bool breaks_fall() const { return duck >= Duck::for_jumpbug; }

@@ -18,7 +18,7 @@ constexpr double kDeepestBlock = 200;
 
 bool is_ridden(const EntityState& entity) {
   return entity.kind == EntityKind::plat || entity.kind == EntityKind::train ||
-         entity.kind == EntityKind::rotor;
+         entity.kind == EntityKind::rotor || entity.kind == EntityKind::track_train;
 }
 
 bool may_bar_the_way(const Level& level, const EntityState& entity) {
@@ -78,9 +78,18 @@ Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.
   const Level& level = *level_;
   is_gate_.resize(level.entities.size());
   zones_.resize(level.entities.size());
+  // A map of the campaign has hundreds of gates, and its planner has said which matter.
+  const bool is_planned = !scenario.goal.level.empty();
+  const bool breaks_things =
+      holds_knife(scenario.settings, scenario.start) || scenario.start.gear.carries(Tool::crowbar) ||
+      (is_planned && std::any_of(level.blueprints.begin(), level.blueprints.end(),
+                                 [](const Blueprint& keys) { return keys.classname == "weapon_crowbar"; }));
   std::vector<Slot> gates;
   for (Slot slot = 1; slot < static_cast<Slot>(level.blueprints.size()); ++slot) {
-    is_gate_[slot] = may_bar_the_way(level, level.entities[slot]) && is_worked_from_afar(level, slot);
+    const std::vector<Slot>& planned = scenario.goal.gates;
+    const bool counts = !is_planned || std::binary_search(planned.begin(), planned.end(), slot);
+    is_gate_[slot] =
+        counts && may_bar_the_way(level, level.entities[slot]) && is_worked_from_afar(level, slot);
     if (!is_gate_[slot]) continue;
     gates.push_back(slot);
     const std::vector<bool> causes = causes_of(level, {&slot, 1});
@@ -93,10 +102,11 @@ Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.
   for (Slot slot = 1; slot < static_cast<Slot>(causes.size()); ++slot) {
     const Blueprint& keys = level.blueprints[slot];
     if (causes[slot] && keys.kind != EntityKind::inert) gate_causes_.push_back(slot);
-    const bool works_something = causes[slot] || keys.kind == EntityKind::door;
+    const bool is_handle =
+        keys.kind == EntityKind::button || keys.kind == EntityKind::wheel || keys.kind == EntityKind::plat;
+    const bool works_something = causes[slot] || keys.kind == EntityKind::door || (is_planned && is_handle);
     if (keys.is_usable && works_something) buttons.push_back(slot);
-    const bool breaks =
-        holds_knife(scenario.settings, scenario.start) && health_left(level, scenario.start_world, slot);
+    const bool breaks = breaks_things && health_left(level, scenario.start_world, slot);
     if (breaks) breakables.push_back(slot);
     const bool is_door_in_the_way = breaks || (keys.kind == EntityKind::door && keys.is_usable);
     if (keys.is_brush() && ((causes[slot] && !is_gate_[slot]) || is_door_in_the_way ||

@@ -3,6 +3,7 @@
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/lanes/yaw.hpp"
 #include "goldsrc/search/explore/course_model.hpp"
+#include "goldsrc/search/explore/errands.hpp"
 #include "goldsrc/search/model/menu.hpp"
 
 namespace strafeopt::goldsrc {
@@ -48,6 +49,7 @@ class Proposer {
       if (medium == Medium::air && random_.chance(0.5)) move_.frames = frames(random_.uniform(150, 600));
       if (random_.chance(0.6 * share_of_health_lost(state, way))) break_fall();
     }
+    draw_errand(transition_.scenario, state, random_, move_);
     return move_;
   }
 
@@ -107,6 +109,8 @@ class Proposer {
         std::clamp<long>(count + std::lround(spread(msec) / transition_.scenario.frame_ms), 0, 30000));
   }
 
+  bool has_long_jump(const Player& player) const { return settings_.long_jump || player.gear.has_long_jump; }
+
   bool is_up_to_speed(const Player& player) const {
     return horizontal_length(player.velocity) > 0.85 * settings_.speed_limit();
   }
@@ -115,9 +119,9 @@ class Proposer {
   void plain_hop(const Player& player, const Vec3& way, const Vec3f& onward) {
     const bool is_over_cap = settings_.bhop_cap && horizontal_length(player.velocity) > settings_.cap_speed();
     const bool taps = random_.chance(is_over_cap ? 0.9 : 0.4);
-    move_.take_off = taps                                         ? TakeOff::ducktap
-                     : settings_.long_jump && random_.chance(0.3) ? TakeOff::long_jump
-                                                                  : TakeOff::jump;
+    move_.take_off = taps                                           ? TakeOff::ducktap
+                     : has_long_jump(player) && random_.chance(0.3) ? TakeOff::long_jump
+                                                                    : TakeOff::jump;
     move_.frames = frames(1500);
     move_.duck = random_.chance(way.z > (taps ? 10 : 30) ? 0.8
                                 : taps                   ? 0.15
@@ -194,10 +198,10 @@ class Proposer {
                         : player.stamina > 300 ? 0.15
                                                : 0.35;
     const bool is_slow = !is_up_to_speed(player);
-    move_.take_off = random_.chance(taps)                         ? TakeOff::ducktap
-                     : random_.chance(is_slow ? 0.2 : 0.08)       ? TakeOff::none
-                     : settings_.long_jump && random_.chance(0.5) ? TakeOff::long_jump
-                                                                  : TakeOff::jump;
+    move_.take_off = random_.chance(taps)                           ? TakeOff::ducktap
+                     : random_.chance(is_slow ? 0.2 : 0.08)         ? TakeOff::none
+                     : has_long_jump(player) && random_.chance(0.5) ? TakeOff::long_jump
+                                                                    : TakeOff::jump;
     const double urge = random_.uniform();
     const double run = urge - (is_slow ? 0 : 1.2) * random_.uniform();
     if (move_.take_off == TakeOff::none) {

@@ -3,6 +3,7 @@
 #include "goldsrc/game/entities/changes.hpp"
 #include "goldsrc/game/entities/knife.hpp"
 #include "goldsrc/search/explore/course_model.hpp"
+#include "goldsrc/search/explore/errands.hpp"
 #include "goldsrc/search/steering/use_key.hpp"
 
 namespace strafeopt::goldsrc {
@@ -37,6 +38,12 @@ bool Rollout::is_too_early(Slot slot) const {
          !goal.entity->start.has(slot) && !goal.entity->on_way_to_start.has(slot);
 }
 
+// It turns only while the key is held.
+bool Rollout::is_wheel(Slot slot) const {
+  return slot != kNoEntity && scenario_.world->level->entities[slot].kind == EntityKind::wheel &&
+         !scenario_.goal.level.empty();
+}
+
 void Rollout::watch(std::span<const Slot> buttons, int first_frame) {
   const double range =
       kUseReach + (length(player_.velocity) + 500) * move_.frames * scenario_.frame_ms * 0.001;
@@ -50,10 +57,11 @@ void Rollout::watch(std::span<const Slot> buttons, int first_frame) {
 
 Command Rollout::step() {
   Command command = steering_.next(state_);
-  const bool presses = !buttons_.empty() && press(command);
+  if (has_errand(move_, player_)) run_errand(scenario_, state_, move_, outcome_.frames, command);
+  const bool presses = !buttons_.empty() && move_.errand != Maneuver::Errand::drive && press(command);
   const Player before = player_;
   const Events& events = events_ = transition_.stepper.step(*scenario_.world, player_, state_.world, command);
-  ++outcome_.frames;
+  outcome_.frames += std::max(1, command.msec / scenario_.frame_ms);
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
   const bool is_beyond_limits =
@@ -62,7 +70,8 @@ Command Rollout::step() {
       is_beyond_limits ? Verdict::foul : judge(scenario_.goal, state_.progress, player_, events);
   if (verdict == Verdict::running && !is_too_early(events.pressed) && !is_too_early(events.broken)) {
     // A pane is broken in passing.
-    conclude_frame(events, presses && ((command.buttons & kUse) != 0 || move_.kind == Maneuver::Kind::rest));
+    const bool is_done = presses && ((command.buttons & kUse) != 0 || move_.kind == Maneuver::Kind::rest);
+    conclude_frame(events, is_done && !is_wheel(events.pressed));
     return command;
   }
   is_over_ = true;
@@ -72,7 +81,7 @@ Command Rollout::step() {
 }
 
 int Rollout::plain_frames() {
-  if (is_far_below_target() || steering_.has_crashed(player_)) return 0;
+  if (is_far_below_target() || steering_.has_crashed(player_) || has_errand(move_, player_)) return 0;
   int end = move_.frames;
   for (const Button& button : buttons_) {
     if (button.first_frame > outcome_.frames) end = std::min(end, button.first_frame);
@@ -99,7 +108,13 @@ bool Rollout::press(Command& command) const {
   for (const auto [slot, first_frame] : buttons_) {
     if (outcome_.frames < first_frame) continue;
     const Level& level = *scenario_.world->level;
-    const bool is_brush = level.blueprints[slot].kind == EntityKind::breakable;
+    const EntityKind kind = level.blueprints[slot].kind;
+    const bool is_brush = kind == EntityKind::breakable || kind == EntityKind::crate;
+    if (const Gear& gear = player_.gear;
+        is_brush && gear.carries(Tool::crowbar) && gear.tool != Tool::crowbar) {
+      if (!gear.has(kCharging)) command.draws = Tool::crowbar;
+      continue;
+    }
     auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
     if (!pressed) continue;
     if (transition_.hand_driver) pressed = transition_.hand_driver->looking(state_.hands, *pressed);

@@ -39,6 +39,7 @@ class Rollout {
 
  private:
   bool is_too_early(Slot slot) const;
+  bool is_wheel(Slot slot) const;
   void watch(std::span<const Slot> buttons, int first_frame);
   bool press(Command& command) const;
   double final_cost(const Vec3& before, const Command& command) const;

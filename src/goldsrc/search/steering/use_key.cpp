@@ -46,7 +46,10 @@ std::optional<Command> pressing(const Scenario& scenario, const Player& player, 
   const Vec3 next = player.position + player.velocity * (command.msec * 0.001);
   // Ducking and standing up move the centre too.
   const double slack = player.ducking || player.ducked ? 20 : 4;
-  if ((player.buttons & kUse) != 0 || box.distance(next) > kUseReach + slack || is_climbing(player, command))
+  const bool is_held =
+      entity.kind == EntityKind::crate || (entity.kind == EntityKind::wheel && !scenario.goal.level.empty());
+  if (((player.buttons & kUse) != 0 && !is_held) || box.distance(next) > kUseReach + slack ||
+      is_climbing(player, command))
     return std::nullopt;
   return turned_to(box.centre() - next - Vec3{0, 0, player.eye}, command, kUse);
 }
@@ -55,14 +58,18 @@ std::optional<Command> pressing(const Scenario& scenario, const Player& player, 
 std::optional<Command> knifing(const Scenario& scenario, const Player& player, const WorldState& world,
                                Command command, Slot brush) {
   const Level& level = *scenario.world->level;
-  const auto health = health_left(level, world, brush);
-  if (!health || is_climbing(player, command)) return std::nullopt;
-  const bool slashes =
-      *health <= kSlash.damage || (*health > kStab.damage && *health <= kStab.damage + 2 * kSlash.damage);
-  const EntityState& entity = entity_in(level, world, brush);
+  const EntityState& entity = placed_in(level, world, brush);
   const Vec3 eye = player.position + player.velocity * (command.msec * 0.001) + Vec3{0, 0, player.eye};
   const Vec3 way = Box{entity.box.min, entity.box.max}.nearest(eye) - eye;
-  const KnifeBlow& blow = slashes ? kSlash : kStab;
+  if (length(way) > kSlash.reach) return std::nullopt;
+  const auto health = health_left(level, world, brush);
+  const bool has_crowbar = player.gear.tool == Tool::crowbar;
+  if (!health || is_climbing(player, command) || (!has_crowbar && !holds_knife(scenario.settings, player)))
+    return std::nullopt;
+  const bool slashes =
+      *health <= kSlash.damage || (*health > kStab.damage && *health <= kStab.damage + 2 * kSlash.damage);
+
+  const KnifeBlow& blow = has_crowbar ? kCrowbar : slashes ? kSlash : kStab;
   if (length(way) > blow.reach || !is_knife_ready(player, blow)) return std::nullopt;
   return turned_to(way, command, blow.button);
 }

@@ -1,0 +1,314 @@
+#include "goldsrc/search/wiring/pathfinder.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+#include <unordered_set>
+
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/search/wiring/barriers.hpp"
+#include "goldsrc/search/wiring/stage.hpp"
+#include "search/explore/expansion.hpp"
+#include "search/work_budget.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// By Effort: the seconds of play after which it gives up.
+constexpr std::array<double, 3> kPathSeconds{250'000, 1'000'000, 4'000'000};
+// The frames that following a link costs as much as.
+constexpr double kLinkWork = 0.04;
+constexpr int kGuidedMoves = 5;
+constexpr int kFreeMoves = 3;
+// In seconds of the guide's, for each point of health that is lost.
+constexpr float kHarmCost = 0.12F;
+// A stage with so many idle expansions has stalled, and each time it takes half as many more.
+constexpr int kPatientExpansions = 120;
+constexpr int kNewDistrictPatience = 8;
+constexpr int kLongestWaitMs = 60'000;
+
+class Pathfinder {
+ public:
+  Pathfinder(const Scenario& scenario, const CourseModel& model, const search::Options& options,
+             const std::function<bool(const std::vector<Maneuver>&)>& accepts)
+      : scenario_(scenario),
+        level_(*scenario.world->level),
+        model_(model),
+        options_(options),
+        accepts_(accepts),
+        budget_(options, kPathSeconds[static_cast<int>(options.effort)] * options.effort_scale /
+                             model.frame_seconds()),
+        planner_(scenario),
+        pilot_(scenario, model, planner_),
+        random_(options.seed, 3) {}
+
+  Path run() {
+    Foothold start{model_.start()};
+    take(stage_for(start.state, -1, 0), start);
+    while (!path_.is_found && budget_.left() > 0 && !budget_.stopped()) {
+      const int index = choose_stage();
+      expand(index);
+      const Stage& stage = stages_[index];
+      if (stage.idle > kPatientExpansions * (2 + stage.stalls) * (1 + stage.stalls) / 2) doubt(index);
+      budget_.spend(
+          kLinkWork * static_cast<double>(planner_.work() - std::exchange(planning_, planner_.work())), 0);
+      make_room();
+    }
+    if (!path_.is_found) describe_miss();
+    path_.simulated_frames = budget_.frames();
+    path_.stopped_early = budget_.stopped();
+    return std::move(path_);
+  }
+
+ private:
+  struct Task {
+    Foothold from;
+    search::Trials<CourseModel> trials;
+  };
+
+  std::uint64_t status_in(const Plan& plan, const SearchState& state) const {
+    const Gear& gear = state.player.gear;
+    std::uint64_t key = (gear.carries(Tool::crowbar) ? 1 : 0) + (gear.has_long_jump ? 2 : 0);
+    for (const Slot slot : plan.watched)
+      key = scramble(key + slot +
+                     (status_of(planner_.props(), state.world, entity_in(level_, state.world, slot)) << 16U));
+    for (const EntityHandle& entity : awake_in(state.world)) {
+      if (entity->slot != entity->blueprint && entity->is_pending() &&
+          std::binary_search(plan.watched.begin(), plan.watched.end(), entity->blueprint))
+        key += scramble(entity->blueprint);
+    }
+    return key;
+  }
+
+  // A stage with the same steps and the same state of what they depend on will do, unless it has this
+  // `edition` of the doubts to tell it apart.
+  int stage_for(const SearchState& state, int parent, std::uint64_t edition) {
+    std::uint64_t key = 0;
+    Guide guide;
+    const auto is_known = [&](const Plan& plan) {
+      key = status_in(plan, state);
+      for (const Slot step : plan.steps) key = scramble(key + step);
+      const auto is_doubted = [&](int link) {
+        return planner_.is_doubted(planner_.graph().links()[link].to);
+      };
+      if (edition != 0 && std::none_of(plan.way.begin(), plan.way.end(), is_doubted))
+        key += scramble(edition);
+      return stage_index_.contains(key);
+    };
+    Plan plan = planner_.plan({state.player, state.world}, 1, &guide, is_known);
+    const auto [entry, is_new] = stage_index_.try_emplace(key, static_cast<int>(stages_.size()));
+    if (!is_new) return entry->second;
+    if (options_.on_phase && !plan.steps.empty())
+      options_.on_phase("heading for " + describe(level_, plan.steps[0]).title());
+    const std::uint64_t status = status_in(plan, state);
+    stages_.emplace_back(std::move(plan), std::move(guide), status, parent);
+    return entry->second;
+  }
+
+  // The stage of a state that has come from one in `index`.
+  int stage_after(int index, const SearchState& state) {
+    const std::uint64_t status = status_in(stages_[index].plan, state);
+    if (status == stages_[index].status) return index;
+    const auto [entry, is_new] = successors_.try_emplace({index, status});
+    if (is_new) entry->second = stage_for(state, index, 0);
+    return entry->second;
+  }
+
+  // `foothold.bearing` comes as that of the state before.
+  void take(int index, Foothold foothold) {
+    Stage& stage = stages_[index];
+    const Player& player = foothold.state.player;
+    if (const Pilot::Bearing bearing = pilot_.bearing_of(stage.guide, foothold.state); bearing.berth >= 0) {
+      foothold.bearing = bearing;
+      foothold.bearing.cost += kHarmCost * std::max(0.0F, scenario_.start.health - player.health);
+    } else {
+      foothold.bearing = {-1, stage.size() == 0
+                                  ? 10 * kBarrierCost
+                                  : std::max(foothold.bearing.cost, stage.best().bearing.cost) + 0.5F};
+    }
+    const search::Descriptor descriptor = model_.descriptor(foothold.state);
+    foothold.state_class = descriptor.state_class;
+    if (districts_.insert(descriptor.district).second && !descriptor.is_sparse) {
+      stage.idle -= std::min(stage.idle / 2, kNewDistrictPatience);
+      path_.explored.push_back(descriptor.position);
+    }
+    const std::size_t size = stage.size();
+    const std::size_t bytes = sizeof(Foothold) + sizeof(Maneuver) + model_.heap_bytes(foothold.state);
+    stage.keep(std::move(foothold), descriptor.cell, descriptor.district);
+    footholds_ += stage.size() - size;
+    foothold_bytes_ += (static_cast<double>(bytes) - foothold_bytes_) / 64;
+  }
+
+  // Returns the stage that it belongs to, or -1 if it has ended.
+  int arrive(int index, const Foothold& from, const search::Trial<SearchState, Maneuver>& trial,
+             Foothold& next) {
+    budget_.spend(trial.outcome.frames + 10, trial.outcome.frames);
+    if (trial.outcome.status == Status::dead || path_.is_found) return -1;
+    next = {trial.state, {from.trail, trial.move}, from.bearing};
+    if (trial.outcome.status == Status::running) {
+      const int stage = stage_after(index, trial.state);
+      take(stage, next);
+      return stage;
+    }
+    std::vector<Maneuver> moves = next.trail.moves();
+    budget_.spend(trial.state.progress.frame, 0);
+    if (!accepts_(moves)) return -1;
+    path_.moves = std::move(moves);
+    path_.is_found = true;
+    path_.explored.clear();
+    std::set<Slot> gates;
+    for (int stage = index; stage >= 0; stage = stages_[stage].parent)
+      gates.insert(stages_[stage].plan.watched.begin(), stages_[stage].plan.watched.end());
+    path_.gates.assign(gates.begin(), gates.end());
+    return -1;
+  }
+
+  // Each stage has its turn once the better ones have been idle for long enough.
+  int choose_stage() const {
+    float least = INFINITY;
+    for (const Stage& stage : stages_) least = std::min(least, stage.best().bearing.cost);
+    const auto claim = [&](const Stage& stage) {
+      const float behind = 1 + (stage.best().bearing.cost - least) / 20;
+      return stage.size() == 0 ? INFINITY
+                               : static_cast<float>(stage.idle + 4) * std::min(behind * behind, 16.0F);
+    };
+    return static_cast<int>(
+               std::min_element(stages_.rbegin(), stages_.rend(),
+                                [&](const Stage& a, const Stage& b) { return claim(a) < claim(b); })
+                   .base() -
+               stages_.begin()) -
+           1;
+  }
+
+  void propose(const Stage& stage, Task& task, Random random) const {
+    static thread_local std::vector<search::Aim> aims;
+    const SearchState& state = task.from.state;
+    task.trials.clear();
+    aims.clear();
+    model_.aims(state, random, aims);
+    const bool is_guided = task.from.bearing.berth >= 0 && pilot_.ride_of(state) == nullptr;
+    for (int count = 0; count < kGuidedMoves + kFreeMoves; ++count) {
+      const bool follows =
+          is_guided && count < (stage.idle < kPatientExpansions / 4 ? kGuidedMoves + 1 : kGuidedMoves - 1);
+      const search::Aim& aim = aims[random.below(static_cast<int>(aims.size()))];
+      task.trials.push_back(
+          {state, follows ? pilot_.move_from(stage.guide, task.from.bearing.berth, state, random)
+                          : model_.propose(state, aim, random)});
+    }
+    if (pilot_.ride_of(state) != nullptr)
+      task.trials[0].move = pilot_.wait(state.player, 500 + random.below(3000));
+  }
+
+  // A round is small while the stage gets on, so that the next starts from what this one found.
+  void expand(int index) {
+    Stage& stage = stages_[index];
+    tasks_.resize(std::clamp(stage.idle / 16, 1, 12));
+    for (Task& task : tasks_)
+      task.from = stage.draw(stage.idle > kPatientExpansions / 4 && random_.chance(0.35), random_);
+    const std::uint64_t seed = random_.bits();
+    search::run_trials(
+        model_, tasks_.size(), tasks_.size() > 1 ? budget_.threads() : 1,
+        [&](std::size_t task) -> search::Trials<CourseModel>& {
+          propose(stage, tasks_[task], Random(seed, task));
+          return tasks_[task].trials;
+        },
+        [](std::size_t /*task*/) {});
+    Foothold next;
+    for (const Task& task : tasks_) {
+      for (const auto& trial : task.trials) arrive(index, task.from, trial, next);
+    }
+    if (stage.plan.waits && stage.idle > 3 + 12 * stage.waits * stage.waits)
+      wait(index, stage.waits++ % 2 == 0 ? stage.best() : tasks_[0].from);
+  }
+
+  // Until what the plan waits for has come.
+  void wait(int index, Foothold from) {
+    constexpr int kSpellMs = 500;
+    for (int msec = 0, stage = index; stage == index && msec < kLongestWaitMs; msec += kSpellMs) {
+      search::Trial<SearchState, Maneuver> trial{from.state, pilot_.wait(from.state.player, kSpellMs)};
+      trial.outcome = model_.roll_out(trial.state, trial.move);
+      Foothold next;
+      stage = arrive(index, from, trial, next);
+      from = std::move(next);
+    }
+  }
+
+  // The first hard link ahead of the best state, or the step there, is less sure than the plan took it to be.
+  void doubt(int index) {
+    constexpr int kLinksAhead = 6;
+    Stage& stage = stages_[index];
+    const Foothold best = stage.best();
+    const float seconds = 8.0F * static_cast<float>(1 << std::min(stage.stalls++, 6));
+    int berth = best.bearing.berth;
+    for (int count = 0; berth >= 0 && stage.guide.next[berth] >= 0 &&
+                        count < kLinksAhead * 16 / planner_.graph().columns().spacing();
+         ++count) {
+      const NavLink& link = planner_.graph().links()[stage.guide.next[berth]];
+      berth = link.to;
+      if (link.kind > NavLink::Kind::swim) break;
+    }
+    if (berth >= 0 && stage.guide.next[berth] < -1) {
+      planner_.doubt_entity(static_cast<Slot>(-1 - stage.guide.next[berth]), 2 * seconds);
+    } else if (berth >= 0) {
+      planner_.doubt_berth(berth, seconds);
+    }
+    // The best state may be in a trap, so every other time the plan is made from elsewhere.
+    const Foothold from = stage.stalls % 2 == 1 ? best : stage.draw(true, random_);
+    take(stage_for(from.state, index, ++editions_), from);
+  }
+
+  void make_room() {
+    const double guides = 8.0 * planner_.graph().columns().size() * static_cast<double>(stages_.size());
+    if (guides + foothold_bytes_ * static_cast<double>(footholds_) <
+        0.5 * static_cast<double>(options_.memory_bytes))
+      return;
+    Stage& largest = *std::max_element(stages_.begin(), stages_.end(),
+                                       [](const Stage& a, const Stage& b) { return a.size() < b.size(); });
+    // With nothing left to forget, the guides alone fill the memory.
+    if (largest.size() <= 1) budget_.spend(budget_.left(), 0);
+    footholds_ -= largest.size() - 1;
+    largest.forget();
+  }
+
+  void describe_miss() {
+    const Stage& best = *std::min_element(stages_.begin(), stages_.end(), [](const Stage& a, const Stage& b) {
+      return a.best().bearing.cost < b.best().bearing.cost;
+    });
+    const SearchState& state = best.best().state;
+    path_.moves = best.best().trail.moves();
+    path_.notes = describe_barriers(scenario_, planner_, {state.player, state.world}, best.guide,
+                                    best.best().bearing.berth);
+  }
+
+  const Scenario& scenario_;
+  const Level& level_;
+  const CourseModel& model_;
+  const search::Options& options_;
+  const std::function<bool(const std::vector<Maneuver>&)>& accepts_;
+  search::WorkBudget budget_;
+  Planner planner_;
+  Pilot pilot_;
+  Random random_;
+  std::deque<Stage> stages_;
+  std::map<std::uint64_t, int> stage_index_;
+  // By a stage, and the status that its entities have come to.
+  std::map<std::pair<int, std::uint64_t>, int> successors_;
+  std::unordered_set<std::uint64_t> districts_;
+  std::vector<Task> tasks_;
+  std::uint64_t editions_ = 0;
+  // The planner's work that has been counted.
+  std::uint64_t planning_ = 0;
+  std::size_t footholds_ = 0;
+  double foothold_bytes_ = 0;
+  Path path_;
+};
+
+}  // namespace
+
+Path find_path(const Scenario& scenario, const CourseModel& model, const search::Options& options,
+               const std::function<bool(const std::vector<Maneuver>&)>& accepts) {
+  return Pathfinder(scenario, model, options, accepts).run();
+}
+
+}  // namespace strafeopt::goldsrc

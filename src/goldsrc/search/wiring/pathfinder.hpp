@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "goldsrc/search/explore/course_model.hpp"
+#include "search/options.hpp"
+
+namespace strafeopt::goldsrc {
+
+struct Path {
+  // After a miss, those to the most promising place.
+  std::vector<Maneuver> moves;
+  bool is_found = false;
+  // The entities that the plans along it depended on.
+  std::vector<Slot> gates;
+  std::uint64_t simulated_frames = 0;
+  bool stopped_early = false;
+  // After a miss: why, and the places that were reached.
+  std::vector<std::string> notes;
+  std::vector<Vec3> explored;
+};
+
+// Finds a first way to the exit that is the scenario's goal. It follows a plan made from the wiring, makes
+// another whenever something that the plan depends on changes or the way proves false, and explores
+// meanwhile. `accepts` has the last word on each way that leaves.
+Path find_path(const Scenario& scenario, const CourseModel& model, const search::Options& options,
+               const std::function<bool(const std::vector<Maneuver>&)>& accepts);
+
+}  // namespace strafeopt::goldsrc

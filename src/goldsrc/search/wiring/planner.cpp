@@ -1,0 +1,391 @@
+#include "goldsrc/search/wiring/planner.hpp"
+
+#include <queue>
+#include <set>
+
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/game/entities/knife.hpp"
+
+namespace strafeopt::goldsrc {
+
+// What meeting a need costs: with a fact, if there is one that helps, and without.
+struct Price {
+  float without = 0;
+  int fact = -1;
+  float with = 0;
+};
+
+namespace {
+
+constexpr float kUnreached = 1e9F;
+constexpr float kDetourSpeed = 400;
+
+// A blast's harm is a matter of chance, so a search may not stand near one.
+bool sets_off_blast(const Level& level, Name name, int depth = 0) {
+  return std::any_of(level.named[name].begin(), level.named[name].end(), [&](Slot slot) {
+    const Blueprint& keys = level.blueprints[slot];
+    if (keys.kind == EntityKind::explosion) return !keys.has_flag(1);
+    const auto goes_on = [&](Name next) { return depth < 2 && sets_off_blast(level, next, depth + 1); };
+    return keys.blast > 0 || goes_on(keys.target) ||
+           std::any_of(keys.plan.begin(), keys.plan.end(),
+                       [&](const Blueprint::Cue& cue) { return goes_on(cue.name); });
+  });
+}
+
+Price price_of_solid(const Level& level, const SimState& state, const EntityState& entity) {
+  const Blueprint& keys = level.blueprint(entity);
+  const int yields = WiringRules::fact(entity.slot, WiringRules::kYields);
+  const auto health = health_left(level, state.world, entity.slot);
+  const bool explodes = health && (keys.blast > 0 || sets_off_blast(level, keys.target));
+  const auto blows = static_cast<float>(!health              ? 0
+                                        : explodes           ? kBarrierCost / 2
+                                        : keys.has_flag(256) ? 0.25
+                                                             : *health / 40);
+  const bool has_crowbar = state.player.gear.carries(Tool::crowbar);
+  if (entity.kind == EntityKind::crate) return {health && has_crowbar ? std::min(blows, 4.0F) : 4};
+  if (entity.kind == EntityKind::rotor || entity.kind == EntityKind::pendulum)
+    return {keys.name != 0 && entity.spin != Vec3f{} ? 20.0F : 4.0F, yields, 2};
+  if (!health) return {2 * kBarrierCost, yields, 1};
+  if (keys.has_flag(4) || (keys.has_flag(2) && *health < 5)) return {1};
+  if (has_crowbar) return {blows, keys.name != 0 ? yields : -1, 0};
+  return {2 * kBarrierCost, keys.name != 0 ? yields : +WiringRules::kHasCrowbar, blows};
+}
+
+}  // namespace
+
+// One plan: Dijkstra's search over berths and facts at once, then a walk back from the exit, and for the
+// guide a search backwards.
+class PlanSearch {
+ public:
+  PlanSearch(Planner& planner, const SimState& state, float wall_factor)
+      : planner_(planner),
+        level_(*planner.scenario_.world->level),
+        props_(planner.props_),
+        graph_(*planner.graph_),
+        state_(state),
+        wall_factor_(wall_factor),
+        wiring_(planner.scenario_, props_, state),
+        facts_(wiring_.fact_count()),
+        costs_(graph_.columns().size(), kUnreached),
+        arrivals_(graph_.columns().size(), -1) {
+    set_prices();
+    // To explain a miss, a door's own chain of monsters says more than that it is shut.
+    for (Price& price : prices_)
+      price.without *= price.without >= 2 * kBarrierCost && wall_factor > 1 ? 5.0F : 1.0F;
+    for (const auto& rule : wiring_.rules()) {
+      for (const int cause : rule.causes) facts_[cause].rules.push_back(static_cast<int>(missing_.size()));
+      missing_.push_back(rule.wanted);
+    }
+  }
+
+  Plan run() {
+    for (std::size_t index = 0; index < missing_.size(); ++index) {
+      if (missing_[index] == 0) apply(static_cast<int>(index), 0, state_.player.position);
+    }
+    spread();
+    for (Fact& fact : facts_) fact.is_free = fact.is_known;
+    offer_fact(WiringRules::kAnythingGoes, 0, -1, state_.player.position);
+    graph_.for_berths_at(ducked_centre(state_.player), state_.world,
+                         [&](int berth) { offer_berth(berth, 0, -1); });
+    is_in_second_round_ = true;
+    if (!facts_[WiringRules::kLeaves].is_known) spread();
+    plan_.is_found = facts_[WiringRules::kLeaves].is_known;
+    if (plan_.is_found) explain(WiringRules::kLeaves);
+    plan_.watched.assign(watched_.begin(), watched_.end());
+    return plan_;
+  }
+
+  void fill(Guide& guide) {
+    guide.cost.assign(costs_.size(), kUnreached);
+    guide.next.assign(costs_.size(), -1);
+    queue_ = {};
+    const auto offer = [&](int berth, float cost, int next) {
+      if (cost >= guide.cost[berth]) return;
+      guide.cost[berth] = cost;
+      guide.next[berth] = next;
+      queue_.emplace(-cost, berth);
+    };
+    float rest = logic_barriers_;
+    for (std::size_t index = steps_.size(); index-- > 0;) {
+      const Step& step = steps_[index];
+      rest += Guide::kStepCost;
+      // One that can be got to already has a reason to come later.
+      const bool is_due = index == 0 || (step.is_behind_gate && is_unlocked(step.slot));
+      for (const auto& post : planner_.posts_) {
+        if (is_due && post.slot == step.slot) offer(post.berth, rest + post.cost, -1 - step.slot);
+      }
+      rest += step.barriers;
+    }
+    if (steps_.empty()) offer_transition(offer, guide);
+    while (!queue_.empty()) {
+      const auto [negative, berth] = queue_.top();
+      queue_.pop();
+      if (-negative > guide.cost[berth]) continue;
+      for (const int index : graph_.links_to(berth)) {
+        const NavLink& link = graph_.links()[index];
+        offer(link.from, cost_of(link, -negative, true), index);
+      }
+      planner_.work_ += graph_.links_to(berth).size();
+    }
+  }
+
+ private:
+  struct Fact {
+    float cost = kUnreached;
+    // The rule that gave it or, for one that the player reaches, the berth.
+    int reason = -1;
+    Vec3f place;
+    bool is_known = false;
+    bool is_free = false;
+    bool is_explained = false;
+    std::vector<int> rules;
+    // The links that it would make cheaper.
+    std::vector<int> links;
+  };
+
+  struct Step {
+    Slot slot = 0;
+    bool is_behind_gate = false;
+    // The cost of those on the way to it.
+    float barriers = 0;
+  };
+
+  void set_prices() {
+    const int count = std::max(1, props_.size());
+    prices_.resize(5 * static_cast<std::size_t>(count));
+    prices_[Need{Need::Kind::long_jump}.index(count)] = {15, WiringRules::kHasLongJump};
+    for (int index = 0; index < props_.size(); ++index) {
+      const Prop& prop = props_[index];
+      const EntityState& entity = entity_in(level_, state_.world, prop.slot);
+      const Blueprint& keys = level_.blueprints[prop.slot];
+      const auto price = [&](Need::Kind kind) -> Price& {
+        return prices_[Need{kind, static_cast<std::int16_t>(index)}.index(count)];
+      };
+      const int acts = WiringRules::fact(prop.slot, WiringRules::kActs);
+      const bool is_here = props_.present(state_.world, prop.slot) == index;
+      price(Need::Kind::ride) = {2 * kBarrierCost, acts};
+      if (!is_here || prop.role == Prop::Role::teleport)
+        price(Need::Kind::stand) = {2 * kBarrierCost, acts, 0.2F};
+      if (is_here && prop.role == Prop::Role::solid)
+        price(Need::Kind::pass) = price_of_solid(level_, state_, entity);
+      if (!is_here || prop.role != Prop::Role::hazard) continue;
+      const double harm = keys.damage < 2 * state_.player.health ? keys.damage * 0.02 : 40;
+      price(Need::Kind::pass) = {static_cast<float>(harm * graph_.columns().spacing() / 16),
+                                 keys.name != 0 ? WiringRules::fact(prop.slot, WiringRules::kYields) : -1};
+    }
+  }
+
+  const Price& price_of(Need need) const { return prices_[need.index(std::max(1, props_.size()))]; }
+
+  // What a fact adds: the player may have had to go elsewhere for it.
+  float cost_with(const Price& price, const NavLink& link, float cost) const {
+    const Fact& fact = facts_[price.fact];
+    if (!fact.is_known) return kUnreached;
+    if (fact.is_free) return cost + price.with;
+    const auto back =
+        static_cast<float>(length(graph_.columns().point_of(link.from) - fact.place)) / kDetourSpeed;
+    return std::max(cost, fact.cost + back) + price.with;
+  }
+
+  // The cost at the link's other end.
+  float cost_of(const NavLink& link, float cost, bool only_free_facts) const {
+    for (const Need need : link.needs) {
+      if (need.kind == Need::Kind::none) break;
+      const Price& price = price_of(need);
+      const bool may_help = price.fact >= 0 && (!only_free_facts || facts_[price.fact].is_free);
+      cost = std::min(cost + price.without, may_help ? cost_with(price, link, cost) : kUnreached);
+    }
+    const float toll = planner_.berth_tolls_[link.to] - planner_.berth_tolls_[link.from];
+    return cost + link.cost * (link.kind == NavLink::Kind::wall ? wall_factor_ : 1) + std::max(0.0F, toll);
+  }
+
+  void offer_berth(int berth, float cost, int link) {
+    if (cost >= costs_[berth]) return;
+    costs_[berth] = cost;
+    arrivals_[berth] = link;
+    queue_.emplace(-cost, berth);
+  }
+
+  void offer_fact(int index, float cost, int reason, const Vec3f& place) {
+    Fact& fact = facts_[index];
+    if (fact.is_known || cost >= fact.cost) return;
+    fact.cost = cost;
+    fact.reason = reason;
+    fact.place = place;
+    queue_.emplace(-cost, -1 - index);
+  }
+
+  void apply(int index, float cost, const Vec3f& place) {
+    const auto& rule = wiring_.rules()[index];
+    offer_fact(rule.effect, cost + (is_in_second_round_ ? rule.cost : 0), index, place);
+  }
+
+  void follow(int index) {
+    const NavLink& link = graph_.links()[index];
+    offer_berth(link.to, cost_of(link, costs_[link.from], false), index);
+  }
+
+  void learn(int index) {
+    Fact& fact = facts_[index];
+    if (std::exchange(fact.is_known, true)) return;
+    for (const int rule : fact.rules) {
+      if (--missing_[rule] == 0) apply(rule, fact.cost, fact.place);
+    }
+    for (const int link : fact.links) follow(link);
+  }
+
+  void visit(int berth) {
+    const auto& posts = planner_.posts_;
+    for (auto post = std::partition_point(posts.begin(), posts.end(),
+                                          [&](const auto& other) { return other.berth < berth; });
+         post != posts.end() && post->berth == berth; ++post) {
+      offer_fact(WiringRules::fact(post->slot, WiringRules::kReached),
+                 costs_[berth] + post->cost + planner_.entity_tolls_[post->slot], berth,
+                 r(graph_.columns().point_of(berth)));
+    }
+    const auto [first, end] = graph_.links_from(berth);
+    for (int index = first; index < end; ++index) {
+      follow(index);
+      for (const Need need : graph_.links()[index].needs) {
+        if (const int fact = price_of(need).fact; fact >= 0 && !facts_[fact].is_known)
+          facts_[fact].links.push_back(index);
+      }
+    }
+    planner_.work_ += end - first;
+  }
+
+  void spread() {
+    while (!queue_.empty() && !(is_in_second_round_ && facts_[WiringRules::kLeaves].is_known)) {
+      const auto [negative, item] = queue_.top();
+      queue_.pop();
+      if (item < 0) {
+        learn(-1 - item);
+      } else if (-negative <= costs_[item]) {
+        visit(item);
+      }
+    }
+  }
+
+  void watch(Slot slot) {
+    const EntityKind kind = level_.blueprints[slot].kind;
+    const bool is_plain = (kind == EntityKind::breakable || kind == EntityKind::crate) &&
+                          !is_source(level_, level_.entities[slot]);
+    if (slot != 0 && !props_.is_restless(slot) && !is_plain) watched_.insert(slot);
+  }
+
+  // Lists what a fact comes from, its causes before itself.
+  void explain(int index) {
+    Fact& fact = facts_[index];
+    if (std::exchange(fact.is_explained, true) || fact.reason < 0) return;
+    const Slot slot = WiringRules::slot_of(index);
+    watch(slot);
+    const bool is_reached = slot != 0 && index == WiringRules::fact(slot, WiringRules::kReached) &&
+                            level_.blueprints[slot].kind != EntityKind::multisource;
+    if (is_reached) return explain_way(slot, fact.reason);
+    const auto& rule = wiring_.rules()[fact.reason];
+    plan_.waits = plan_.waits || (rule.is_under_way && fact.is_free);
+    auto causes = rule.causes;
+    // What unlocks a thing comes before going there.
+    const auto order = [&](int cause) {
+      return std::pair(cause == WiringRules::fact(slot, WiringRules::kReached), facts_[cause].cost);
+    };
+    std::stable_sort(causes.begin(), causes.end(), [&](int a, int b) { return order(a) < order(b); });
+    for (int count = 0; count < rule.wanted; ++count) explain(causes[count]);
+    if (rule.barrier.kind == Barrier::Kind::none) return;
+    plan_.barriers.push_back(rule.barrier);
+    logic_barriers_ += rule.cost;
+  }
+
+  void explain_link(const NavLink& link, Step& step) {
+    const auto bar = [&](Barrier::Kind kind, Slot slot, float cost) {
+      if (!barred_.insert(slot != kNobody ? slot : -2 - link.to).second) return;
+      plan_.barriers.push_back(
+          {kind, slot, r(graph_.columns().point_of(link.from)), r(graph_.columns().point_of(link.to))});
+      step.barriers += cost;
+    };
+    if (link.kind == NavLink::Kind::wall) bar(Barrier::Kind::wall, kNobody, link.cost);
+    for (const Need need : link.needs) {
+      if (need.kind == Need::Kind::none) break;
+      const Price& price = price_of(need);
+      const Slot slot = need.kind == Need::Kind::long_jump ? Slot{0} : props_[need.prop].slot;
+      if (price.fact >= 0 && cost_with(price, link, costs_[link.from]) < costs_[link.from] + price.without) {
+        step.is_behind_gate = step.is_behind_gate || !facts_[price.fact].is_free;
+        explain(price.fact);
+      } else if (price.without >= 20 && slot != 0) {
+        bar(props_[need.prop].role == Prop::Role::hazard ? Barrier::Kind::hazard : Barrier::Kind::shut, slot,
+            price.without);
+      }
+      // What is out of the way now may not stay so.
+      if (level_.blueprints[slot].name != 0) watch(slot);
+    }
+  }
+
+  void explain_way(Slot slot, int berth) {
+    std::vector<int> way;
+    for (; arrivals_[berth] >= 0 && way.size() < costs_.size(); berth = graph_.links()[arrivals_[berth]].from)
+      way.push_back(arrivals_[berth]);
+    std::reverse(way.begin(), way.end());
+    Step step{slot};
+    for (const int link : way) explain_link(graph_.links()[link], step);
+    if (steps_.empty()) plan_.way = std::move(way);
+    steps_.push_back(step);
+    plan_.steps.push_back(slot);
+  }
+
+  bool is_unlocked(Slot slot) const {
+    const auto& causes = wiring_.rules()[facts_[WiringRules::fact(slot, WiringRules::kActs)].reason].causes;
+    return std::all_of(causes.begin(), causes.end(), [&](int cause) {
+      return facts_[cause].is_free || cause == WiringRules::fact(slot, WiringRules::kReached);
+    });
+  }
+
+  // With nothing left to do but wait, the place for that is in the exit's trigger_transition, or else
+  // anywhere.
+  template <class Offer>
+  void offer_transition(const Offer& offer, Guide& guide) const {
+    const Fact& leaves = facts_[WiringRules::kLeaves];
+    const Slot exit =
+        leaves.is_known ? WiringRules::slot_of(wiring_.rules()[leaves.reason].causes[0]) : Slot{0};
+    for (const Slot slot : level_.named[level_.blueprints[exit].other_name]) {
+      if (level_.blueprints[slot].kind != EntityKind::transition) continue;
+      for (const auto& post : planner_.posts_of(slot))
+        offer(post.berth, logic_barriers_ + post.cost, -1 - slot);
+    }
+    if (queue_.empty())
+      guide.cost.assign(costs_.size(), leaves.is_known ? logic_barriers_ : 10 * kBarrierCost);
+  }
+
+  Planner& planner_;
+  const Level& level_;
+  const Props& props_;
+  const NavGraph& graph_;
+  const SimState& state_;
+  float wall_factor_;
+  WiringRules wiring_;
+  std::vector<Price> prices_;
+  std::vector<Fact> facts_;
+  // By rule: the causes that it still lacks.
+  std::vector<int> missing_;
+  // By berth.
+  std::vector<float> costs_;
+  std::vector<int> arrivals_;
+  // A berth, or -1 less a fact; the cheapest on top.
+  std::priority_queue<std::pair<float, int>> queue_;
+  // The first finds what comes about with no player.
+  bool is_in_second_round_ = false;
+  Plan plan_;
+  std::vector<Step> steps_;
+  std::set<Slot> watched_;
+  std::set<int> barred_;
+  float logic_barriers_ = 0;
+};
+
+Plan Planner::plan(const SimState& state, float wall_factor, Guide* guide,
+                   const std::function<bool(const Plan&)>& is_known) {
+  PlanSearch search(*this, state, wall_factor);
+  Plan plan = search.run();
+  if (guide != nullptr && !(is_known && is_known(plan))) search.fill(*guide);
+  return plan;
+}
+
+}  // namespace strafeopt::goldsrc

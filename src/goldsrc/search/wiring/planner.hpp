@@ -1,0 +1,76 @@
+#pragma once
+
+#include "goldsrc/search/wiring/nav_graph.hpp"
+#include "goldsrc/search/wiring/rules.hpp"
+
+namespace strafeopt::goldsrc {
+
+// What the player should do from some state on, to leave by the goal's exit.
+struct Plan {
+  // The buttons, triggers, breakables and items to go to, in order. An exit that is touched is the last.
+  std::vector<Slot> steps;
+  // All that it depends on. When one of these changes, it is time for another plan.
+  std::vector<Slot> watched;
+  std::vector<Barrier> barriers;
+  // The links to its first step.
+  std::vector<int> way;
+  bool is_found = false;
+  // Whether it counts on something that is under way.
+  bool waits = false;
+};
+
+// By berth: a plan's cost from there, in seconds and kStepCost for each step, and the link to take.
+struct Guide {
+  static constexpr float kStepCost = 40;
+
+  std::vector<float> cost;
+  // Negative where a step is to be done: -1 less its entity's slot.
+  std::vector<std::int32_t> next;
+};
+
+// Reads a map's wiring and its geometry together, backwards from the exit.
+class Planner {
+ public:
+  // The scenario's goal is an exit, and it must outlive the planner.
+  explicit Planner(const Scenario& scenario);
+
+  const Props& props() const { return props_; }
+  const NavGraph& graph() const { return *graph_; }
+  // `wall_factor` multiplies the cost of the links that no known move makes. `guide` is filled unless
+  // `is_known` says that it is not needed.
+  Plan plan(const SimState& state, float wall_factor = 1, Guide* guide = nullptr,
+            const std::function<bool(const Plan&)>& is_known = {});
+  // Makes later plans think worse of the berths near this one, or of working that entity.
+  void doubt_berth(int berth, float seconds);
+  void doubt_entity(Slot slot, float seconds) { entity_tolls_[slot] += seconds; }
+  bool is_doubted(int berth) const { return berth_tolls_[berth] > 0; }
+  // The links followed so far.
+  std::uint64_t work() const { return work_; }
+
+ private:
+  friend class PlanSearch;
+
+  struct Post {
+    int berth = 0;
+    Slot slot = 0;
+    // For having to jump to it, or worse.
+    float cost = 0;
+  };
+
+  static constexpr std::size_t kMostLinks = 2'000'000;
+
+  void survey(double spacing, std::size_t most_links = kMostLinks);
+  // The berths from which the player can work an entity, or is in a trigger_transition.
+  std::vector<Post> posts_of(Slot slot) const;
+
+  const Scenario& scenario_;
+  Props props_;
+  std::optional<NavGraph> graph_;
+  // In order of berth.
+  std::vector<Post> posts_;
+  std::vector<float> berth_tolls_;
+  std::vector<float> entity_tolls_;
+  std::uint64_t work_ = 0;
+};
+
+}  // namespace strafeopt::goldsrc

@@ -1,0 +1,122 @@
+// Where in a map each entity can be worked from.
+
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/search/wiring/planner.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+// A jump and a duck lift the centre this far above a standing player's.
+constexpr double kJumpLift = 45;
+constexpr float kOutOfReachCost = 200;
+
+}  // namespace
+
+Planner::Planner(const Scenario& scenario)
+    : scenario_(scenario), props_(scenario), entity_tolls_(scenario.world->level->entities.size()) {
+  constexpr int kMostFineBerths = 40'000;
+  survey(16);
+  // A narrow vent may lie between two columns.
+  const SimState start = scenario.start_state();
+  const auto is_clear = [](const Plan& found) { return found.is_found && found.barriers.empty(); };
+  if (graph_->columns().size() < kMostFineBerths * (plan(start).is_found ? 1 : 3) &&
+      !graph_->is_cut_short() && !is_clear(plan(start))) {
+    survey(8);
+    if (graph_->is_cut_short()) survey(16);
+  }
+  // Open country needs no fine grid.
+  for (const double spacing : {32, 64}) {
+    if (graph_->is_cut_short() && !is_clear(plan(start))) survey(spacing);
+  }
+  if (graph_->columns().spacing() >= 32 && !plan(start).is_found) survey(16, 2 * kMostLinks);
+}
+
+void Planner::survey(double spacing, std::size_t most_links) {
+  const Level& level = *scenario_.world->level;
+  graph_.emplace(scenario_, props_, spacing, most_links);
+  work_ += 4 * graph_->links().size();
+  berth_tolls_.assign(graph_->columns().size(), 0);
+  posts_.clear();
+  for (const Slot slot : level.brushes) {
+    if (!is_source(level, level.entities[slot])) continue;
+    const std::vector<Post> posts = posts_of(slot);
+    posts_.insert(posts_.end(), posts.begin(), posts.end());
+  }
+  std::stable_sort(posts_.begin(), posts_.end(),
+                   [](const Post& a, const Post& b) { return a.berth < b.berth; });
+}
+
+std::vector<Planner::Post> Planner::posts_of(Slot slot) const {
+  const Level& level = *scenario_.world->level;
+  const EntityState& entity = level.entities[slot];
+  const Blueprint& keys = level.blueprints[slot];
+  const Columns& columns = graph_->columns();
+  const bool is_trigger = entity.solidity == Solidity::trigger || keys.kind >= EntityKind::trigger_multiple;
+  const bool is_used = keys.is_usable && keys.kind != EntityKind::crate;
+  const double reach = is_trigger || keys.kind == EntityKind::track_train ? 0
+                       : is_used                                          ? kUseReach - 8
+                                                                          : 24 + columns.spacing();
+  const Box own = keys.kind == EntityKind::track_train ? Box{entity.origin, entity.origin}.grown({32, 32, 64})
+                                                       : Box{entity.box.min, entity.box.max};
+  const Box box = is_trigger ? own.grown({15, 15, 17}) : own;
+  const Box range = box.grown(Vec3{reach, reach, 0} + Vec3{1, 1, 0} * columns.spacing());
+  const Body body{keys.heads, entity.origin};
+  const bool has_hull = is_trigger && keys.model >= 0 && keys.kind != EntityKind::transition;
+  std::vector<Post> posts;
+  const auto consider = [&](int index) {
+    const Berth& berth = columns[index];
+    const Vec3 point = columns.point_of(index);
+    const auto works_at = [&](double low, double high) {
+      const Vec3 centre = with_z(point, std::clamp(box.centre().z, low, std::max(low, high)));
+      if (box.distance(centre) > reach) return false;
+      return !has_hull || scenario_.scene().contents_of(body, Hull::standing, centre) == kSolid;
+    };
+    const double top = berth.is_slice() || berth.kind == Berth::Kind::open
+                           ? berth.high
+                           : std::min<double>(berth.roof, berth.low + 36);
+    if (!is_trigger && berth.kind == Berth::Kind::open) return;
+    if (works_at(berth.low, top)) return posts.push_back({index, slot, 0});
+    if (berth.is_slice()) return;
+    if (works_at(berth.low, std::min<double>(berth.roof, top + kJumpLift)))
+      return posts.push_back({index, slot, 0.5F});
+    if (!works_at(berth.low, berth.high)) return;
+    posts.push_back({index, slot, kOutOfReachCost});
+    // It may be fallen through.
+    for (const int link : graph_->links_to(index)) {
+      const int from = graph_->links()[link].from;
+      if (is_trigger && columns[from].low > box.min.z && graph_->links()[link].kind <= NavLink::Kind::jump)
+        posts.push_back({from, slot, 1});
+    }
+  };
+  const auto steps = [&](int axis) {
+    return static_cast<int>(std::min(1024.0, (range.max - range.min)[axis] / columns.spacing()));
+  };
+  for (int x = 0; x <= steps(0); ++x) {
+    for (int y = 0; y <= steps(1); ++y) {
+      const auto [first, end] =
+          columns.berths_of(columns.column_near(range.min + Vec3{1.0 * x, 1.0 * y, 0} * columns.spacing()));
+      for (int index = first; index < end; ++index) {
+        if (graph_->is_reached(index)) consider(index);
+      }
+    }
+  }
+  return posts;
+}
+
+void Planner::doubt_berth(int berth, float seconds) {
+  constexpr double kDoubtRadius = 48;
+  const Columns& columns = graph_->columns();
+  const Vec3 centre = columns.point_of(berth);
+  const int count = static_cast<int>(kDoubtRadius / columns.spacing());
+  for (int x = -count; x <= count; ++x) {
+    for (int y = -count; y <= count; ++y) {
+      const auto [first, end] =
+          columns.berths_of(columns.column_near(centre + Vec3{1.0 * x, 1.0 * y, 0} * columns.spacing()));
+      for (int index = first; index < end; ++index) {
+        if (std::abs(columns[index].height() - centre.z) < 24) berth_tolls_[index] += seconds;
+      }
+    }
+  }
+}
+
+}  // namespace strafeopt::goldsrc
