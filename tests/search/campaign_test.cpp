@@ -69,7 +69,7 @@ TEST_CASE("campaign: a start is named by the map before, and a wrong name is ref
   const std::string east = "'" + project_path("scenarios/maps/east.bsp").string() + "'";
   CHECK(desk.json("solve " + east + " --from west --to west $Q --no-refine")["reached"] == true);
   CHECK_THAT(desk.refusal("solve " + east + " --to north"), Catch::Contains("east leads to west"));
-  CHECK_THAT(desk.refusal("solve " + east + " --to west --solver greedy"), Catch::Contains("another map"));
+
   CHECK(desk.json("map " + east)["exits"].size() == 2);
 }
 

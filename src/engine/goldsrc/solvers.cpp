@@ -82,10 +82,12 @@ Route route_by_name(const Scenario& scenario, const SolveOptions& options, Incum
     return run_policy(scenario, pilot, options.search.should_stop);
   };
   if (!scenario.goal.level.empty()) {
-    if (name != "beam")
-      throw InputError({"--solver " + name}, "this solver cannot find the way to another map",
-                       "leave --solver out");
-    return campaign_route(scenario, options.search, best);
+    if (name == "beam") return campaign_route(scenario, options.search, best);
+    // The baselines know only the first map, and head for its exit.
+    Scenario first = scenario;
+    first.goal.level.clear();
+    first.start_world.tour.reset();
+    return route_by_name(first, options, best);
   }
   if (name == "dp")
     return plane_optimum(scenario, plane_grid_cells(options.search.effort), options.search).route;

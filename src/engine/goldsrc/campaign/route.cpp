@@ -58,7 +58,7 @@ class Campaigner {
   Scenario leg_after(const Passage& passage) const {
     Scenario leg = remainder_of(scenario_, passage.state, passage.progress);
     leg.goal.level = maps_[passage.maps_done];
-    leg.goal.itinerary = {leg.goal.level};
+    leg.goal.itinerary.assign(maps_.begin() + static_cast<std::ptrdiff_t>(passage.maps_done), maps_.end());
     aim_at_next_map(leg.goal, *leg.world, leg.start_world);
     leg.start_world.tour.reset();
     auto world = std::make_shared<World>(*leg.world);

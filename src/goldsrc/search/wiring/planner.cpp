@@ -106,11 +106,12 @@ class PlanSearch {
       queue_.emplace(-cost, berth);
     };
     float rest = logic_barriers_;
+    const bool wants_gear = plan_.is_found && wiring_.rules()[facts_[WiringRules::kLeaves].reason].wanted > 1;
     for (std::size_t index = steps_.size(); index-- > 0;) {
       const Step& step = steps_[index];
       rest += Guide::kStepCost;
       // One that can be got to already has a reason to come later.
-      const bool is_due = index == 0 || (step.is_behind_gate && is_unlocked(step.slot));
+      const bool is_due = index == 0 || (step.is_behind_gate && !wants_gear && is_unlocked(step.slot));
       for (const auto& post : planner_.posts_) {
         if (is_due && post.slot == step.slot) offer(post.berth, rest + post.cost, -1 - step.slot);
       }
@@ -287,7 +288,10 @@ class PlanSearch {
     auto causes = rule.causes;
     // What unlocks a thing comes before going there.
     const auto order = [&](int cause) {
-      return std::pair(cause == WiringRules::fact(slot, WiringRules::kReached), facts_[cause].cost);
+      const bool is_last = index == WiringRules::kLeaves
+                               ? cause == rule.causes[0]
+                               : cause == WiringRules::fact(slot, WiringRules::kReached);
+      return std::pair(is_last, facts_[cause].cost);
     };
     std::stable_sort(causes.begin(), causes.end(), [&](int a, int b) { return order(a) < order(b); });
     for (int count = 0; count < rule.wanted; ++count) explain(causes[count]);

@@ -51,7 +51,7 @@ WiringRules::WiringRules(const Scenario& scenario, const Props& props, const Sim
     : level_(*scenario.world->level), props_(props), state_(state) {
   if (state.player.gear.carries(Tool::crowbar)) add(kHasCrowbar, 0, {});
   if (scenario.settings.long_jump || state.player.gear.has_long_jump) add(kHasLongJump, 0, {});
-  for (const Slot exit : scenario.goal.entity->finish.slots) add(kLeaves, 0, {fact(exit, kActs)});
+  for (const Slot exit : scenario.goal.entity->finish.slots) add_exit(exit, scenario);
   for (Slot slot = 1; slot < static_cast<Slot>(level_.blueprints.size()); ++slot) {
     const EntityState& entity = get(slot);
     if (entity.blueprint == slot && entity.kind != EntityKind::inert && !entity.is_asleep &&
@@ -84,6 +84,26 @@ void WiringRules::add_barrier(int effect, Barrier::Kind kind, Slot slot, std::in
   add(effect, factor * kBarrierCost, causes, {kind, slot});
   rules_.back().causes.push_back(kAnythingGoes);
   ++rules_.back().wanted;
+}
+
+// With maps still to come, the suit, the crowbar and the long jump module are worth a detour.
+void WiringRules::add_exit(Slot exit, const Scenario& scenario) {
+  constexpr float kGearWorth = 150;
+  const Gear& gear = state_.player.gear;
+  std::vector<Item> lacking;
+  if (!gear.has_suit) lacking.push_back(Item::suit);
+  if (!gear.carries(Tool::crowbar)) lacking.push_back(item_of(Tool::crowbar));
+  if (!gear.has_long_jump && !scenario.settings.long_jump) lacking.push_back(Item::long_jump);
+  Rule equipped{kLeaves, 0, {fact(exit, kActs)}};
+  for (const Slot slot : level_.brushes) {
+    const EntityState& entity = get(slot);
+    const bool is_gear =
+        scenario.goal.itinerary.size() > 1 && entity.kind == EntityKind::item && is_source(level_, entity);
+    if (is_gear && std::erase(lacking, item_in(entity)) > 0) equipped.causes.push_back(fact(slot, kActs));
+  }
+  equipped.wanted = static_cast<int>(equipped.causes.size());
+  if (equipped.wanted > 1) add(kLeaves, kGearWorth, {fact(exit, kActs)});
+  rules_.push_back(equipped);
 }
 
 void WiringRules::fires(int cause, Name name, float cost) {

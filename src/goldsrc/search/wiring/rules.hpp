@@ -65,6 +65,7 @@ class WiringRules {
   void add_barrier(int effect, Barrier::Kind kind, Slot slot, std::initializer_list<int> causes = {});
   // `cause` is a fact, or negative for what is under way.
   void fires(int cause, Name name, float cost);
+  void add_exit(Slot exit, const Scenario& scenario);
   void add_entity(const EntityState& entity);
   void add_outputs(const EntityState& entity);
   void add_path(const EntityState& train);
