@@ -24,8 +24,8 @@ constexpr int kFreeMoves = 3;
 // In seconds of the guide's, for each point of health that is lost.
 constexpr float kHarmCost = 0.12F;
 // A stage with so many idle expansions has stalled, and each time it takes half as many more.
-constexpr int kPatientExpansions = 120;
-constexpr int kNewDistrictPatience = 8;
+constexpr int kPatientExpansions = 80;
+constexpr int kNewDistrictPatience = 4;
 constexpr int kLongestWaitMs = 60'000;
 
 class Pathfinder {
@@ -239,7 +239,9 @@ class Pathfinder {
     constexpr int kLinksAhead = 6;
     Stage& stage = stages_[index];
     const Foothold best = stage.best();
-    const float seconds = 8.0F * static_cast<float>(1 << std::min(stage.stalls++, 6));
+    // Each doubt that did not help makes the next one wider and dearer.
+    const int earlier = static_cast<int>(std::min<std::uint64_t>(editions_, 6));
+    const float seconds = 12.0F * static_cast<float>(1 << std::min(stage.stalls++ + earlier / 2, 5));
     int berth = best.bearing.berth;
     for (int count = 0; berth >= 0 && stage.guide.next[berth] >= 0 &&
                         count < kLinksAhead * 16 / planner_.graph().columns().spacing();
@@ -251,7 +253,7 @@ class Pathfinder {
     if (berth >= 0 && stage.guide.next[berth] < -1) {
       planner_.doubt_entity(static_cast<Slot>(-1 - stage.guide.next[berth]), 2 * seconds);
     } else if (berth >= 0) {
-      planner_.doubt_berth(berth, seconds);
+      planner_.doubt_berth(berth, 64 + 32 * earlier, seconds);
     }
     // The best state may be in a trap, so every other time the plan is made from elsewhere.
     const Foothold from = stage.stalls % 2 == 1 ? best : stage.draw(true, random_);

@@ -41,7 +41,7 @@ class Planner {
   Plan plan(const SimState& state, float wall_factor = 1, Guide* guide = nullptr,
             const std::function<bool(const Plan&)>& is_known = {});
   // Makes later plans think worse of the berths near this one, or of working that entity.
-  void doubt_berth(int berth, float seconds);
+  void doubt_berth(int berth, double radius, float seconds);
   void doubt_entity(Slot slot, float seconds) { entity_tolls_[slot] += seconds; }
   bool is_doubted(int berth) const { return berth_tolls_[berth] > 0; }
   // The links followed so far.

@@ -103,11 +103,10 @@ std::vector<Planner::Post> Planner::posts_of(Slot slot) const {
   return posts;
 }
 
-void Planner::doubt_berth(int berth, float seconds) {
-  constexpr double kDoubtRadius = 48;
+void Planner::doubt_berth(int berth, double radius, float seconds) {
   const Columns& columns = graph_->columns();
   const Vec3 centre = columns.point_of(berth);
-  const int count = static_cast<int>(kDoubtRadius / columns.spacing());
+  const int count = static_cast<int>(radius / columns.spacing());
   for (int x = -count; x <= count; ++x) {
     for (int y = -count; y <= count; ++y) {
       const auto [first, end] =
