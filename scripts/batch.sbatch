@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # One shard of a batch for each task of a job array. The arguments go to `strafeopt batch`:
 #
-#   job=$(sbatch --parsable --array=1-8 scripts/batch.sbatch scenarios/routes --out results)
-#   sbatch --dependency=afterany:$job --array=1 scripts/batch.sbatch --merge --out results
+#   sbatch --array=1-8 scripts/batch.sbatch hard.bsp --seeds 1-64 --out results
 #
+# The last task to end gathers the results. To run a lost task again, give the same arguments with --array=3.
 # Set STRAFEOPT to the program if it is not build/strafeopt under the folder that you submit from.
 # Options given to sbatch override these. Each core may run a search of up to 2 GB (--memory).
 #SBATCH --job-name=strafeopt

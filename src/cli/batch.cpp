@@ -13,6 +13,8 @@
 #include "core/escape.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "engine/batch/best_scripts.hpp"
+#include "engine/batch/record_times.hpp"
 #include "engine/batch/runner.hpp"
 
 namespace strafeopt::cli {
@@ -21,7 +23,7 @@ namespace {
 class Batch final : public Subcommand {
  public:
   void declare(Arguments& arguments) override {
-    arguments.positionals("PATH", paths_, "Scenarios, folders of them, or patterns", false);
+    arguments.positionals("PATH", paths_, "Scenarios or maps, folders of them, or patterns", false);
     arguments.text("--out", "DIR", out_, "The folder for the results; jobs finished there are skipped", true);
     arguments.repeated("--sweep", "KEY=A,B,C", sweeps_, "Solve for each value; several sweeps multiply");
     arguments.repeated("--set", "KEY=VALUE", overrides_, "Override a key of every scenario");
@@ -36,6 +38,8 @@ class Batch final : public Subcommand {
     arguments.flag("--plot", plot_, "Draw each job's route as SVG, beside its script");
     arguments.text("--baseline", "DIR", baseline_,
                    "An earlier batch's folder, to show what got faster or slower");
+    arguments.text("--records", "FILE.csv", records_file_,
+                   "Times to beat, in the columns map and record; each job gets its ratio");
     arguments.text("--report", "FILE.html", report_, "Write a page with a sortable table and charts");
     arguments.text("--shard", "I/N", shard_, "Run share I of N, from 1; by default as Slurm or mpirun says");
     arguments.flag("--merge", merge_, "Solve nothing, and gather what the shards left in --out");
@@ -45,49 +49,96 @@ class Batch final : public Subcommand {
   ExitStatus run() override {
     batch::Store store(out_);
     const batch::Plan plan = merge_ && paths_.empty() ? store.saved_plan() : given_plan();
-    const batch::Shard shard = chosen_shard();
+    const std::optional<batch::Shard> given = given_shard();
     const std::size_t jobs = plan.size();
     catch_interrupts();
     check_baseline(store);
+    read_records(plan);
     store.make_folder();
     check_own_outputs(store, plan);
     const batch::FolderLock lock = merge_ ? store.claim_to_merge(plan) : store.claim(plan);
     if (!lock.is_held()) warn({"this folder cannot be locked, so see that no other batch uses it meanwhile"});
+    const batch::Shard shard = given ? *given : launchers_shard(store);
 
     batch::Runner runner(plan, store, shard);
     const std::size_t solved = merge_ ? 0 : run_with_progress(runner);
     if (!lock.is_held()) runner.check_records();
-    const batch::Store baseline(baseline_);
-    BatchOutputs outputs{{.with_baseline = !baseline_.empty()}, [&](const auto& visit) {
-                           runner.each_result(baseline_.empty() ? nullptr : &baseline, visit);
-                         }};
-    for (const batch::Sweep& sweep : plan.sweeps) outputs.layout.keys.push_back(escape_name(sweep.key));
-    BatchTally tally = outputs.review();
-    outputs.layout.with_seconds = tally.mixes_frame_times;
+    BatchOutputs outputs = outputs_of(plan, runner);
+    const BatchTally tally = outputs.review();
+    outputs.layout.with_seconds |= tally.mixes_frame_times;
+
+    // Each shard looks after its last record is written, so the last to end finds them all.
+    std::optional<Gathered> all;
     if (shard.count == 1) {
-      write_table(outputs, tally, store);
-      if (!report_.empty()) outputs.write_page(report_, tally);
-    } else if (!report_.empty()) {
-      warn({"a shard writes no report; give --report to the merge"});
+      all = gather(plan, runner, store);
+    } else if (runner.is_batch_done()) {
+      all = gather(plan, batch::Runner(plan, store, {}), store);
     }
-    const std::string where =
-        shard.count == 1
-            ? "Results are in " + store.csv_file().string()
-            : fmt::format(
-                  "This was shard {}/{} of {} jobs; gather all with: strafeopt batch --merge --out {}",
-                  shard.index + 1, shard.count, jobs, out_);
-    report(outputs, tally, solved, one_line(where));
-    if (tally.statuses[JobStatus::reached] == tally.jobs) return kDone;
-    if (batch::failure_ends_other_ranks())
-      warn(
-          {"mpirun may now end the other ranks; to let them finish, give it --mca "
-           "orte_abort_on_non_zero_status 0"});
-    return kNegative;
+    std::string where = all ? "Results are in " + store.csv_file().string()
+                            : "The last to end gathers all, as does: strafeopt batch --merge --out " + out_;
+    if (shard.count > 1)
+      where = fmt::format("This was shard {}/{} of {} jobs. {}", shard.index + 1, shard.count, jobs, where);
+    report(outputs, tally, solved, one_line(where), all ? all->bests : std::vector<JobResult>());
+
+    // A rank's miss would end those that are still at work, so the last to end answers for all.
+    if (batch::failure_ends_other_ranks() && !interrupted())
+      return !all || all_reached(all->tally) ? kDone : kNegative;
+    return all_reached(tally) ? kDone : kNegative;
   }
 
  private:
+  struct Gathered {
+    BatchTally tally;
+    std::vector<JobResult> bests;
+  };
+
+  static bool all_reached(BatchTally tally) { return tally.statuses[JobStatus::reached] == tally.jobs; }
+
+  static batch::Shard launchers_shard(const batch::Store& store) {
+    const auto task = batch::array_task_from_environment();
+    return batch::shard_from_environment(task ? store.whole_array(*task).shard_of(task->id) : batch::Shard{});
+  }
+
+  void read_records(const batch::Plan& plan) {
+    if (records_file_.empty()) return;
+    records_ = batch::RecordTimes(records_file_);
+    const auto has_record = [&](const batch::ScenarioFile& file) {
+      return records_.of(file.name).has_value();
+    };
+    if (std::ranges::none_of(plan.scenarios, has_record))
+      warn({one_line(records_file_) + " has a record for none of these maps or scenarios"});
+  }
+
+  BatchOutputs outputs_of(const batch::Plan& plan, const batch::Runner& runner) const {
+    const auto is_map = [](const batch::ScenarioFile& file) { return has_extension(file.path, ".bsp"); };
+    BatchLayout layout{.with_baseline = !baseline_.empty(),
+                       .with_seconds = !records_file_.empty() || std::ranges::any_of(plan.scenarios, is_map),
+                       .with_records = !records_file_.empty()};
+    for (const batch::Sweep& sweep : plan.sweeps) layout.keys.push_back(escape_name(sweep.key));
+    return {layout, [this, &runner](const auto& visit) {
+              const batch::Store baseline(baseline_);
+              runner.each_result(baseline_.empty() ? nullptr : &baseline, [&](JobResult result) {
+                result.record = records_.of(result.scenario);
+                visit(result);
+              });
+            }};
+  }
+
+  // Writes the files that cover the whole batch, all of whose jobs `runner` has.
+  Gathered gather(const batch::Plan& plan, const batch::Runner& runner, const batch::Store& store) const {
+    BatchOutputs outputs = outputs_of(plan, runner);
+    const BatchTally tally = outputs.tally();
+    outputs.layout.with_seconds |= tally.mixes_frame_times;
+    write_table(outputs, tally, store);
+    if (!report_.empty()) outputs.write_page(report_, tally);
+    Gathered all{tally, batch::write_best_scripts(plan, runner, store)};
+    for (JobResult& best : all.bests) best.record = records_.of(best.scenario);
+    return all;
+  }
+
   batch::Plan given_plan() const {
-    if (paths_.empty()) throw InputError({"batch"}, "no scenario is named", "give files or folders of them");
+    if (paths_.empty())
+      throw InputError({"batch"}, "no scenario is named", "give scenarios or maps, or folders of them");
     if (!seeds_.empty() && search_.seed != 0)
       throw InputError({"--seeds"}, "--seed is given too", "give one of them");
     const std::string solvers = solvers_.empty() ? "beam" : fmt::format("{}", fmt::join(solvers_, ","));
@@ -107,11 +158,12 @@ class Batch final : public Subcommand {
         plot_};
   }
 
-  batch::Shard chosen_shard() const {
+  // Nothing if it is left to the launcher.
+  std::optional<batch::Shard> given_shard() const {
     if (merge_ && !shard_.empty())
       throw InputError({"--merge"}, "a merge gathers every shard", "leave out --shard");
-    if (merge_) return {};
-    return shard_.empty() ? batch::shard_from_environment() : batch::parse_shard(shard_);
+    if (merge_) return batch::Shard{};
+    return shard_.empty() ? std::nullopt : std::optional(batch::parse_shard(shard_));
   }
 
   void check_baseline(const batch::Store& store) const {
@@ -145,6 +197,7 @@ class Batch final : public Subcommand {
 
   std::vector<std::filesystem::path> protected_files(const batch::Plan& plan) const {
     std::vector<std::filesystem::path> files;
+    if (!records_file_.empty()) files.emplace_back(records_file_);
     for (const batch::ScenarioFile& scenario : plan.scenarios) files.push_back(scenario.path);
     // Loading takes time, and a new file cannot be an input.
     if (std::error_code ignored; !std::filesystem::exists(report_, ignored)) return files;
@@ -182,8 +235,8 @@ class Batch final : public Subcommand {
     });
   }
 
-  void report(const BatchOutputs& outputs, BatchTally tally, std::size_t solved,
-              const std::string& where) const {
+  void report(const BatchOutputs& outputs, BatchTally tally, std::size_t solved, const std::string& where,
+              const std::vector<JobResult>& bests) const {
     const std::size_t missing =
         tally.statuses.contains(JobStatus::missing) ? tally.statuses[JobStatus::missing] : 0;
     const std::size_t skipped = tally.jobs - std::min(tally.jobs, solved + missing);
@@ -193,12 +246,21 @@ class Batch final : public Subcommand {
       Json summary = outputs.layout.json(tally);
       summary["ran"] = solved;
       summary["skipped"] = skipped;
+      summary["best"] = Json::array();
+      for (const JobResult& best : bests) summary["best"].push_back(outputs.layout.json(best));
       outputs.print_json(summary);
       return;
     }
     outputs.print_table();
     print(fmt::format("{}\nRan {}, and found {} done already. {}\n", outputs.layout.summary(tally), solved,
                       skipped, where));
+    const std::filesystem::path folder = out_;
+    if (bests.size() == 1) {
+      print(fmt::format("The best run scores {:.2f} ({}), and is in {}\n", bests[0].score.value_or(0),
+                        outputs.layout.describe(bests[0]), one_line((folder / bests[0].script).string())));
+    } else if (!bests.empty()) {
+      print("The best script for each problem is in " + one_line((folder / "best").string()) + '\n');
+    }
   }
 
   std::vector<std::string> paths_;
@@ -208,6 +270,8 @@ class Batch final : public Subcommand {
   std::string out_;
   std::string seeds_;
   std::string baseline_;
+  std::string records_file_;
+  batch::RecordTimes records_;
   std::string report_;
   std::string shard_;
   SearchArguments search_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
@@ -14,12 +15,18 @@
 
 namespace strafeopt::cli {
 
+BatchTally BatchOutputs::tally() const {
+  BatchTally counts;
+  each_result([&](const JobResult& result) { counts.add(result); });
+  return counts;
+}
+
 BatchTally BatchOutputs::review() const {
   constexpr std::size_t kMostWarnings = 20;
-  BatchTally tally;
+  BatchTally counts;
   std::set<std::string> warnings;
   each_result([&](const JobResult& result) {
-    tally.add(result);
+    counts.add(result);
     if (result.status == JobStatus::failed)
       complain(fmt::format("failed: {}\n  {}\n", layout.describe(result), result.problem));
     for (const std::string& warning : result.warnings) {
@@ -28,7 +35,7 @@ BatchTally BatchOutputs::review() const {
   });
   warn({warnings.begin(), warnings.end()});
   if (warnings.size() == kMostWarnings) warn({"any further warnings are in the jobs' records"});
-  return tally;
+  return counts;
 }
 
 void BatchOutputs::print_table() const {
@@ -45,7 +52,16 @@ void BatchOutputs::print_table() const {
   measure(layout.headings());
   each_result([&](const JobResult& result) { measure(layout.cells(result)); });
   show(layout.headings());
-  each_result([&](const JobResult& result) { show(layout.cells(result)); });
+  bool has_miss = false;
+  each_result([&](const JobResult& result) {
+    show(layout.cells(result));
+    has_miss = has_miss || result.status == JobStatus::not_reached;
+  });
+  if (!has_miss) return;
+  each_result([&](const JobResult& result) {
+    if (result.status == JobStatus::not_reached)
+      print(fmt::format("not reached: {}\n  {}\n", layout.describe(result), one_line(result.problem)));
+  });
 }
 
 void BatchOutputs::print_json(const Json& summary) const {
@@ -66,15 +82,19 @@ void BatchOutputs::write_csv(const std::filesystem::path& file) const {
   });
 }
 
-void BatchOutputs::write_page(const std::filesystem::path& file, const BatchTally& tally) const {
+void BatchOutputs::write_page(const std::filesystem::path& file, const BatchTally& counts) const {
   std::vector<JobResult> results;
   std::vector<TableRow> table{layout.headings()};
   each_result([&](const JobResult& result) {
     results.push_back(result);
     table.push_back(layout.cells(result));
   });
+  if (std::ranges::any_of(results, [](const JobResult& result) { return !result.problem.empty(); })) {
+    table[0].emplace_back("problem");
+    for (std::size_t i = 0; i < results.size(); ++i) table[i + 1].push_back(one_line(results[i].problem));
+  }
   write_atomically(file,
-                   batch_page("Batch results", layout.summary(tally), batch_charts(layout, results), table));
+                   batch_page("Batch results", layout.summary(counts), batch_charts(layout, results), table));
 }
 
 }  // namespace strafeopt::cli

@@ -12,13 +12,15 @@ struct BatchOutputs {
   BatchLayout layout;
   std::function<void(const std::function<void(const JobResult&)>&)> each_result;
 
-  // Also prints the jobs' errors and warnings.
+  BatchTally tally() const;
+  // The same, and prints the jobs' errors and warnings.
   BatchTally review() const;
+  // With the cause of each miss below it.
   void print_table() const;
   // `summary` is an object, to which the rows are added as `results`.
   void print_json(const Json& summary) const;
   void write_csv(const std::filesystem::path& file) const;
-  void write_page(const std::filesystem::path& file, const BatchTally& tally) const;
+  void write_page(const std::filesystem::path& file, const BatchTally& counts) const;
 };
 
 }  // namespace strafeopt::cli

@@ -57,7 +57,7 @@ std::string spreadsheet_cell(const Json& value) {
   return text.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-Json outcome_json(const JobResult& result, bool with_baseline) {
+Json outcome_json(const JobResult& result, const BatchLayout& layout) {
   const bool finished = result.is_finished();
   Json json{{"solver", result.solver},
             {"seed", result.seed},
@@ -69,7 +69,7 @@ Json outcome_json(const JobResult& result, bool with_baseline) {
             {"stopped_early", result.stopped_early},
             {"script", finished ? Json(result.script) : Json()},
             {"problem", result.problem.empty() ? Json() : Json(result.problem)}};
-  if (with_baseline) {
+  if (layout.with_baseline) {
     json["baseline_score"] = optional_json(result.baseline_score);
     json["change"] = optional_json(score_change(result));
     json["verdict"] = result.against_baseline();
@@ -77,6 +77,10 @@ Json outcome_json(const JobResult& result, bool with_baseline) {
   }
   json["seconds"] = optional_json(result.seconds);
   json["duration"] = optional_json(result.duration);
+  if (layout.with_records) {
+    json["record"] = optional_json(result.record);
+    json["ratio"] = optional_json(result.ratio());
+  }
   return json;
 }
 
@@ -95,6 +99,8 @@ void BatchTally::add(const JobResult& result) {
   ++jobs;
   ++statuses[result.status];
   ++changes[result.against_baseline()];
+  with_record += result.record ? 1 : 0;
+  under_record += result.ratio().value_or(1) < 1 ? 1 : 0;
   for (const auto frame : {frame_seconds_of(result.seconds, result.score),
                            frame_seconds_of(result.baseline_seconds, result.baseline_score)}) {
     if (!frame) continue;
@@ -108,6 +114,7 @@ std::vector<std::string> BatchLayout::headings() const {
   for (const std::string& key : keys) row.push_back(one_line(key));
   row.insert(row.end(), {"solver", "seed", "score", "bound", "status"});
   if (with_seconds) row.emplace_back("seconds");
+  if (with_records) row.insert(row.end(), {"record", "ratio"});
   if (with_seconds && with_baseline) row.emplace_back("baseline seconds");
   if (with_baseline) row.insert(row.end(), {"baseline", "change", "verdict"});
   return row;
@@ -121,6 +128,10 @@ std::vector<std::string> BatchLayout::cells(const JobResult& result) const {
               table_number(result.bound),
               std::string(job_status_name(result.status)) + (result.stopped_early ? " (time limit)" : "")});
   if (with_seconds) row.push_back(table_seconds(result.seconds));
+  if (with_records) {
+    const auto ratio = result.ratio();
+    row.insert(row.end(), {table_seconds(result.record), ratio ? fmt::format("{:.3f}", *ratio) : ""});
+  }
   if (with_seconds && with_baseline) row.push_back(table_seconds(result.baseline_seconds));
   if (with_baseline) {
     const auto change = score_change(result);
@@ -137,6 +148,8 @@ std::string BatchLayout::summary(const BatchTally& tally) const {
     text +=
         fmt::format("{}{} {}", std::exchange(separator, ", "), entry->second, job_status_name(entry->first));
   }
+  if (with_records)
+    text += fmt::format(". Under the record: {} of {}", tally.under_record, tally.with_record);
   if (with_baseline) {
     separator = ". Against the baseline: ";
     for (const char* name : kChangeNames)
@@ -155,7 +168,7 @@ std::string BatchLayout::describe(const JobResult& result) const {
 std::string BatchLayout::csv_header() const {
   std::string row = "scenario";
   for (const std::string& key : keys) row += ',' + spreadsheet_cell(key);
-  const Json columns = outcome_json({}, with_baseline);
+  const Json columns = outcome_json({}, *this);
   for (const auto& column : columns.items()) row += ',' + column.key();
   return row + '\n';
 }
@@ -163,14 +176,14 @@ std::string BatchLayout::csv_header() const {
 std::string BatchLayout::csv_row(const JobResult& result) const {
   std::string row = spreadsheet_cell(result.scenario);
   for (const std::string& value : result.values) row += ',' + spreadsheet_cell(value);
-  for (const Json& value : outcome_json(result, with_baseline)) row += ',' + spreadsheet_cell(value);
+  for (const Json& value : outcome_json(result, *this)) row += ',' + spreadsheet_cell(value);
   return row + '\n';
 }
 
 Json BatchLayout::json(const JobResult& result) const {
   Json row{{"scenario", result.scenario}, {"sweep", Json::object()}};
   for (std::size_t i = 0; i < keys.size(); ++i) row["sweep"][keys[i]] = result.values[i];
-  row.update(outcome_json(result, with_baseline));
+  row.update(outcome_json(result, *this));
   return row;
 }
 
@@ -180,6 +193,7 @@ Json BatchLayout::json(const BatchTally& tally) const {
               {"not_reached", tally_of(tally.statuses, JobStatus::not_reached)},
               {"failed", tally_of(tally.statuses, JobStatus::failed)},
               {"missing", tally_of(tally.statuses, JobStatus::missing)}};
+  if (with_records) counts["under_record"] = tally.under_record;
   if (!with_baseline) return counts;
   for (const char* name : kChangeNames) counts[name] = tally_of<std::string>(tally.changes, name);
   return counts;

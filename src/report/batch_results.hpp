@@ -42,6 +42,12 @@ struct JobResult {
   // How long the run's frames last, whatever the goal.
   std::optional<double> duration;
 
+  // The time to beat, in seconds.
+  std::optional<double> record;
+
+  std::optional<double> ratio() const {
+    return seconds && record ? std::optional(*seconds / *record) : std::nullopt;
+  }
   bool is_finished() const { return status >= JobStatus::not_reached; }
   // "faster", "slower", "same" or "new"; empty for a job that has not run.
   std::string against_baseline() const;
@@ -54,6 +60,9 @@ struct BatchTally {
   // The length of the first frames that a score counted, and whether any other score counts other ones.
   std::optional<double> frame_seconds;
   bool mixes_frame_times = false;
+  // The jobs that have a record to beat, and those that beat it.
+  std::size_t with_record = 0;
+  std::size_t under_record = 0;
 
   void add(const JobResult& result);
 };
@@ -64,6 +73,7 @@ struct BatchLayout {
   bool with_baseline = false;
   // Whether the table for people has seconds. The CSV and the JSON always do.
   bool with_seconds = false;
+  bool with_records = false;
 
   // For people: the terminal's table and the page's.
   std::vector<std::string> headings() const;

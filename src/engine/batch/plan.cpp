@@ -46,17 +46,23 @@ void add_scenarios_at(const fs::path& given, std::set<fs::path>& files) {
     files.insert(path);
     return;
   }
-  bool any = false;
+  std::vector<fs::path> scenarios;
+  std::vector<fs::path> maps;
   for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied), end;
        entry != end; ++entry) {
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (has_extension(entry->path(), ".toml") && !entry->is_directory(ignored)) {
-      files.insert(entry->path());
-      any = true;
+    } else if (!entry->is_directory(ignored)) {
+      if (has_extension(entry->path(), ".toml")) scenarios.push_back(entry->path());
+      if (has_extension(entry->path(), ".bsp")) maps.push_back(entry->path());
     }
   }
-  if (!any) throw InputError({given.string()}, "this folder holds no scenario", "name one with .toml files");
+  // Maps that lie beside scenarios are there for those to name.
+  const auto& found = scenarios.empty() ? maps : scenarios;
+  if (found.empty())
+    throw InputError({given.string()}, "this folder holds no scenario and no map",
+                     "name one with .toml or .bsp files");
+  files.insert(found.begin(), found.end());
 }
 
 // The last `count` parts of the path.
@@ -66,6 +72,19 @@ std::string path_ending(fs::path path, std::ptrdiff_t count) {
   const auto skipped = std::max<std::ptrdiff_t>(0, std::distance(path.begin(), path.end()) - count);
   for (auto part = std::next(path.begin(), skipped); part != path.end(); ++part) ending /= *part;
   return ending.generic_string();
+}
+
+// The start of a file's name, and the swept keys and values for its hash.
+std::pair<std::string, std::string> name_parts(const Job& job, const std::vector<Sweep>& sweeps) {
+  std::map<std::string, std::string> by_key;
+  for (std::size_t i = 0; i < sweeps.size(); ++i) by_key[sweeps[i].key] = job.values[i];
+  std::string readable = file_name_part(job.scenario.name, 48);
+  std::string swept;
+  for (const auto& [key, value] : by_key) {
+    swept += fmt::format("{0}{1}{0}{2}", '\0', key, value);
+    if (readable.size() < 100) readable += "-" + file_name_part(value, 24);
+  }
+  return {readable, swept};
 }
 
 }  // namespace
@@ -96,20 +115,17 @@ Job Plan::job(std::size_t index) const {
   }
   job.scenario = take(scenarios);
 
-  std::string readable = file_name_part(job.scenario.name, 48);
-  std::map<std::string, std::string> by_key;
-  for (std::size_t i = 0; i < sweeps.size(); ++i) {
+  for (std::size_t i = 0; i < sweeps.size(); ++i)
     job.overrides.push_back(sweeps[i].key + "=" + job.values[i]);
-    by_key[sweeps[i].key] = job.values[i];
-  }
-  std::string identity = job.scenario.name + '\0' + job.solver;
-  for (const auto& [key, value] : by_key) {
-    identity += fmt::format("{0}{1}{0}{2}", '\0', key, value);
-    if (readable.size() < 100) readable += "-" + file_name_part(value, 24);
-  }
+  const auto [readable, swept] = name_parts(job, sweeps);
   job.name = fmt::format("{}-{}-s{}-{}", readable, file_name_part(job.solver, 24), job.seed,
-                         sha256(identity).substr(0, 12));
+                         sha256(job.scenario.name + '\0' + job.solver + swept).substr(0, 12));
   return job;
+}
+
+std::string Plan::problem_name(const Job& job) const {
+  const auto [readable, swept] = name_parts(job, sweeps);
+  return readable + "-" + sha256(job.scenario.name + swept).substr(0, 12);
 }
 
 std::vector<ScenarioFile> find_scenarios(const std::vector<std::string>& paths) {

@@ -55,9 +55,14 @@ struct Plan {
   // Throws InputError for more jobs than a folder can sensibly hold.
   std::size_t size() const;
   Job job(std::size_t index) const;
+  // So many jobs in a row share a problem: a scenario and its swept values.
+  std::size_t jobs_per_problem() const { return solvers.size() * seeds.size(); }
+  // Safe as a file name.
+  std::string problem_name(const Job& job) const;
 };
 
-// Files, folders with all the .toml files under them, and shell patterns. Sorted, and each file once.
+// Files, shell patterns, and folders with all the .toml files under them or, failing those, all the maps.
+// Sorted, and each file once.
 std::vector<ScenarioFile> find_scenarios(const std::vector<std::string>& paths);
 // Each is KEY=A,B,C, or several of those joined by &, which vary together. A value FROM:TO:STEP stands for a
 // range. A comma or & in brackets or quotes is part of its value.

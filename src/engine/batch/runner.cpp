@@ -127,6 +127,14 @@ std::size_t Runner::run(int cores, const std::function<bool()>& should_stop,
   return solved;
 }
 
+bool Runner::is_batch_done() const {
+  // Shards work forwards, so a missing job is found soonest from the end.
+  for (std::size_t i = current_.size(); i-- > 0;) {
+    if (!(shard_.holds(i) ? current_[i] : store_.is_current(plan_, plan_.job(i)))) return false;
+  }
+  return true;
+}
+
 void Runner::each_result(const Store* baseline, const std::function<void(const JobResult&)>& visit) const {
   for (std::size_t i = 0; i < current_.size(); ++i) {
     if (!shard_.holds(i)) continue;

@@ -28,6 +28,9 @@ class Runner {
   // Finds that out again, for a folder that no lock has kept other batches out of.
   void check_records();
 
+  // Whether every job of the other shards has a current record too.
+  bool is_batch_done() const;
+
   // In the plan's order. `baseline` may be null.
   void each_result(const Store* baseline, const std::function<void(const JobResult&)>& visit) const;
 

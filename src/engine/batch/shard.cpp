@@ -27,21 +27,6 @@ std::optional<std::size_t> count_from_environment(const char* name) {
   return text == nullptr ? std::nullopt : parse_count(text);
 }
 
-Shard array_task_shard() {
-  const auto id = count_from_environment("SLURM_ARRAY_TASK_ID");
-  if (!id) return {};
-  const std::size_t count = count_from_environment("SLURM_ARRAY_TASK_COUNT").value_or(0);
-  const std::size_t first = count_from_environment("SLURM_ARRAY_TASK_MIN").value_or(0);
-  const std::size_t step =
-      std::max<std::size_t>(1, count_from_environment("SLURM_ARRAY_TASK_STEP").value_or(1));
-  const std::size_t last = first + (count - 1) * step;
-  if (count == 0 || *id < first || *id > last ||
-      count_from_environment("SLURM_ARRAY_TASK_MAX").value_or(last) != last) {
-    throw InputError({"SLURM_ARRAY_TASK_ID"}, "the job array is not an evenly spaced range", kNameTheShard);
-  }
-  return {(*id - first) / step, count};
-}
-
 Shard rank_shard() {
   // Open MPI, MPICH and srun. A batch script has SLURM_PROCID too, but no step.
   constexpr const char* kNames[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
@@ -73,8 +58,35 @@ Shard parse_shard(const std::string& text) {
   return {number - 1, count};
 }
 
-Shard shard_from_environment() {
-  const Shard task = array_task_shard();
+bool JobArray::has(std::size_t id) const {
+  return step > 0 && id >= first && (id - first) % step == 0 && (id - first) / step < count;
+}
+
+bool ArrayTask::is_part_of(const JobArray& array) const {
+  return count < array.count && array.has(lowest) && array.has(highest) && array.has(id);
+}
+
+JobArray ArrayTask::own_array() const {
+  const JobArray array{lowest, step, count};
+  if (!array.has(id) || lowest + (count - 1) * step != highest)
+    throw InputError({"SLURM_ARRAY_TASK_ID"}, "the job array is not an evenly spaced range", kNameTheShard);
+  return array;
+}
+
+std::optional<ArrayTask> array_task_from_environment() {
+  const auto id = count_from_environment("SLURM_ARRAY_TASK_ID");
+  if (!id) return std::nullopt;
+  ArrayTask task{
+      .id = *id,
+      .lowest = count_from_environment("SLURM_ARRAY_TASK_MIN").value_or(0),
+      .step = std::max<std::size_t>(1, count_from_environment("SLURM_ARRAY_TASK_STEP").value_or(1)),
+      .count = count_from_environment("SLURM_ARRAY_TASK_COUNT").value_or(0)};
+  task.highest =
+      count_from_environment("SLURM_ARRAY_TASK_MAX").value_or(task.lowest + (task.count - 1) * task.step);
+  return task;
+}
+
+Shard shard_from_environment(const Shard& task) {
   const Shard rank = rank_shard();
   return {task.index + task.count * rank.index, task.count * rank.count};
 }

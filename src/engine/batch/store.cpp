@@ -1,5 +1,8 @@
 #include "engine/batch/store.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <chrono>
 #include <nlohmann/json.hpp>
 
@@ -54,6 +57,14 @@ std::optional<double> seconds_from_frames(const Json& record, const JobResult& r
   return record.at("time").get<double>() * *result.score / result.frames;
 }
 
+// The search's first note says only that it stopped or gave up, and the others what bars the way. The replay
+// knows no more than how the last attempt ends, which is mostly that its inputs do.
+std::string cause_of_miss(const Json& record) {
+  auto causes = record.value("notes", std::vector<std::string>());
+  if (causes.size() < 2) causes.push_back(record.at("closest").at("reason"));
+  return fmt::format("{}", fmt::join(causes, "; "));
+}
+
 void read_outcome(const Json& record, JobResult& result) {
   if (record.contains("error")) {
     result.problem = record.at("error");
@@ -73,7 +84,7 @@ void read_outcome(const Json& record, JobResult& result) {
   result.stopped_early = record.at("stopped_early");
   result.script = "jobs/" + record.at("script").get<std::string>();
   result.warnings = record.at("warnings");
-  if (!record.at("closest").is_null()) result.problem = record.at("closest").at("reason");
+  if (!record.at("closest").is_null()) result.problem = cause_of_miss(record);
   result.status = record.at("reached") ? JobStatus::reached : JobStatus::not_reached;
 }
 
@@ -96,7 +107,24 @@ void Store::open(const Plan& plan) const {
       std::filesystem::remove(entry.path(), error);
   }
   const std::string text = format_plan(to_save(plan), folder_);
-  if (bytes_or_nothing(plan_file()) != text) write_atomically(plan_file(), text);
+  if (bytes_or_nothing(plan_file()) == text) return;
+  std::filesystem::remove(array_file(), error);
+  write_atomically(plan_file(), text);
+}
+
+JobArray Store::whole_array(const ArrayTask& task) const {
+  const Json saved = Json::parse(bytes_or_nothing(array_file()), nullptr, false);
+  try {
+    const JobArray earlier{saved.at("first"), saved.at("step"), saved.at("count")};
+    if (task.is_part_of(earlier)) return earlier;
+  } catch (const Json::exception&) {
+    // No array has run this plan.
+  }
+  const JobArray array = task.own_array();
+  if (array.count > 1)
+    write_atomically(array_file(),
+                     json_text({{"first", array.first}, {"step", array.step}, {"count", array.count}}));
+  return array;
 }
 
 FolderLock Store::claim(const Plan& plan) const {
@@ -279,7 +307,7 @@ std::string Store::solve(const Plan& plan, const Job& job, search::Options optio
   };
   const auto problem = load_problem(job.scenario.path, job.overrides);
   check_job(*problem, job);
-  record["scenario"]["text"] = read_text(job.scenario.path);
+  if (!has_extension(job.scenario.path, ".bsp")) record["scenario"]["text"] = read_text(job.scenario.path);
   record["inputs"] = Json::array();
   for (const auto& file : problem->input_files()) {
     if (file == job.scenario.path) continue;

@@ -6,6 +6,7 @@
 #include "engine/batch/folder_lock.hpp"
 #include "engine/batch/plan.hpp"
 #include "engine/batch/plan_file.hpp"
+#include "engine/batch/shard.hpp"
 #include "engine/problem.hpp"
 #include "report/batch_results.hpp"
 #include "search/options.hpp"
@@ -18,6 +19,7 @@ class Store {
  public:
   explicit Store(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
+  const std::filesystem::path& folder() const { return folder_; }
   std::filesystem::path plan_file() const { return folder_ / "batch.json"; }
   std::filesystem::path csv_file() const { return folder_ / "results.csv"; }
   std::filesystem::path jobs_folder() const { return folder_ / "jobs"; }
@@ -31,6 +33,9 @@ class Store {
   // the folder, and they are believed about files that are not on this machine.
   FolderLock claim_to_merge(const Plan& plan);
   Plan saved_plan() const;
+  // The array among whose tasks the plan is shared. Slurm takes tasks that are submitted again for an array
+  // of their own, so the folder remembers the first. Call this once the folder is claimed.
+  JobArray whole_array(const ArrayTask& task) const;
 
   // Whether the job has a record, of success or failure, from this version, these options and these files.
   bool is_current(const Plan& plan, const Job& job);
@@ -47,6 +52,7 @@ class Store {
   void describe(const Plan& plan, const Job& job) const;
 
  private:
+  std::filesystem::path array_file() const { return folder_ / "array.json"; }
   std::filesystem::path record_file(const Job& job) const { return jobs_folder() / (job.name + ".json"); }
   std::filesystem::path checkpoint_file(const Job& job) const {
     return jobs_folder() / (job.name + ".checkpoint");
