@@ -4,7 +4,7 @@
 
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/theory/bounds/detour.hpp"
-#include "goldsrc/theory/bounds/ramp.hpp"
+#include "goldsrc/theory/bounds/ramp_reach.hpp"
 #include "goldsrc/theory/bounds/survey.hpp"
 #include "goldsrc/theory/pushes.hpp"
 
@@ -59,13 +59,9 @@ class Frontier {
   // The most horizontal speed now, which is less than the envelope's if one ramp is all that was within
   // reach.
   double speed_after(int frames) const {
-    const frame::Terrain& terrain = near_.terrain;
-    const bool is_lone_ramp = terrain.slope && !near_.has_several_normals && !terrain.floor &&
-                              !terrain.overhang && !terrain.water && !terrain.ladder;
-    if (!is_lone_ramp || scenario_.zero_ms || rules_.air.size < 0 || top_speed_ >= rules_.max_velocity)
-      return envelope_.speed;
-    return std::min(envelope_.speed, most_speed_on_ramp(rules_, near_.normal.z, scenario_.start.velocity,
-                                                        frames * split_.parts, top_speed_));
+    const auto on_ramp = most_speed_on_lone_ramp(scenario_, rules_of(scenario_.settings, split_.tau),
+                                                 first_normal_, frames * split_.parts);
+    return std::min(envelope_.speed, on_ramp.value_or(kUnlimited));
   }
 
   // False once the proof fails.
@@ -74,9 +70,6 @@ class Frontier {
       look_ahead();
       if (near_.lawless || near_.normal_excess > 1e-3) return false;
       rules_.rounding = kFrameRounding + 4 * near_.normal_excess;
-      // Before the envelope's own clamp can hide that the limit on velocity binds.
-      top_speed_ = std::max(top_speed_,
-                            envelope_.full_speed + std::abs(rules_.gravity) * rules_.tau + rules_.air.limit);
       envelope_.advance(rules_, near_.terrain);
     }
     return envelope_.full_speed < kBeyondAnyWorld;
@@ -102,11 +95,8 @@ class Frontier {
                   {start.x + radius, start.y + radius, std::min(worst.height.high, kBeyondAnyWorld) + 1}};
     if (surveyed_ && surveyed_->contains(box.min) && surveyed_->contains(box.max)) return;
     surveyed_ = box.grown((box.max - box.min) * 0.02);
-    const Survey earlier = std::exchange(near_, survey(scenario_.scene(), *surveyed_));
-    // The box need not hold the earlier ones, and a ramp is alone only if it always was.
-    near_.has_several_normals |= earlier.has_several_normals || earlier.terrain.water ||
-                                 earlier.terrain.ladder ||
-                                 (earlier.normal != Vec3{} && earlier.normal != near_.normal);
+    near_ = survey(scenario_.scene(), *surveyed_);
+    if (first_normal_ == Vec3{}) first_normal_ = near_.normal;
   }
 
   const Scenario& scenario_;
@@ -115,7 +105,8 @@ class Frontier {
   frame::Envelope envelope_;
   std::optional<Box> surveyed_;
   Survey near_;
-  double top_speed_ = 0;
+  // Of the first face to come within reach.
+  Vec3 first_normal_;
 };
 
 // The most that `sign` times the objective can be.

@@ -1,12 +1,25 @@
 #pragma once
 
+#include <vector>
+
 #include "frame/envelope.hpp"
 
 namespace strafeopt::goldsrc {
 
-// The most horizontal speed after some frames, when all that can be hit is steep faces with one normal.
-// `top_speed` is a limit on the speed in three dimensions throughout. docs/bounds.md has the proof.
-double most_speed_on_ramp(const frame::Rules& rules, double normal_z, const Vec3& velocity, int frames,
-                          double top_speed);
+// A run that can hit nothing but steep faces with one normal.
+struct RampRun {
+  frame::Rules rules;
+  Vec3 normal;
+  Vec3 start_velocity;
+  int frames = 0;
+  // A limit on the speed in three dimensions throughout.
+  double top_speed = 0;
+
+  // The most that a frame's push, and its rounding, add to the squared speed.
+  double most_gain() const;
+};
+
+// The most horizontal speed after each number of frames, from 0 on. docs/bounds.md has the proof.
+std::vector<double> most_speeds_on_ramp(const RampRun& run);
 
 }  // namespace strafeopt::goldsrc
