@@ -107,6 +107,7 @@ int main(int argc, char** argv) {
     strafeopt::bench::register_course_rates();
     strafeopt::bench::register_heuristics();
     strafeopt::bench::register_memory();
+    strafeopt::bench::register_environments();
     benchmark::RunSpecifiedBenchmarks();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -65,5 +65,6 @@ void register_courses();
 void register_course_rates();
 void register_heuristics();
 void register_memory();
+void register_environments();
 
 }  // namespace strafeopt::bench

@@ -16,6 +16,7 @@
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/problem.hpp"
 #include "engine/input_file.hpp"
+#include "environment_binding.hpp"
 #include "formats/scenario.hpp"
 #include "formats/scenario_template.hpp"
 #include "formats/trace_csv.hpp"
@@ -159,6 +160,10 @@ void bind_problem(py::module_& module) {
       .def(py::init([](const std::string& text, const std::string& path, const Overrides& overrides) {
         return problem_from(Value::parse_scenario(text, path, overrides), path);
       }))
+      .def_static("of_any_map",
+                  [](const std::string& path, const Overrides& overrides) {
+                    return problem_from(goldsrc::map_scenario_to_view(path, overrides, true), path);
+                  })
       .def("has_goal", &Problem::has_goal)
       .def("higher_is_better", &Problem::higher_is_better)
       .def("warnings", &Problem::warnings)
@@ -190,6 +195,10 @@ void bind_game(py::module_& module) {
       .def(py::init([](const std::string& text, const std::string& path, const Overrides& overrides) {
         return goldsrc::read_scenario(Value::parse_scenario(text, path, overrides));
       }))
+      .def_static("of_any_map",
+                  [](const std::string& path, const Overrides& overrides) {
+                    return goldsrc::read_scenario(goldsrc::map_scenario_to_view(path, overrides, true));
+                  })
       .def_readonly("frame_ms", &goldsrc::Scenario::frame_ms)
       .def("start",
            [](const SharedScenario& scenario) {
@@ -221,4 +230,5 @@ PYBIND11_MODULE(_core, module) {
   module.def("read_text", [](const std::string& path) { return strafeopt::read_input_file(path).text(); });
   strafeopt::python::bind_problem(module);
   strafeopt::python::bind_game(module);
+  strafeopt::python::bind_environments(module);
 }

@@ -180,6 +180,20 @@ def load(path: Path, overrides: Mapping[str, object] | None = None) -> Problem:
     return Problem(_core.Problem(name, texts), lambda: _core.Scenario(whole, texts), name)
 
 
+def load_with_goal(path: Path, overrides: Mapping[str, object] | None = None) -> Problem:
+    """As `load`, for any map. Where there is no goal, it is the speed after ten seconds."""
+    name = os.fspath(path)
+    whole = os.path.abspath(name)
+    texts = override_texts(overrides)
+    if name.lower().endswith(".bsp"):
+        problem = Problem(_core.Problem.of_any_map(name, texts), lambda: _core.Scenario.of_any_map(whole, texts), name)
+    else:
+        problem = load(path, overrides)
+    if problem._core.has_goal():
+        return problem
+    return load_with_goal(path, {**(overrides or {}), "goal.maximize": "speed", "goal.seconds": 10})
+
+
 def build(scenario: Mapping[str, object], overrides: Mapping[str, object] | None = None) -> Problem:
     """Makes a scenario from what its file would hold. Paths in it are relative to the current folder."""
     text = "format = 1\n" if "format" not in scenario else ""
