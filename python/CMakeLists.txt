@@ -12,6 +12,7 @@ target_compile_options(_core PRIVATE ${STRAFEOPT_WARNINGS} ${STRAFEOPT_COLD_CODE
 
 if(SKBUILD)
   install(TARGETS _core DESTINATION strafeopt COMPONENT python)
+  install(PROGRAMS $<TARGET_FILE:strafeopt> DESTINATION strafeopt/bin COMPONENT python)
   return()
 endif()
 
@@ -22,6 +23,9 @@ file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/s
 foreach(name IN LISTS package_files)
   configure_file(strafeopt/${name} ${package}/${name} COPYONLY)
 endforeach()
+
+file(MAKE_DIRECTORY ${package}/bin)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/strafeopt ${package}/bin/strafeopt SYMBOLIC)
 
 if(STRAFEOPT_TESTS)
   add_dependencies(strafeopt_tests _core)
