@@ -210,7 +210,9 @@ class View {
     this.rig.update(player, Math.min((performance.now() - this.lastDrawn) / 1000, 0.1), width / height);
     this.meshes.seeThrough(this.rig.camera.position, this.rig.mode === "follow" ? player.place : null);
     this.renderer.render(this.scene, this.rig.camera);
-    const numbers = player && element("show-jumps").checked ? jumpLabels(this.rig.mode === "follow" || this.rig.isFirstPerson) : [];
+    const isHere = (jump) => this.racers[chosenRun()].mapAt(jump.frame) === this.map;
+    const isInside = this.rig.mode === "follow" || this.rig.isFirstPerson;
+    const numbers = player && element("show-jumps").checked ? jumpLabels(isInside, isHere) : [];
     this.labels.draw([...(this.miss?.labels() ?? []), ...numbers], this.rig.camera);
     element("speed-scale").hidden = !element("by-speed").checked;
     this.lastDrawn = performance.now();

@@ -47,11 +47,11 @@ class Labels {
 
 // The current jump comes first, and then those that cross a gap. From inside the map only the next few are
 // labelled, since a label shows through walls.
-function jumpLabels(isInside) {
+function jumpLabels(isInside, isHere) {
   const current = currentJump();
   const near = (jump) => jump.number >= (current?.number ?? 0) && jump.number <= (current?.number ?? 0) + 4;
   const rank = (jump) => (jump === current ? 0 : jump.gap > 0 ? 1 : 2);
-  const list = jumps().filter((jump) => !isInside || near(jump)).sort((a, b) => rank(a) - rank(b));
+  const list = jumps().filter((jump) => isHere(jump) && (!isInside || near(jump))).sort((a, b) => rank(a) - rank(b));
   return list.map((jump) => ({
     place: vector(jump.from),
     text: String(jump.number),

@@ -190,7 +190,7 @@ class CampaignSpawner {
   void spawn_script() {
     const auto after = level_.source->hosting.cast.assumed_cue;
     if (keys_.classname == "monstermaker") keys_.delay = 0;
-    if (keys_.name == 0 && after && keys_.classname.ends_with("sequence") && text_.text("m_iszPlay") != "")
+    if (keys_.name == 0 && after && keys_.classname.ends_with("sequence") && !text_.text("m_iszPlay").empty())
       think_at(state_, Think::act, 2 + *after);
   }
 

@@ -57,7 +57,7 @@ class Borehole {
       }
       const double height = berth->high - berth->low;
       const int slices =
-          berth->is_slice() ? std::clamp(static_cast<int>(height / kBerthSlice + 0.5), 1, 256) : 1;
+          berth->is_slice() ? std::clamp(static_cast<int>(std::lround(height / kBerthSlice)), 1, 256) : 1;
       for (int slice = 0; slice < slices; ++slice) {
         berths.push_back(*berth);
         berths.back().low = static_cast<float>(berth->low + height * slice / slices);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <boost/container/small_vector.hpp>
+#include <vector>
 
 #include "goldsrc/search/wiring/props.hpp"
 
@@ -45,7 +45,7 @@ class WiringRules {
   struct Rule {
     int effect = 0;
     float cost = 0;
-    boost::container::small_vector<int, 2> causes;
+    std::vector<int> causes;
     // How many of the causes it takes.
     int wanted = 0;
     Barrier barrier;
