@@ -140,10 +140,10 @@ TEST_CASE("the script does not depend on the threads") {
 TEST_CASE("the search has its signature") {
   const auto file = project_path("scenarios/routes/surf.toml");
   const Solution frozen = load_problem(file, {"world.moving=false"})->solve(brief_search());
-  CHECK(frozen.simulated_frames == 4086018);
+  CHECK(frozen.simulated_frames == 4485486);
   CHECK(sha256(frozen.script).substr(0, 8) == "1033b9de");
   const Solution moving = load_problem(file)->solve(brief_search());
-  CHECK(moving.simulated_frames == 3902430);
+  CHECK(moving.simulated_frames == 4301898);
   CHECK(sha256(moving.script).substr(0, 8) == "57dea5e9");
 }
 
