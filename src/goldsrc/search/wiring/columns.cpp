@@ -7,7 +7,7 @@ constexpr double kBerthSlice = 32;
 constexpr double kMostColumns = 4e6;
 
 // What fills part of a column.
-struct Filling {
+struct ColumnFilling {
   enum class Kind : std::uint8_t { fixed, prop, water, noxious, ladder };
 
   double low = 0;
@@ -25,7 +25,7 @@ class Borehole {
     for (const Body& solid : scene_.solids) {
       if (!level.owns(solid.entity)) add_tree(solid.head(Hull::ducked), {}, {});
     }
-    add_tree(scene_.world_contents, {}, {.kind = Filling::Kind::water});
+    add_tree(scene_.world_contents, {}, {.kind = ColumnFilling::Kind::water});
     for (const Prop& solid : props.fixed()) {
       if (crosses(solid.reach)) add_tree(level.blueprints[solid.slot].heads[2], solid, {});
     }
@@ -33,19 +33,19 @@ class Borehole {
       const Prop& prop = props[index];
       if (crosses(prop.reach))
         add_tree(level.blueprints[prop.slot].heads[prop.role == Prop::Role::liquid ? 0 : 2], prop,
-                 {.kind = Filling::Kind::prop, .prop = index});
+                 {.kind = ColumnFilling::Kind::prop, .prop = index});
     }
     // The room between a ladder and its wall is too thin for the grid.
     for (const Ladder& ladder : scene_.ladders) {
       const Box reach = ladder.bounds.grown({15 + spacing, 15 + spacing, 18});
-      if (crosses(reach)) fillings_.push_back({reach.min.z, reach.max.z, Filling::Kind::ladder});
+      if (crosses(reach)) fillings_.push_back({reach.min.z, reach.max.z, ColumnFilling::Kind::ladder});
     }
   }
 
   void list_berths(int column, std::vector<Berth>& berths) const {
     static thread_local std::vector<double> cuts;
     cuts = {foot_.z, top_};
-    for (const Filling& filling : fillings_) cuts.insert(cuts.end(), {filling.low, filling.high});
+    for (const ColumnFilling& filling : fillings_) cuts.insert(cuts.end(), {filling.low, filling.high});
     std::sort(cuts.begin(), cuts.end());
     std::size_t stack = berths.size();
     for (std::size_t index = 1; index < cuts.size(); ++index) {
@@ -70,7 +70,7 @@ class Borehole {
  private:
   bool crosses(const Box& box) const { return box.contains(with_z(foot_, box.min.z)); }
 
-  void add_tree(int head, const Prop& pose, Filling filling) {
+  void add_tree(int head, const Prop& pose, ColumnFilling filling) {
     filling.low = foot_.z;
     filling.high = top_;
     first_ = fillings_.size();
@@ -78,13 +78,13 @@ class Borehole {
   }
 
   // `base` and `up` are the column in the tree's own coordinates.
-  void descend(int node, const Vec3& base, const Vec3& up, Filling part) {
+  void descend(int node, const Vec3& base, const Vec3& up, ColumnFilling part) {
     while (node >= 0) {
       const Node& here = scene_.nodes[node];
       const double bottom = here.plane.height(base + up * part.low);
       const double top = here.plane.height(base + up * part.high);
       if ((bottom < 0) != (top < 0)) {
-        Filling lower = part;
+        ColumnFilling lower = part;
         lower.high = part.low = part.low + (part.high - part.low) * bottom / (bottom - top);
         lower.is_steep = std::abs(dot(here.plane.normal, up)) < kFloorNormal;
         descend(here.children[bottom < 0 ? 1 : 0], base, up, lower);
@@ -92,10 +92,10 @@ class Borehole {
       node = here.children[top < 0 ? 1 : 0];
     }
     const bool is_liquid = part.prop != Props::kNone && props_[part.prop].role == Prop::Role::liquid;
-    if (part.kind == Filling::Kind::water ? !is_wet(node) : is_liquid ? node == kEmpty : node != kSolid)
+    if (part.kind == ColumnFilling::Kind::water ? !is_wet(node) : is_liquid ? node == kEmpty : node != kSolid)
       return;
-    if (part.kind == Filling::Kind::water && (node == kSlime || node == kLava))
-      part.kind = Filling::Kind::noxious;
+    if (part.kind == ColumnFilling::Kind::water && (node == kSlime || node == kLava))
+      part.kind = ColumnFilling::Kind::noxious;
     if (fillings_.size() > first_ && fillings_.back().high == part.low &&
         fillings_.back().kind == part.kind) {
       part.low = fillings_.back().low;
@@ -104,13 +104,13 @@ class Borehole {
     fillings_.push_back(part);
   }
 
-  void fill(Berth& berth, const Filling& filling) const {
+  void fill(Berth& berth, const ColumnFilling& filling) const {
     const Prop::Role role = filling.prop == Props::kNone ? Prop::Role::liquid : props_[filling.prop].role;
     if (role == Prop::Role::liquid || role == Prop::Role::updraft) {
-      const Berth::Kind kind = filling.kind == Filling::Kind::ladder ? Berth::Kind::ladder
-                               : role == Prop::Role::liquid          ? Berth::Kind::water
-                                                                     : Berth::Kind::updraft;
-      berth.is_noxious = berth.is_noxious || filling.kind == Filling::Kind::noxious;
+      const Berth::Kind kind = filling.kind == ColumnFilling::Kind::ladder ? Berth::Kind::ladder
+                               : role == Prop::Role::liquid                ? Berth::Kind::water
+                                                                           : Berth::Kind::updraft;
+      berth.is_noxious = berth.is_noxious || filling.kind == ColumnFilling::Kind::noxious;
       if (berth.is_slice() && filling.prop != Props::kNone) return;
       berth.kind = kind;
       berth.on = static_cast<std::int16_t>(filling.prop);
@@ -125,16 +125,16 @@ class Borehole {
   // Nothing if it is solid for good.
   std::optional<Berth> berth_between(double low, double high, int column) const {
     Berth berth{column, static_cast<float>(low), static_cast<float>(high), 0, Berth::Kind::open};
-    const Filling* ground = nullptr;
-    for (const Filling& filling : fillings_) {
+    const ColumnFilling* ground = nullptr;
+    for (const ColumnFilling& filling : fillings_) {
       const bool is_solid =
-          filling.kind == Filling::Kind::fixed ||
-          (filling.kind == Filling::Kind::prop && props_[filling.prop].role == Prop::Role::solid);
+          filling.kind == ColumnFilling::Kind::fixed ||
+          (filling.kind == ColumnFilling::Kind::prop && props_[filling.prop].role == Prop::Role::solid);
       if (is_solid && std::abs(filling.high - low) < 0.06 &&
-          (ground == nullptr || filling.kind == Filling::Kind::fixed))
+          (ground == nullptr || filling.kind == ColumnFilling::Kind::fixed))
         ground = &filling;
       if (filling.low > (low + high) / 2 || filling.high < (low + high) / 2) continue;
-      if (filling.kind == Filling::Kind::fixed) return std::nullopt;
+      if (filling.kind == ColumnFilling::Kind::fixed) return std::nullopt;
       fill(berth, filling);
     }
     if (berth.is_slice() || ground == nullptr) return berth;
@@ -147,7 +147,7 @@ class Borehole {
   const Props& props_;
   Vec3 foot_;
   double top_;
-  std::vector<Filling> fillings_;
+  std::vector<ColumnFilling> fillings_;
   // The first of the tree in hand.
   std::size_t first_ = 0;
 };

@@ -80,7 +80,6 @@ class WiringRules {
   const EntityState& get(int slot) const { return entity_in(level_, state_.world, slot); }
 
   const Level& level_;
-  const Props& props_;
   const SimState& state_;
   std::vector<Rule> rules_;
 };
