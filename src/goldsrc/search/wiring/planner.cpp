@@ -64,7 +64,7 @@ class PlanSearch {
         graph_(*planner.graph_),
         state_(state),
         wall_factor_(wall_factor),
-        wiring_(planner.scenario_, props_, state),
+        wiring_(planner.scenario_, state),
         facts_(wiring_.fact_count()),
         costs_(graph_.columns().size(), kUnreached),
         arrivals_(graph_.columns().size(), -1) {

@@ -47,7 +47,7 @@ bool is_source(const Level& level, const EntityState& entity) {
   }
 }
 
-WiringRules::WiringRules(const Scenario& scenario, const Props& props, const SimState& state)
+WiringRules::WiringRules(const Scenario& scenario, const SimState& state)
     : level_(*scenario.world->level), state_(state) {
   if (state.player.gear.carries(Tool::crowbar)) add(kHasCrowbar, 0, {});
   if (scenario.settings.long_jump || state.player.gear.has_long_jump) add(kHasLongJump, 0, {});

@@ -53,7 +53,7 @@ class WiringRules {
     bool is_under_way = false;
   };
 
-  WiringRules(const Scenario& scenario, const Props& props, const SimState& state);
+  WiringRules(const Scenario& scenario, const SimState& state);
 
   static int fact(int slot, Stage stage) { return slot * kStageCount + stage; }
   static Slot slot_of(int fact) { return static_cast<Slot>(fact / kStageCount); }
