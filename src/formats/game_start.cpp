@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <utility>
 
 #include "core/text.hpp"
 #include "formats/scenario.hpp"

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/text.hpp"
 #include "hltas/play/console.hpp"

@@ -1,5 +1,7 @@
 #include "engine/goldsrc/campaign/route.hpp"
 
+#include <utility>
+
 #include "core/text.hpp"
 #include "engine/goldsrc/splice/resumption.hpp"
 #include "goldsrc/game/campaign/tour.hpp"

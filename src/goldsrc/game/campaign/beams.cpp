@@ -1,6 +1,8 @@
 // An env_laser or an env_beam that does damage. It is away while it is on. One that strikes has the time
 // between strikes as its `wait`. Its `box` is round its last burn.
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

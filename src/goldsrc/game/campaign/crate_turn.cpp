@@ -1,5 +1,7 @@
 // How a func_pushable falls, floats and slides. See crates.cpp for what its fields hold.
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

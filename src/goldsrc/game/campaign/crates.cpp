@@ -1,6 +1,8 @@
 // What others do to a func_pushable. Its top speed is its `speed`, its wetness its `count`, its grip its
 // `wait`, and its base velocity its `destination`. The `height` of its keys is its lift in water.
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

@@ -1,6 +1,8 @@
 // A func_pendulum. Its keys' `home` is its first angles, `away` the middle of its swing, `amount` its
 // acceleration and `wait` its damping. Its own `wait` is the limit of its speed.
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

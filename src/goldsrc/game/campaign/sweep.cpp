@@ -1,5 +1,7 @@
 // The server's trace for a box of any size.
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

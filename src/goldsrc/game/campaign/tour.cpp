@@ -1,5 +1,7 @@
 #include "goldsrc/game/campaign/tour.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "core/files.hpp"

@@ -1,4 +1,5 @@
 #include <numbers>
+#include <utility>
 
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 

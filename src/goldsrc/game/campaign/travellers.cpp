@@ -1,5 +1,7 @@
 #include "goldsrc/game/campaign/travellers.hpp"
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 #include "goldsrc/game/world/region.hpp"
 

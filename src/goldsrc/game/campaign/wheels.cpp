@@ -2,6 +2,8 @@
 // are `amount` degrees apart, and unwinds at their `start_speed`. Its `count` is the way that it turns, and
 // it has acted while it is held.
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

@@ -1,4 +1,6 @@
 #include "goldsrc/game/campaign/campaign_frame.hpp"
+
+#include <utility>
 #include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/game/entities/knife.hpp"
 #include "goldsrc/game/simulator.hpp"

@@ -1,6 +1,7 @@
 #include "goldsrc/game/entities/loading.hpp"
 
 #include <filesystem>
+#include <utility>
 
 #include "core/text.hpp"
 #include "goldsrc/game/campaign/campaign_frame.hpp"

@@ -1,5 +1,7 @@
 #include "goldsrc/game/entities/pickups.hpp"
 
+#include <utility>
+
 #include "goldsrc/game/campaign/campaign_frame.hpp"
 
 namespace strafeopt::goldsrc {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <utility>
 
 #include "core/text.hpp"
 #include "goldsrc/game/campaign/spawn.hpp"

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/search/wiring/barriers.hpp"

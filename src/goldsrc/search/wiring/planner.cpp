@@ -2,6 +2,7 @@
 
 #include <queue>
 #include <set>
+#include <utility>
 
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/entities/knife.hpp"

@@ -1,5 +1,7 @@
 #include "goldsrc/search/wiring/props.hpp"
 
+#include <utility>
+
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/entities/world_frame.hpp"
 #include "goldsrc/lanes/yaw.hpp"
