@@ -47,9 +47,8 @@ void check_stop_in(const std::string& phase, const std::string& name,
   if (before_legs) CHECK((run.score < before_legs || !solution.warnings.empty()));
 }
 
-TEST_CASE("lost work: a stop keeps the run from before a restart, and joins or tells of the legs' gains",
-          "[slow]") {
-  check_stop_in("pass 3 of 3", "verified-best-replaced-by-miss/gate.toml", {});
+TEST_CASE("lost work: a stop keeps the best run, and joins or tells of the legs' gains", "[slow]") {
+  check_stop_in("pass 3 of", "verified-best-replaced-by-miss/gate.toml", {});
   check_stop_in("leg 3 of 3", "leg-gains-lost-on-stop/legs2.toml", {"game.rules=cs"});
 }
 

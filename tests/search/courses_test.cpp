@@ -101,8 +101,8 @@ TEST_CASE("a map with a timer is solved with no scenario, to a pinned time", "[s
                                    "quick", "--json", "-o", scratch.path("hops.hltas")});
   REQUIRE(result.status == 0);
   const auto json = nlohmann::json::parse(result.out);
-  CHECK(json["timer"].get<double>() == Approx(3.78));
-  CHECK(json["simulated_frames"] == 4659976);
+  CHECK(json["timer"].get<double>() == Approx(3.75));
+  CHECK(json["simulated_frames"] == 4896758);
 }
 
 TEST_CASE("a map with no timer is refused, with how to name a goal") {

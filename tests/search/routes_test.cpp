@@ -172,8 +172,8 @@ TEST_CASE("Ctrl-C and a time limit both leave a script that replays", "[slow]") 
     CAPTURE(line, std::system((line + " >" + scratch.path("out") + " 2>" + scratch.path("err")).c_str()));
     const auto json = nlohmann::json::parse(read_text(scratch.path("out")));
     CHECK(json["stopped_early"] == true);
-    const auto replayed =
-        nlohmann::json::parse(run_program({"replay", scenario, scratch.path("run.hltas"), "--json"}).out);
+    const auto replayed = nlohmann::json::parse(
+        run_program({"replay", scenario, json["script"].get<std::string>(), "--json"}).out);
     CHECK(replayed["score"] == json["score"]);
   }
 }

@@ -18,19 +18,10 @@ namespace {
 // A sealed goal is explored only for the way to the wall.
 constexpr double kPatienceWhenSealed = 0.02;
 
-// Each of its frames costs up to nine of the scalar simulator's.
-constexpr double kEscortedEffort = 0.25;
-
-// What passes with the earliest clock and the latest mostly passes with those between.
-std::vector<Scenario> escorts_among(const std::vector<Scenario>& checks, double own_clock) {
-  const auto clock_of = [](const Scenario& check) { return check.start_world.clock; };
-  const auto [earliest, latest] = std::ranges::minmax_element(checks, {}, clock_of);
-  std::vector<Scenario> escorts;
-  for (auto check = checks.begin(); check != checks.end(); ++check) {
-    if (check == earliest || check == latest || clock_of(*check) == own_clock) escorts.push_back(*check);
-  }
-  return escorts;
-}
+// Each of its frames costs one of the scalar simulator's for each check, so it has less effort, but not so
+// much less patience.
+constexpr double kEscortedEffort = 0.08;
+constexpr double kEscortedPatience = 3;
 
 struct Explored {
   Route route;
@@ -140,14 +131,13 @@ void explore_within_checks(const Scenario& scenario, const search::Options& opti
                            Route& search) {
   if (search.stopped_early || scenario.goal.objective || !best.has_run() || best.passing_cost()) return;
   const CourseModel course(scenario);
-  const EscortedModel model(course, escorts_among(best.checks(), scenario.start_world.clock),
-                            kMostClockFrames + 1);
+  const EscortedModel model(course, best.checks(), kMostClockFrames + 1);
   search::Options slower = options;
   slower.effort_scale *= kEscortedEffort;
   if (options.on_phase)
     slower.on_phase = [&](const std::string& phase) { options.on_phase("within the checks: " + phase); };
   const auto offer = [&](const search::Itinerary<Maneuver>& run) { best.offer(course.commands(run.moves)); };
-  const auto result = search::Explorer<EscortedModel>(model, slower, offer).run();
+  const auto result = search::Explorer<EscortedModel>(model, slower, offer).run(kEscortedPatience);
   search.simulated_frames += result.simulated_frames;
   search.stopped_early = result.stopped_early;
 }

@@ -47,7 +47,7 @@ std::uint64_t surface_key(std::uint32_t surface, std::uint32_t layer) {
 }
 
 // No surface's number is this high.
-std::uint64_t teleport_key(Slot slot) { return (1U << 31U) + slot; }
+std::uint32_t teleport_number(Slot slot) { return (1U << 31U) + slot; }
 
 // About how far a player can get in one move, and how soon.
 class Reach {
@@ -197,7 +197,9 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
   for (const auto& [slot, box] : mechanisms_.small_teleports) {
     const Vec3 point = with_z(box.centre(), std::max(box.min.z - 30, std::min(feet.z, box.max.z - 4)));
     if (const auto time = reach.seconds_to(point))
-      out.push_back({.point = r(point), .seconds = static_cast<float>(*time), .surface = teleport_key(slot)});
+      out.push_back({.point = r(point),
+                     .seconds = static_cast<float>(*time),
+                     .surface = surface_key(teleport_number(slot), lasting_layer)});
   }
   std::vector<Vec3f> others;
   if (state.world.changes) mechanisms_.add_moving_footing(state.world, player.position, others);
@@ -303,7 +305,8 @@ search::Approach CourseModel::approach(State& state, const Move& move, const sea
   while (!rollout.is_over()) {
     rollout.step();
     for (const Slot slot : rollout.events().touched()) {
-      if (rollout.events().has(kTeleported) && teleport_key(slot) == aim.surface)
+      if (rollout.events().has(kTeleported) &&
+          teleport_number(slot) == static_cast<std::uint32_t>(aim.surface))
         return {rollout.outcome(), 0, true};
     }
     Vec3 way = point - feet_of(state.player);
