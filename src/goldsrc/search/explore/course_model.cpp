@@ -195,7 +195,7 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
     }
   }
   for (const auto& [slot, box] : mechanisms_.small_teleports) {
-    const Vec3 point = with_z(box.centre(), std::max(box.min.z - 30, std::min(feet.z, box.max.z - 4)));
+    const Vec3 point = with_z(box.centre(), std::max(box.min.z - 60, std::min(feet.z, box.max.z - 4)));
     if (const auto time = reach.seconds_to(point))
       out.push_back({.point = r(point),
                      .seconds = static_cast<float>(*time),
