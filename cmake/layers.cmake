@@ -12,7 +12,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # For code outside the search's inner loops, where more optimisation only costs build time.
-set(STRAFEOPT_COLD_CODE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Threads>:-O0>)
+set(STRAFEOPT_COLD_CODE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize,Threads>:-O0>)
 
 function(expose_headers target name folder)
   set(root ${PROJECT_BINARY_DIR}/layers/${name})

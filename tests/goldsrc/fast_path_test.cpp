@@ -104,7 +104,7 @@ Scenario wandering(const std::filesystem::path& file, const std::vector<std::str
   return scenario;
 }
 
-TEST_CASE("batches equal the scalar simulator on every instruction set") {
+TEST_CASE("batches equal the scalar simulator on every instruction set", "[slow]") {
   const std::vector<std::vector<std::string>> variations{
       {},
       {"game.build=steam-linux", "game.bhop_cap=true", "game.long_jump=true", "game.frame_ms=4"},

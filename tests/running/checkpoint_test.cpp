@@ -24,7 +24,8 @@ struct BlobsInMemory final : search::Checkpoint {
   int saves = 0;
 };
 
-TEST_CASE("checkpoint: a search that is stopped again and again ends as one that never was, in every model") {
+TEST_CASE("checkpoint: a search that is stopped again and again ends as one that never was, in every model",
+          "[slow]") {
   const std::string name = GENERATE("routes/blocks", "surf-ramp", "stance/hill", "topdown/corners");
   CAPTURE(name);
   const auto problem = load_problem(project_path("scenarios/" + name + ".toml"));

@@ -41,7 +41,7 @@ TEST_CASE("answers: a fall that would kill is taken by a jumpbug", "[slow]") {
   CHECK_THAT(desk.json("solve fall.toml $Q --no-refine")["techniques"].dump(), Contains("jumpbug"));
 }
 
-TEST_CASE("answers: --improve compares by time where frames of 0 ms count in the score") {
+TEST_CASE("answers: --improve compares by time where frames of 0 ms count in the score", "[slow]") {
   const Desk desk;
   desk.write("zero.toml", kLevelGround + R"(
     game.zero_ms = true

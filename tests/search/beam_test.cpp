@@ -153,7 +153,7 @@ TEST_CASE("a finish improves a rough run, and leaves the coarse tools alone") {
   CHECK_FALSE(std::ranges::all_of(refiner.tools(), &Tool::is_delicate));
 }
 
-TEST_CASE("a thorough search goes on finishing only while that gains") {
+TEST_CASE("a thorough search goes on finishing only while that gains", "[slow]") {
   const auto work_in_budgets = [](const TollRoad& road) {
     Options options{.effort = Effort::thorough, .effort_scale = 0.0002, .threads = 1};
     double share = 0;

@@ -57,7 +57,8 @@ TEST_CASE("the reference routes come within 3% of the best known", "[slow]") {
     if (!best) continue;
     CAPTURE(row);
     const auto problem = load_problem(*folder / (std::string(cells[0]) + ".toml"));
-    const Run run = problem->replay(problem->solve({.search = {.effort = search::Effort::quick}}).script, "");
+    const Run run = problem->replay(
+        problem->solve({.search = {.effort = search::Effort::quick, .threads = 1}}).script, "");
     REQUIRE(run.score);
     CHECK((problem->higher_is_better() ? *best / *run.score : *run.score / *best) < 1.03);
   }
@@ -122,7 +123,7 @@ TEST_CASE("a route at 1000 fps is faster than at 100") {
         solve_example("techniques/ground-strafe").samples.back().time);
 }
 
-TEST_CASE("the script does not depend on the threads") {
+TEST_CASE("the script does not depend on the threads", "[slow]") {
   for (const char* name : {"scenarios/routes/blocks.toml", "scenarios/surf-ramp.toml"}) {
     const auto problem = load_problem(project_path(name));
     SolveOptions options = brief_search();
@@ -137,7 +138,7 @@ TEST_CASE("the script does not depend on the threads") {
 }
 
 // Pins the search's behaviour across compilers and machines, so that any change to it is deliberate.
-TEST_CASE("the search has its signature") {
+TEST_CASE("the search has its signature", "[slow]") {
   const auto file = project_path("scenarios/routes/surf.toml");
   const Solution frozen = load_problem(file, {"world.moving=false"})->solve(brief_search());
   CHECK(frozen.simulated_frames == 4485486);

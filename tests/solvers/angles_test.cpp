@@ -72,7 +72,7 @@ void check_const_speed(AngleQuestion question, const std::vector<double>& speeds
   CHECK(speeds[answer->yaw] == Approx(question.speed).margin(0.06));
 }
 
-TEST_CASE("angles: the closed forms match the best of all 65,536 yaws") {
+TEST_CASE("angles: the closed forms match the best of all 65,536 yaws", "[slow]") {
   Random random(2);
   for (int round = 0; round < 40; ++round) {
     const AngleQuestion question = random_question(random, round);

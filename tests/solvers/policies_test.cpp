@@ -42,7 +42,7 @@ void check_greedy_steps(const Scenario& scenario, int states) {
   }
 }
 
-TEST_CASE("policies: greedy is within 0.01 of the best of all yaws") {
+TEST_CASE("policies: greedy is within 0.01 of the best of all yaws", "[slow]") {
   const std::vector<std::pair<std::string, std::vector<std::string>>> cases{
       {"surf-ramp", {}},
       {"surf-ramp", {"game.frame_ms=1", "game.sv_airaccelerate=10"}},
