@@ -52,7 +52,6 @@ std::string role_of(const Blueprint& keys) {
     case EntityKind::breakable:
       return "breakable";
     case EntityKind::wall_toggle:
-      return "wall";
     case EntityKind::cycler:
       return "wall";
     case EntityKind::armoury:
