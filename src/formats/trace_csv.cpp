@@ -93,7 +93,7 @@ std::vector<WorldColumn> columns_for(const World& first, std::span<const Frame> 
     }
   }
   std::vector<WorldColumn> columns;
-  columns.reserve(std::size(4); ++part));
+  columns.reserve(std::size(kPlayerColumns) + moved.size() * std::size(kPoseColumns));
   for (int part = 0; part < (has_armor ? 5 : 4); ++part) columns.push_back({kPlayerColumns[part], 0, part});
   std::set<std::pair<std::string, int>> listed;
   for (const auto& [map, slot, model] : moved) {
