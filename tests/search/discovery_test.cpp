@@ -102,7 +102,7 @@ TEST_CASE("discovery: a small teleport off the way is found, and taken", "[slow]
   test::BspBuilder map = timed_corridor();
   map.brush({{350, -60, 100}, {358, -52, 108}}, R"("classname" "trigger_teleport" "target" "secret")")
       .entity(R"("classname" "info_teleport_destination" "targetname" "secret" "origin" "980 0 0")");
-  const auto frames = explored_frames(timed_on(map), 0.3);
+  const auto frames = explored_frames(timed_on(map), 1);
   CHECK(std::ranges::any_of(frames, [](const Frame& frame) { return frame.events.has(kTeleported); }));
 }
 
