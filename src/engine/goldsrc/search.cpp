@@ -73,14 +73,18 @@ std::optional<Route> route_below_goal(const Scenario& scenario, const search::Op
   return route;
 }
 
-bool is_short_stretch(const Scenario& scenario) {
-  if (scenario.goal.entity || is_sealed_off(scenario)) return false;
-  return !scenario.world->from_map ||
-         HalfLife(scenario).pace().expected_frames * scenario.frame_ms <= 1000 * kLongestStretchSeconds;
+// Nothing if the way is too long for the beam, or of a kind that only exploration finds.
+std::optional<HalfLife> stretch_model(const Scenario& scenario) {
+  if (scenario.goal.entity || is_sealed_off(scenario)) return std::nullopt;
+  HalfLife model(scenario);
+  if (scenario.world->from_map &&
+      model.pace().expected_frames * scenario.frame_ms > 1000 * kLongestStretchSeconds)
+    return std::nullopt;
+  return model;
 }
 
 // Where a token beam is lost, a wide one mostly is too, and would use up the time before exploration began.
-Route scouted_route(const Scenario& scenario, search::Options options) {
+Route scouted_route(const HalfLife& model, search::Options options) {
   options = {.effort = search::Effort::quick,
              .effort_scale = kScoutEffort * std::min(1.0, options.effort_scale),
              .refine = false,
@@ -88,7 +92,7 @@ Route scouted_route(const Scenario& scenario, search::Options options) {
              .seed = options.seed,
              .memory_bytes = options.memory_bytes,
              .should_stop = options.should_stop};
-  return optimised_route(HalfLife(scenario), 0, options);
+  return optimised_route(model, 0, options);
 }
 
 Route after(const Route& earlier, Route route) {
@@ -103,14 +107,15 @@ Route explored_route(const Scenario& scenario, const search::Options& options, I
 }
 
 // The beam and exploration each pass obstacles that stop the other. The likelier goes first.
-Route short_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
+Route short_route(const Scenario& scenario, const HalfLife& model, const search::Options& options,
+                  Incumbent& best) {
   if (best.has_run()) return refined_route(scenario, options, best);
-  const Route scouted = scenario.world->from_map ? scouted_route(scenario, options) : Route{};
+  const Route scouted = scenario.world->from_map ? scouted_route(model, options) : Route{};
   const bool explores_first =
       scenario.world->from_map && !arrival_score(scenario, scouted.commands) && !scouted.stopped_early;
   Route explored = after(scouted, explores_first ? explore_route(scenario, options, best) : Route{});
   if (explored.stopped_early) return explored;
-  Route flown = after(explored, stretch_route(HalfLife(scenario), options, best));
+  Route flown = after(explored, stretch_route(model, options, best));
   best.offer(scouted.commands);
   if (flown.stopped_early || best.has_run()) return flown;
   explored = explores_first ? Route{.notes = explored.notes, .explored = explored.explored}
@@ -128,8 +133,8 @@ Route search_route(const Scenario& scenario, const search::Options& options, Inc
                           : beam_route(HalfLife(scenario), options, best);
   if (auto route = best.has_run() ? std::nullopt : route_below_goal(scenario, options))
     return *std::move(route);
-  return is_short_stretch(scenario) ? short_route(scenario, options, best)
-                                    : explored_route(scenario, options, best);
+  const auto model = stretch_model(scenario);
+  return model ? short_route(scenario, *model, options, best) : explored_route(scenario, options, best);
 }
 
 Route search_route(const Scenario& scenario, const search::Options& options) {

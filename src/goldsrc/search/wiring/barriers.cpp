@@ -7,6 +7,7 @@
 #include "goldsrc/analysis/visits.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/search/explore/floor_profile.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -15,16 +16,12 @@ constexpr std::size_t kBarriersNamed = 4;
 // Enough to prefer any barrier that has a name to a wall that has none.
 constexpr float kHonestWallFactor = 100;
 
-std::string place_text(const Vec3& p) {
-  return fmt::format("[{}, {}, {}]", std::llround(p.x), std::llround(p.y), std::llround(p.z));
-}
-
 std::string text_of(const Level& level, const SimState& state, const Barrier& barrier) {
   if (barrier.kind == Barrier::Kind::wall)
     return fmt::format("the lowest way on is a climb of {:.0f} units at {}", barrier.to.z - barrier.from.z,
-                       place_text(barrier.from));
+                       point_text(barrier.from));
   const EntityInfo entity = describe(level, barrier.slot);
-  const std::string what = entity.title() + " at " + place_text(entity.box.centre());
+  const std::string what = entity.title() + " at " + point_text(entity.box.centre());
   const Blueprint& keys = level.blueprints[barrier.slot];
   switch (barrier.kind) {
     case Barrier::Kind::sequence:
@@ -65,7 +62,7 @@ std::string next_difficulty(const Level& level, const NavGraph& graph, const Gui
       return "; it could not work " + describe(level, -1 - guide.next[berth]).title();
     const NavLink& link = graph.links()[guide.next[berth]];
     const Vec3 way = graph.columns().point_of(link.to) - graph.columns().point_of(link.from);
-    const std::string end = place_text(graph.columns().point_of(link.to));
+    const std::string end = point_text(graph.columns().point_of(link.to));
     if (link.kind == NavLink::Kind::jump)
       return fmt::format("; next is a jump of {:.0f} units to {}", horizontal_length(way), end);
     if (link.kind == NavLink::Kind::ride) return "; next is a ride to " + end;
@@ -90,7 +87,7 @@ std::vector<std::string> describe_barriers(const Scenario& scenario, Planner& pl
                                            const Guide& guide, int berth) {
   const Level& level = *scenario.world->level;
   std::vector notes{fmt::format("in {} the furthest place reached is {}{}", one_line(level.source->name),
-                                place_text(state.player.position),
+                                point_text(state.player.position),
                                 next_difficulty(level, planner.graph(), guide, berth))};
   Plan plan = planner.plan(state, kHonestWallFactor);
   if (!plan.is_found) plan = planner.plan(scenario.start_state(), kHonestWallFactor);
