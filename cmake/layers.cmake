@@ -14,6 +14,14 @@ endif()
 # For code outside the search's inner loops, where more optimisation only costs build time.
 set(STRAFEOPT_COLD_CODE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize,Threads>:-O0>)
 
+# Of an inline function's copies the linker keeps the first, and one from cold code or from a test would slow the
+# simulator and the search. Link options come before the program's own objects.
+function(link_hot_code_first program)
+  foreach(layer goldsrc stance engine)
+    target_link_options(${program} PRIVATE $<TARGET_OBJECTS:strafeopt_${layer}>)
+  endforeach()
+endfunction()
+
 function(expose_headers target name folder)
   set(root ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${root})
