@@ -1,7 +1,8 @@
 #include "core/travel_field.hpp"
 
 #include <numeric>
-#include <queue>
+
+#include "core/dijkstra.hpp"
 
 namespace strafeopt {
 
@@ -18,17 +19,14 @@ TravelField::TravelField(const Box& area, double spacing, const EndCost& end, co
       rows_(static_cast<int>((area.max.y - area.min.y) / spacing_) + 2),
       costs_(columns_ * rows_),
       next_(columns_ * rows_) {
-  using Entry = std::pair<double, int>;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+  Dijkstra<double> open;
   for (int index = 0; index < columns_ * rows_; ++index) {
     costs_[index] = end(point(index));
     next_[index] = index;
-    if (costs_[index] < kNever) open.emplace(costs_[index], index);
+    if (costs_[index] < kNever) open.offer(costs_[index], index);
   }
-  while (!open.empty()) {
-    const auto [cost, to] = open.top();
-    open.pop();
-    if (cost > costs_[to]) continue;
+  while (const auto next = open.next([&](int index) { return costs_[index]; })) {
+    const auto [cost, to] = *next;
     // With the knight's moves, no straight way is overrated by more than 3%.
     for (int dy = -2; dy <= 2; ++dy) {
       for (int dx = -2; dx <= 2; ++dx) {
@@ -36,12 +34,8 @@ TravelField::TravelField(const Box& area, double spacing, const EndCost& end, co
         const int y = to / columns_ + dy;
         if (std::gcd(dx, dy) != 1 || x < 0 || y < 0 || x >= columns_ || y >= rows_) continue;
         const int from = y * columns_ + x;
-        if (costs_[from] <= cost) continue;
-        const double total = cost + leg(point(from), point(to));
-        if (total >= costs_[from]) continue;
-        costs_[from] = total;
-        next_[from] = to;
-        open.emplace(total, from);
+        if (costs_[from] > cost && open.relax(costs_[from], cost + leg(point(from), point(to)), from))
+          next_[from] = to;
       }
     }
   }

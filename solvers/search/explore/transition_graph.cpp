@@ -1,8 +1,8 @@
 #include "search/explore/transition_graph.hpp"
 
 #include <numeric>
-#include <queue>
 
+#include "core/dijkstra.hpp"
 #include "search/explore/packing.hpp"
 
 namespace strafeopt::search {
@@ -21,22 +21,16 @@ constexpr float kSlackSeconds = 0.25F;
 // What a cell costs that only has a neighbour's word.
 constexpr float kGuessSeconds = 0.15F;
 
-// Sets `distance` from `source`. `for_each_edge(node, visit)` gives a node's neighbours and their costs.
+// Sets `distance` from `source`, along the edges that `edges_of(node)` gives.
 template <class Edges>
-void dijkstra(std::vector<TransitionGraph::Node>& nodes, float TransitionGraph::Node::*distance, int source,
-              Edges for_each_edge) {
-  using Entry = std::pair<float, int>;
+void set_distances(std::vector<TransitionGraph::Node>& nodes, float TransitionGraph::Node::*distance,
+                   int source, Edges edges_of) {
   std::vector<float> best(nodes.size(), TransitionGraph::kUnknown);
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
-  open.emplace(best[source] = 0, source);
-  while (!open.empty()) {
-    const Entry entry = open.top();
-    open.pop();
-    if (entry.first > best[entry.second]) continue;
-    for (const TransitionGraph::Edge& edge : for_each_edge(entry.second)) {
-      if (entry.first + edge.seconds < best[edge.to])
-        open.emplace(best[edge.to] = entry.first + edge.seconds, edge.to);
-    }
+  Dijkstra<float> open;
+  open.relax(best[source], 0, source);
+  while (const auto next = open.next([&](int node) { return best[node]; })) {
+    for (const TransitionGraph::Edge& edge : edges_of(next->node))
+      open.relax(best[edge.to], next->cost + edge.seconds, edge.to);
   }
   for (std::size_t index = 0; index < nodes.size(); ++index) nodes[index].*distance = best[index];
 }
@@ -153,7 +147,7 @@ void TransitionGraph::update_costs_to_go() {
     for (const Edge& edge : edges_[from])
       reversed[next[edge.to]++] = {from, edge.seconds + nodes_[from].penalty};
   }
-  dijkstra(nodes_, &Node::to_go, kGoal, [&](int index) {
+  set_distances(nodes_, &Node::to_go, kGoal, [&](int index) {
     return std::span(reversed).subspan(ends[index], ends[index + 1] - ends[index]);
   });
 
@@ -176,7 +170,7 @@ void TransitionGraph::update_costs_to_go() {
 }
 
 void TransitionGraph::update_depths(int start) {
-  dijkstra(nodes_, &Node::depth, start, [&](int index) { return edges(index); });
+  set_distances(nodes_, &Node::depth, start, [&](int index) { return edges(index); });
 }
 
 CostToGo TransitionGraph::estimate(const Descriptor& descriptor, int index) const {

@@ -1,8 +1,8 @@
 #include "engine/review/easy_way.hpp"
 
 #include <map>
-#include <queue>
 
+#include "core/dijkstra.hpp"
 #include "goldsrc/analysis/floors.hpp"
 #include "goldsrc/game/entities/bystanders.hpp"
 #include "goldsrc/search/explore/course_model.hpp"
@@ -117,7 +117,7 @@ class EasyWayFinder {
                     kMostDifficulty);
   }
 
-  double toll(int from, int to) {
+  double penalty(int from, int to) {
     const Place& first = places_[from];
     const Place& second = places_[to];
     if (share_a_surface(from, to) &&
@@ -126,9 +126,9 @@ class EasyWayFinder {
     const auto cube = [&](int node, int axis) {
       return static_cast<int>(std::floor(feet(node)[axis] / kCrossingCube));
     };
-    const auto [entry, is_new] =
-        tolls_.try_emplace({static_cast<int>(first.surface), static_cast<int>(second.surface), cube(from, 0),
-                            cube(from, 1), cube(from, 2), cube(to, 0), cube(to, 1), cube(to, 2)});
+    const auto [entry, is_new] = penalties_.try_emplace(
+        {static_cast<int>(first.surface), static_cast<int>(second.surface), cube(from, 0), cube(from, 1),
+         cube(from, 2), cube(to, 0), cube(to, 1), cube(to, 2)});
     if (is_new) {
       double power = difficulty(feet(from), feet(to));
       for (int squaring = 0; squaring < 4; ++squaring) power *= power;
@@ -138,32 +138,30 @@ class EasyWayFinder {
   }
 
   void search_from(int start) {
-    using Entry = std::pair<double, int>;
-    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+    Dijkstra<double> open;
     places_[start].support = start;
-    open.emplace(places_[start].cost = 0, start);
-    while (!open.empty() && open.top().second != TransitionGraph::kGoal) {
-      const auto [cost, node] = open.top();
-      open.pop();
-      if (cost > places_[node].cost) continue;
+    open.relax(places_[start].cost, 0, start);
+    while (const auto nearest = open.next([&](int node) { return places_[node].cost; })) {
+      const auto [cost, node] = *nearest;
+      if (node == TransitionGraph::kGoal) break;
       for (const TransitionGraph::Edge& edge : graph_.edges(node)) {
         Place& next = places_[edge.to];
         if (cost + edge.seconds >= next.cost) continue;
         const int support = places_[node].support;
         const bool lands = next.medium != Medium::air;
         const double total = cost + edge.seconds +
-                             (edge.to == TransitionGraph::kGoal ? last_toll(support)
-                              : lands                           ? toll(support, edge.to)
+                             (edge.to == TransitionGraph::kGoal ? last_penalty(support)
+                              : lands                           ? penalty(support, edge.to)
                                                                 : 0);
-        if (total >= next.cost) continue;
-        next = {next.medium, next.surface, total, node, lands ? edge.to : support};
-        open.emplace(total, edge.to);
+        if (!open.relax(next.cost, total, edge.to)) continue;
+        next.parent = node;
+        next.support = lands ? edge.to : support;
       }
     }
   }
 
   // A finish has no place of its own, so the further from the goal that its move begins, the harder.
-  double last_toll(int from) const {
+  double last_penalty(int from) const {
     const Goal& goal = scenario_.goal;
     const Box* box = next_box(goal, {.waypoint = static_cast<int>(goal.waypoints.size()), .timer_start = 1});
     return kLastMoveSecondsPerUnit * box->distance(feet(from));
@@ -172,7 +170,7 @@ class EasyWayFinder {
   const Scenario& scenario_;
   const TransitionGraph& graph_;
   std::vector<Place> places_;
-  std::map<std::array<int, 8>, double> tolls_;
+  std::map<std::array<int, 8>, double> penalties_;
 };
 
 }  // namespace

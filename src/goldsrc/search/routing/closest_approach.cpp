@@ -1,10 +1,9 @@
 #include "goldsrc/search/routing/closest_approach.hpp"
 
+#include <map>
 #include <utility>
 
-#include <map>
-#include <queue>
-
+#include "core/dijkstra.hpp"
 #include "goldsrc/game/world/trace.hpp"
 #include "goldsrc/search/routing/terrain.hpp"
 
@@ -45,13 +44,12 @@ class WayFlood {
     }
     std::optional<std::pair<std::size_t, double>> best;
     double least = INFINITY;
-    while (!open_.empty() && -open_.top().first < least && terrain_.span_count() < kMostWaySpans) {
-      const auto [key, span] = open_.top();
-      open_.pop();
-      if (-key > steps_[span].distance) continue;
+    while (const auto next = open_.next([&](int span) { return steps_[span].distance; })) {
+      const auto [distance, span] = *next;
+      if (distance >= least || terrain_.span_count() >= kMostWaySpans) break;
       for (auto [entry, end] = by_span.equal_range(span); entry != end; ++entry) {
         const Vec3& place = places[entry->second];
-        least = std::min(least, -key + length(place - steps_[span].point) + 2 * kWaySpacing);
+        least = std::min(least, distance + length(place - steps_[span].point) + 2 * kWaySpacing);
         const double way = straightened(place, span);
         if (!best || way < best->second) best = {entry->second, way};
       }
@@ -76,9 +74,7 @@ class WayFlood {
 
   void offer(int span, const Step& step) {
     steps_.resize(terrain_.span_count());
-    if (step.distance >= steps_[span].distance) return;
-    steps_[span] = step;
-    open_.emplace(-step.distance, span);
+    if (open_.relax(steps_[span].distance, step.distance, span)) steps_[span] = step;
   }
 
   void spread_from(int span) {
@@ -115,8 +111,7 @@ class WayFlood {
   // By span.
   std::vector<Step> steps_;
   std::multimap<int, const Trigger*> teleports_;
-  // Distances are negated, so that the least is on top.
-  std::priority_queue<std::pair<double, int>> open_;
+  Dijkstra<double, int, std::greater<>> open_;
 };
 
 bool is_in_open_line(const Scenario& scenario, const Vec3& from, const Box& box, const Box& beside) {

@@ -1,9 +1,8 @@
 #include "goldsrc/search/routing/field.hpp"
 
 #include <map>
-#include <queue>
-#include <tuple>
 
+#include "core/dijkstra.hpp"
 #include "goldsrc/search/routing/heights.hpp"
 #include "goldsrc/search/routing/tuning.hpp"
 
@@ -36,14 +35,11 @@ class FieldBuilder {
 
   Field build(const Box& source) {
     for (const int span : terrain_.spans_in(field_.target))
-      queue_.push({straight_key(Way::kNone, point_of(span)), span});
+      open_.offer(straight_key(Way::kNone, point_of(span)), {span});
     for (const int span : terrain_.spans_in(source)) tally(span).is_source = true;
     for (int index = 0; index < std::ssize(scene_.triggers); ++index) note_teleport(index);
-    while (!queue_.empty() && queue_.top().key <= key_limit_) {
-      const Offer offer = queue_.top();
-      queue_.pop();
-      consider(offer);
-    }
+    for (auto next = open_.next(); next && next->cost <= key_limit_; next = open_.next())
+      consider(next->node, next->cost);
     for (std::size_t way = 0; way < notes_.size(); ++way) field_.ways[way].next = notes_[way].next;
     auto& firsts = field_.first_ways;
     const auto used = std::find_if(firsts.begin(), firsts.end(), [](int way) { return way != Way::kNone; });
@@ -74,15 +70,11 @@ class FieldBuilder {
   };
 
   struct Offer {
-    float key = 0;
     std::int32_t span = 0;
     std::int32_t parent = Way::kNone;
     std::int32_t anchor = Way::kNone;
 
-    bool operator<(const Offer& other) const {
-      return std::tie(other.key, other.span, other.parent, other.anchor) <
-             std::tie(key, span, parent, anchor);
-    }
+    auto operator<=>(const Offer&) const = default;
   };
 
   Tally& tally(int span) {
@@ -166,7 +158,7 @@ class FieldBuilder {
     return heights_.extend(way, terrain_.span(span), field_.ways[parent], terrain_.span(notes_[parent].span));
   }
 
-  void consider(const Offer& offer) {
+  void consider(const Offer& offer, float key) {
     if (tally(offer.span).bar == -kFar) return;
     Way way{
         .at = r(point_of(offer.span)), .anchor = offer.anchor, .medium = terrain_.span(offer.span).medium};
@@ -174,14 +166,14 @@ class FieldBuilder {
     const float requirement = heights_.requirement(way);
     if (!way.is_sure && requirement >= tally(offer.span).bar) return;
     if (offer.anchor == offer.parent ||
-        (way.is_slow() ? sees_anchor_on_slope(offer, way) : sees_anchor(offer, requirement))) {
+        (way.is_slow() ? sees_anchor_on_slope(offer, key, way) : sees_anchor(offer, requirement))) {
       if (const auto edge = brink(way, offer.span, offer.parent)) {
         way.anchor = static_cast<int>(field_.ways.size());
         notes_.push_back({brink_key(*edge), requirement, offer.span});
         field_.ways.push_back(*edge);
       }
       set_distances(way, terrain_.span(offer.span));
-      accept(offer, way, requirement);
+      accept(offer, key, way, requirement);
       return;
     }
     // The offer had kept out those of other neighbours. They are made again, each as its own anchor.
@@ -193,10 +185,10 @@ class FieldBuilder {
     });
   }
 
-  void accept(const Offer& offer, const Way& way, float requirement) {
+  void accept(const Offer& offer, float key, const Way& way, float requirement) {
     const int index = static_cast<int>(field_.ways.size());
     field_.ways.push_back(way);
-    notes_.push_back({offer.key, requirement, offer.span});
+    notes_.push_back({key, requirement, offer.span});
     field_.first_ways.resize(terrain_.span_count(), Way::kNone);
     Tally& own = tally(offer.span);
     (own.last_way == Way::kNone ? field_.first_ways[offer.span] : notes_[own.last_way].next) = index;
@@ -204,7 +196,7 @@ class FieldBuilder {
     own.bar = heights_.bar_after(way, terrain_.span(offer.span)).value_or(-kFar);
     field_.is_connected = field_.is_connected || own.is_source;
     if (own.is_source && way.is_sure)
-      key_limit_ = std::min(key_limit_, offer.key * kFieldTuning.reach_ratio + kFieldTuning.reach_margin);
+      key_limit_ = std::min(key_limit_, key * kFieldTuning.reach_ratio + kFieldTuning.reach_margin);
     if (own.is_destination) open_teleports(offer.span, index);
     terrain_.for_each_neighbour(offer.span, [&](int other) { make_offer(index, other, true); });
   }
@@ -216,7 +208,7 @@ class FieldBuilder {
       if (!field_.ways[way].is_sure && notes_[way].requirement > trigger.vector.z + 37) continue;
       for (const int portal : terrain_.spans_in(trigger.bounds.grown({16, 16, 18}))) {
         if (terrain_.span(portal).trigger == entry->second)
-          queue_.push({notes_[way].key + kFieldTuning.teleport_cost, portal, way, way});
+          open_.offer(notes_[way].key + kFieldTuning.teleport_cost, {portal, way, way});
       }
     }
   }
@@ -231,28 +223,28 @@ class FieldBuilder {
     if (requirement >= own.bar) return;
 
     const Way& ahead = field_.ways[parent];
-    Offer offer{0, index, parent, parent};
+    Offer offer{index, parent, parent};
+    float key = 0;
     if (may_share_anchor && span.medium == Span::Medium::air && ahead.medium == Span::Medium::air) {
       offer.anchor = ahead.anchor;
-      offer.key = straight_key(offer.anchor, way.at);
+      key = straight_key(offer.anchor, way.at);
     } else if (may_share_anchor && way.is_sloping() && ahead.medium == way.medium &&
                (ahead.anchor == Way::kNone || field_.ways[ahead.anchor].medium == way.medium)) {
       offer.anchor = ahead.anchor;
-      offer.key = slow_key(offer.anchor, way.at, way.slow_speed());
+      key = slow_key(offer.anchor, way.at, way.slow_speed());
     } else if (const auto edge = brink(way, index, parent)) {
-      offer.key = brink_key(*edge) + length(edge->at - way.at) * kUsualSpeed / way.slow_speed();
+      key = brink_key(*edge) + length(edge->at - way.at) * kUsualSpeed / way.slow_speed();
     } else {
       const double distance = travel(span, ahead.at - way.at, way.is_slow() && ahead.is_slow());
       const double slowed = distance * kUsualSpeed / way.slow_speed() +
                             (ahead.is_slow() ? 0 : kExitKey + 2 * ahead.exit_detour(way.at.z));
-      offer.key = notes_[parent].key + (way.is_slow() ? slowed : distance);
+      key = notes_[parent].key + (way.is_slow() ? slowed : distance);
     }
-    if (offer.key >= own.offered_key &&
-        requirement >= own.offered_requirement - kFieldTuning.least_height_saved)
+    if (key >= own.offered_key && requirement >= own.offered_requirement - kFieldTuning.least_height_saved)
       return;
-    own.offered_key = offer.key;
+    own.offered_key = key;
     own.offered_requirement = requirement;
-    queue_.push(offer);
+    open_.offer(key, offer);
   }
 
   // Whether the columns along the straight line have ways as short as the line implies, and no higher.
@@ -281,7 +273,7 @@ class FieldBuilder {
   }
 
   // The same for a swimmer or a climber, whose line has a slope.
-  bool sees_anchor_on_slope(const Offer& offer, const Way& way) const {
+  bool sees_anchor_on_slope(const Offer& offer, float key, const Way& way) const {
     const Vec3 line = field_.corner(offer.anchor, way.at) - way.at;
     const double steps =
         std::max({std::abs(line.x), std::abs(line.y), std::abs(line.z)}) / terrain_.spacing();
@@ -294,7 +286,7 @@ class FieldBuilder {
       const float key_limit =
           slow_key(offer.anchor, point_of(index), way.slow_speed()) + terrain_.spacing() / 2;
       const int beside = field_.first_way(index);
-      if (beside == Way::kNone ? key_limit < offer.key : notes_[beside].key > key_limit) return false;
+      if (beside == Way::kNone ? key_limit < key : notes_[beside].key > key_limit) return false;
     }
     return true;
   }
@@ -320,7 +312,7 @@ class FieldBuilder {
   std::vector<Note> notes_;
   std::vector<Tally> tallies_;
   std::multimap<int, int> teleports_;
-  std::priority_queue<Offer> queue_;
+  Dijkstra<float, Offer> open_;
   float key_limit_ = kFar;
 };
 

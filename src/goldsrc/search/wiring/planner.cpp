@@ -1,9 +1,9 @@
 #include "goldsrc/search/wiring/planner.hpp"
 
-#include <queue>
 #include <set>
 #include <utility>
 
+#include "core/dijkstra.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/entities/knife.hpp"
 
@@ -99,12 +99,9 @@ class PlanSearch {
   void fill(Guide& guide) {
     guide.cost.assign(costs_.size(), kUnreached);
     guide.next.assign(costs_.size(), -1);
-    queue_ = {};
+    open_ = {};
     const auto offer = [&](int berth, float cost, int next) {
-      if (cost >= guide.cost[berth]) return;
-      guide.cost[berth] = cost;
-      guide.next[berth] = next;
-      queue_.emplace(-cost, berth);
+      if (open_.relax(guide.cost[berth], cost, berth)) guide.next[berth] = next;
     };
     float rest = logic_barriers_;
     const bool wants_gear = plan_.is_found && wiring_.rules()[facts_[WiringRules::kLeaves].reason].wanted > 1;
@@ -119,13 +116,11 @@ class PlanSearch {
       rest += step.barriers;
     }
     if (steps_.empty()) offer_transition(offer, guide);
-    while (!queue_.empty()) {
-      const auto [negative, berth] = queue_.top();
-      queue_.pop();
-      if (-negative > guide.cost[berth]) continue;
+    while (const auto next = open_.next([&](int berth) { return guide.cost[berth]; })) {
+      const auto [cost, berth] = *next;
       for (const int index : graph_.links_to(berth)) {
         const NavLink& link = graph_.links()[index];
-        offer(link.from, cost_of(link, -negative, true), index);
+        offer(link.from, cost_of(link, cost, true), index);
       }
       planner_.work_ += graph_.links_to(berth).size();
     }
@@ -197,24 +192,19 @@ class PlanSearch {
       const bool may_help = price.fact >= 0 && (!only_free_facts || facts_[price.fact].is_free);
       cost = std::min(cost + price.without, may_help ? cost_with(price, link, cost) : kUnreached);
     }
-    const float toll = planner_.berth_tolls_[link.to] - planner_.berth_tolls_[link.from];
-    return cost + link.cost * (link.kind == NavLink::Kind::wall ? wall_factor_ : 1) + std::max(0.0F, toll);
+    const float penalty = planner_.berth_penalties_[link.to] - planner_.berth_penalties_[link.from];
+    return cost + link.cost * (link.kind == NavLink::Kind::wall ? wall_factor_ : 1) + std::max(0.0F, penalty);
   }
 
   void offer_berth(int berth, float cost, int link) {
-    if (cost >= costs_[berth]) return;
-    costs_[berth] = cost;
-    arrivals_[berth] = link;
-    queue_.emplace(-cost, berth);
+    if (open_.relax(costs_[berth], cost, berth)) arrivals_[berth] = link;
   }
 
   void offer_fact(int index, float cost, int reason, const Vec3f& place) {
     Fact& fact = facts_[index];
-    if (fact.is_known || cost >= fact.cost) return;
-    fact.cost = cost;
+    if (fact.is_known || !open_.relax(fact.cost, cost, -1 - index)) return;
     fact.reason = reason;
     fact.place = place;
-    queue_.emplace(-cost, -1 - index);
   }
 
   void apply(int index, float cost, const Vec3f& place) {
@@ -242,7 +232,7 @@ class PlanSearch {
                                           [&](const auto& other) { return other.berth < berth; });
          post != posts.end() && post->berth == berth; ++post) {
       offer_fact(WiringRules::fact(post->slot, WiringRules::kReached),
-                 costs_[berth] + post->cost + planner_.entity_tolls_[post->slot], berth,
+                 costs_[berth] + post->cost + planner_.entity_penalties_[post->slot], berth,
                  r(graph_.columns().point_of(berth)));
     }
     const auto [first, end] = graph_.links_from(berth);
@@ -257,14 +247,10 @@ class PlanSearch {
   }
 
   void spread() {
-    while (!queue_.empty() && !(is_in_second_round_ && facts_[WiringRules::kLeaves].is_known)) {
-      const auto [negative, item] = queue_.top();
-      queue_.pop();
-      if (item < 0) {
-        learn(-1 - item);
-      } else if (-negative <= costs_[item]) {
-        visit(item);
-      }
+    const auto best_of = [&](int item) { return item < 0 ? facts_[-1 - item].cost : costs_[item]; };
+    while (const auto next = open_.next(best_of)) {
+      if (is_in_second_round_ && facts_[WiringRules::kLeaves].is_known) break;
+      next->node < 0 ? learn(-1 - next->node) : visit(next->node);
     }
   }
 
@@ -356,7 +342,7 @@ class PlanSearch {
       for (const auto& post : planner_.posts_of(slot))
         offer(post.berth, logic_barriers_ + post.cost, -1 - slot);
     }
-    if (queue_.empty())
+    if (open_.empty())
       guide.cost.assign(costs_.size(), leaves.is_known ? logic_barriers_ : 10 * kBarrierCost);
   }
 
@@ -374,8 +360,8 @@ class PlanSearch {
   // By berth.
   std::vector<float> costs_;
   std::vector<int> arrivals_;
-  // A berth, or -1 less a fact; the cheapest on top.
-  std::priority_queue<std::pair<float, int>> queue_;
+  // Of berths, and of -1 less each fact.
+  Dijkstra<float, int, std::greater<>> open_;
   // The first finds what comes about with no player.
   bool is_in_second_round_ = false;
   Plan plan_;

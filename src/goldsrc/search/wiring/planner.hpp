@@ -42,8 +42,8 @@ class Planner {
             const std::function<bool(const Plan&)>& is_known = {});
   // Makes later plans think worse of the berths near this one, or of working that entity.
   void doubt_berth(int berth, double radius, float seconds);
-  void doubt_entity(Slot slot, float seconds) { entity_tolls_[slot] += seconds; }
-  bool is_doubted(int berth) const { return berth_tolls_[berth] > 0; }
+  void doubt_entity(Slot slot, float seconds) { entity_penalties_[slot] += seconds; }
+  bool is_doubted(int berth) const { return berth_penalties_[berth] > 0; }
   // The links followed so far.
   std::uint64_t work() const { return work_; }
 
@@ -68,8 +68,8 @@ class Planner {
   std::optional<NavGraph> graph_;
   // In order of berth.
   std::vector<Post> posts_;
-  std::vector<float> berth_tolls_;
-  std::vector<float> entity_tolls_;
+  std::vector<float> berth_penalties_;
+  std::vector<float> entity_penalties_;
   std::uint64_t work_ = 0;
 };
 

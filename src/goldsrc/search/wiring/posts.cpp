@@ -13,7 +13,7 @@ constexpr float kOutOfReachCost = 200;
 }  // namespace
 
 Planner::Planner(const Scenario& scenario)
-    : scenario_(scenario), props_(scenario), entity_tolls_(scenario.world->level->entities.size()) {
+    : scenario_(scenario), props_(scenario), entity_penalties_(scenario.world->level->entities.size()) {
   constexpr int kMostFineBerths = 40'000;
   survey(16);
   // A narrow vent may lie between two columns.
@@ -35,7 +35,7 @@ void Planner::survey(double spacing, std::size_t most_links) {
   const Level& level = *scenario_.world->level;
   graph_.emplace(scenario_, props_, spacing, most_links);
   work_ += 4 * graph_->links().size();
-  berth_tolls_.assign(graph_->columns().size(), 0);
+  berth_penalties_.assign(graph_->columns().size(), 0);
   posts_.clear();
   for (const Slot slot : level.brushes) {
     if (!is_source(level, level.entities[slot])) continue;
@@ -112,7 +112,7 @@ void Planner::doubt_berth(int berth, double radius, float seconds) {
       const auto [first, end] =
           columns.berths_of(columns.column_near(centre + Vec3{1.0 * x, 1.0 * y, 0} * columns.spacing()));
       for (int index = first; index < end; ++index) {
-        if (std::abs(columns[index].height() - centre.z) < 24) berth_tolls_[index] += seconds;
+        if (std::abs(columns[index].height() - centre.z) < 24) berth_penalties_[index] += seconds;
       }
     }
   }
