@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstring>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
+#include "core/bytes.hpp"
 #include "search/plans.hpp"
 #include "search/work_budget.hpp"
 
@@ -13,35 +12,16 @@
 // later search takes the same decisions again and looks each pass up in place of running it.
 namespace strafeopt::search {
 
-// Values as they lie in memory: a search goes on only from what the same version wrote.
-template <class T>
-requires std::is_trivially_copyable_v<T>
-void put_bytes(std::string& bytes, const T& value) {
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-// Takes a value off the front; one that is not all there is T{}.
-template <class T>
-requires std::is_trivially_copyable_v<T> T take_bytes(std::string_view& bytes) {
-  T value{};
-  if (bytes.size() >= sizeof value) std::memcpy(&value, bytes.data(), sizeof value);
-  bytes.remove_prefix(std::min(bytes.size(), sizeof value));
-  return value;
-}
-
 // Controls are held for many frames, so each stretch of equal ones is written once, with its length.
 template <class Control>
 std::string encode_attempt(const Attempt<Control>& attempt) {
-  std::string bytes;
-  put_bytes<std::uint8_t>(bytes, attempt.finished ? 1 : 0);
-  put_bytes(bytes, attempt.cost);
+  std::string bytes = raw_bytes(static_cast<std::uint8_t>(attempt.finished), attempt.cost);
   const auto& controls = attempt.controls;
   for (std::size_t first = 0; first < controls.size();) {
     std::uint8_t count = 1;
     while (count < UINT8_MAX && first + count < controls.size() && controls[first + count] == controls[first])
       ++count;
-    put_bytes(bytes, count);
-    put_bytes<Control>(bytes, controls[first]);
+    put_bytes(bytes, count, controls[first]);
     first += count;
   }
   return bytes;
@@ -93,17 +73,13 @@ auto journalled(WorkBudget& work_budget, const Run& pass) -> decltype(pass()) {
 template <Model M>
 std::string journal_name(const M& model, const Options& options, std::size_t known_frames) {
   auto state = model.start();
-  std::string bytes;
-  put_bytes(bytes, model.place(state).coordinates);
+  std::string bytes = raw_bytes(model.place(state).coordinates);
   std::vector<typename M::Control> controls;
   model.controls(state, 1, controls);
   // The estimate depends on the goal.
   if (!controls.empty()) put_bytes(bytes, model.advance(state, controls.front(), 1).cost);
-  put_bytes(bytes, model.pace().expected_frames);
-  put_bytes(bytes, known_frames);
-  put_bytes(bytes, options.seed);
-  put_bytes(bytes, options.effort);
-  put_bytes(bytes, options.effort_scale);
+  put_bytes(bytes, model.pace().expected_frames, known_frames, options.seed, options.effort,
+            options.effort_scale);
   std::uint64_t hash = 0;
   for (const unsigned char byte : bytes) hash = scramble(hash + byte + 1);
   return "search " + std::to_string(hash);

@@ -100,12 +100,7 @@ std::string WorkBudget::recall_or_run(const std::function<std::string()>& pass) 
 }
 
 std::string WorkBudget::totals(double spent_before) const {
-  std::string bytes;
-  put_bytes(bytes, spent_before);
-  put_bytes(bytes, spent_);
-  put_bytes(bytes, frames_);
-  put_bytes(bytes, states_);
-  return bytes;
+  return raw_bytes(spent_before, spent_, frames_, states_);
 }
 
 // From after the work before.

@@ -45,8 +45,7 @@ constexpr std::size_t kInheritedExplorationBytes = std::size_t{1} << 20U;
 void add_strings(std::vector<std::string_view>& parts, std::deque<std::string>& numbers,
                  const Strings& strings) {
   const auto add_number = [&](std::uint64_t number) {
-    search::put_bytes(numbers.emplace_back(), number);
-    parts.emplace_back(numbers.back());
+    parts.emplace_back(numbers.emplace_back(raw_bytes(number)));
   };
   add_number(strings.size());
   for (const auto& [key, value] : strings) {
@@ -59,13 +58,13 @@ void add_strings(std::vector<std::string_view>& parts, std::deque<std::string>& 
 
 Strings take_strings(std::string_view& bytes) {
   const auto take = [&] {
-    const auto size = search::take_bytes<std::uint64_t>(bytes);
+    const auto size = take_bytes<std::uint64_t>(bytes);
     std::string text(bytes.substr(0, size));
     bytes.remove_prefix(text.size());
     return text;
   };
   Strings strings;
-  for (auto count = search::take_bytes<std::uint64_t>(bytes); count > 0 && !bytes.empty(); --count) {
+  for (auto count = take_bytes<std::uint64_t>(bytes); count > 0 && !bytes.empty(); --count) {
     const std::string key = take();
     strings[key] = take();
   }

@@ -109,9 +109,9 @@ TEST_CASE("view: a texture that a map lacks comes from a .wad beside it") {
         .value_or(view::World{});
   };
   CHECK(viewed().textures.at(0).texels.empty());
-  scratch.write("Broken.wad", "WAD3" + goldsrc::bytes_of(9, 9000));
-  scratch.write("STONE.WAD", "WAD3" + goldsrc::bytes_of(1, 12 + size) + lump +
-                                 goldsrc::bytes_of(12, size, size, 0x43) + lump.substr(0, 16));
+  scratch.write("Broken.wad", "WAD3" + raw_bytes(9, 9000));
+  scratch.write("STONE.WAD", "WAD3" + raw_bytes(1, 12 + size) + lump + raw_bytes(12, size, size, 0x43) +
+                                 lump.substr(0, 16));
   const view::World world = viewed();
   CHECK(world.textures.at(0).texels == texture.texels);
   CHECK(world.textures.at(0).palette == texture.palette);

@@ -1,8 +1,8 @@
 #include <catch2/catch.hpp>
-#include <cstring>
 #include <map>
 #include <utility>
 
+#include "core/bytes.hpp"
 #include "core/files.hpp"
 #include "engine/input_file.hpp"
 #include "support/bsp.hpp"
@@ -46,14 +46,6 @@ struct WatchedRun {
   std::unique_ptr<Problem> problem = load_problem(map, {"game.rules=cs"});
   Run run = problem->replay(kWatchedRun, "run");
 };
-
-template <class T>
-T value_at(std::string_view bytes, std::size_t offset) {
-  T value{};
-  std::memcpy(&value, bytes.substr(offset, sizeof value).data(),
-              std::min(sizeof value, bytes.size() - offset));
-  return value;
-}
 
 // Reads a server's messages as a client does, by the tables that they describe themselves.
 class MessageReader {

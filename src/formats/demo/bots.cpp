@@ -48,8 +48,8 @@ std::string pubbot_file(const Film& film) {
       position = position + (film.shots[index - 1].player.position - position) *
                                 (static_cast<double>(shot.msec - msec) / shot.command.msec);
     }
-    file += bytes_of(r(position), r(Vec3{shot.pitch, shot.yaw, 0}),
-                     pubbot_flags(shown_buttons(shot) | presses, shot.player.on_ground()));
+    file += raw_bytes(r(position), r(Vec3{shot.pitch, shot.yaw, 0}),
+                      pubbot_flags(shown_buttons(shot) | presses, shot.player.on_ground()));
     if (msec >= film.shots.back().msec) return file;
   }
 }
@@ -59,7 +59,7 @@ std::string hlkreedz_file(const Film& film) {
   for (const Film::Shot& shot : std::span(film.shots).subspan(film.timer_start)) {
     // The angles are the model's, which leans by a third of the view.
     file += float_bytes(shot.seconds() - film.shots[film.timer_start].seconds()) +
-            bytes_of(shot.player.position, r(Vec3{-shot.pitch / 3, shot.yaw, 0}), shown_buttons(shot));
+            raw_bytes(shot.player.position, r(Vec3{-shot.pitch / 3, shot.yaw, 0}), shown_buttons(shot));
   }
   return file;
 }

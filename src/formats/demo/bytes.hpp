@@ -1,21 +1,12 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "core/bytes.hpp"
 
 namespace strafeopt::goldsrc {
 
-// Values as they lie in memory, one after another.
-template <class... Values>
-std::string bytes_of(const Values&... values) {
-  std::string bytes;
-  (bytes.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
-  return bytes;
-}
-
 template <class... Numbers>
 std::string float_bytes(Numbers... numbers) {
-  return bytes_of(static_cast<float>(numbers)...);
+  return raw_bytes(static_cast<float>(numbers)...);
 }
 
 // A C string, in a field of `size` bytes if that is given.

@@ -212,18 +212,18 @@ std::string movement_bytes(const Settings& s) {
 
 std::string sign_on_messages(const Film& film) {
   // The count of spawns, no checksums, and one player.
-  std::string messages = bytes_of(kServerInfo, kNetworkProtocol, std::int32_t{1}) +
-                         std::string(4 + 16, '\0') + bytes_of('\1', '\0', '\0') +
+  std::string messages = raw_bytes(kServerInfo, kNetworkProtocol, std::int32_t{1}) +
+                         std::string(4 + 16, '\0') + raw_bytes('\1', '\0', '\0') +
                          text_bytes(game_folder(film.settings)) + text_bytes("strafeopt") +
                          text_bytes(map_path(film)) + text_bytes("") + '\0';
   for (const auto& [name, field] : kIdleTables) messages += table_message(name, {&field, 1});
   for (const char* name : {"custom_entity_state_t", "entity_state_player_t", "entity_state_t"})
     messages += table_message(name, kEntityFields);
-  messages += bytes_of(kSetView, std::int16_t{1});
+  messages += raw_bytes(kSetView, std::int16_t{1});
   // Footsteps, and then no roll and no light from the sky.
   messages += static_cast<char>(kMoveVariables) + movement_bytes(film.settings) + '\1' +
               std::string(8 * sizeof(float), '\0') + text_bytes(film.sky);
-  return messages + resources_message(film) + baselines_message(film) + bytes_of(kSignOn, '\1') +
+  return messages + resources_message(film) + baselines_message(film) + raw_bytes(kSignOn, '\1') +
          entities_message(film, 0);
 }
 
@@ -257,7 +257,7 @@ std::string entities_message(const Film& film, std::size_t shot) {
     last = entity;
   }
   out.put(0, 16);
-  return bytes_of(kPacketEntities, static_cast<std::int16_t>(shown.size())) + out.bytes;
+  return raw_bytes(kPacketEntities, static_cast<std::int16_t>(shown.size())) + out.bytes;
 }
 
 }  // namespace strafeopt::goldsrc

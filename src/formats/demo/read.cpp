@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <fstream>
 #include <utility>
 
+#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/demo/layout.hpp"
@@ -32,9 +32,7 @@ class DemoBlock {
 
   template <class T>
   T at(std::size_t offset) const {
-    T value{};
-    std::memcpy(&value, &bytes_[offset], sizeof value);
-    return value;
+    return value_at<T>({bytes_.data(), bytes_.size()}, offset);
   }
 
   Vec3f vector(std::size_t offset) const {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <stdexcept>
 
+#include "core/bytes.hpp"
 #include "core/text.hpp"
 
 namespace strafeopt::goldsrc {
@@ -46,9 +46,7 @@ struct Checked {
 
   template <class T>
   T at(std::int64_t offset) const {
-    T value;
-    std::memcpy(&value, part(offset, sizeof value).bytes.data(), sizeof value);
-    return value;
+    return value_at<T>(part(offset, sizeof(T)).bytes, 0);
   }
   float number(std::int64_t offset) const {
     const auto value = at<float>(offset);

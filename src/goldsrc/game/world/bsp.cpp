@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <bit>
-#include <cstring>
 
+#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/file_kind.hpp"
 #include "core/text.hpp"
@@ -38,13 +38,6 @@ constexpr LumpLayout kClipNodeLump{9, 8, "clipnodes"};
 constexpr LumpLayout kLeafLump{10, 28, "leaves"};
 constexpr LumpLayout kModelLump{14, 64, "models"};
 
-template <class T>
-T field(std::string_view record, std::size_t offset) {
-  T value;
-  std::memcpy(&value, record.data() + offset, sizeof value);
-  return value;
-}
-
 class BspReader {
  public:
   BspReader(std::string_view bytes, const std::string& file) : bytes_(bytes), file_(file) {}
@@ -72,15 +65,15 @@ class BspReader {
 
   void check_header() const {
     expect_kind(bytes_, file_, FileKind::map);
-    if (bytes_.size() >= 4 && field<std::int32_t>(bytes_, 0) != kBspVersion) {
+    if (bytes_.size() >= 4 && value_at<std::int32_t>(bytes_, 0) != kBspVersion) {
       throw InputError({file_}, "this is not a Half-Life map", "give a compiled GoldSrc .bsp (version 30)");
     }
     if (bytes_.size() < kHeaderBytes) damaged("it ends inside its header");
   }
 
   std::string_view lump_at(std::size_t index, const char* name) const {
-    const std::size_t offset = field<std::uint32_t>(bytes_, 4 + 8 * index);
-    const std::size_t size = field<std::uint32_t>(bytes_, 8 + 8 * index);
+    const std::size_t offset = value_at<std::uint32_t>(bytes_, 4 + 8 * index);
+    const std::size_t size = value_at<std::uint32_t>(bytes_, 8 + 8 * index);
     if (offset > bytes_.size() || size > bytes_.size() - offset) {
       damaged(fmt::format("its {} lie beyond the end of the file", name));
     }
@@ -113,14 +106,15 @@ class BspReader {
   }
 
   Vec3f vector_at(std::string_view data, std::size_t offset) const {
-    const Vec3f v{field<float>(data, offset), field<float>(data, offset + 4), field<float>(data, offset + 8)};
+    const Vec3f v{value_at<float>(data, offset), value_at<float>(data, offset + 4),
+                  value_at<float>(data, offset + 8)};
     if (!(length(v) < 1e9)) damaged("it holds a coordinate that is not a usable number");
     return v;
   }
 
   Plane plane(int index) const {
     const auto data = record(kPlaneLump, index);
-    const Plane result{vector_at(data, 0), field<float>(data, 12), field<std::int32_t>(data, 16)};
+    const Plane result{vector_at(data, 0), value_at<float>(data, 12), value_at<std::int32_t>(data, 16)};
     if (!std::isfinite(result.distance) || result.type < 0 || length(result.normal) > 2) {
       damaged(fmt::format("plane {} is not a plane", index));
     }
@@ -128,7 +122,7 @@ class BspReader {
   }
 
   int leaf_contents(int leaf) const {
-    const auto contents = field<std::int32_t>(record(kLeafLump, leaf), 0);
+    const auto contents = value_at<std::int32_t>(record(kLeafLump, leaf), 0);
     if (contents >= 0) damaged(fmt::format("leaf {} has no contents", leaf));
     return contents;
   }
@@ -139,9 +133,9 @@ class BspReader {
       const int first = static_cast<int>(bsp_.nodes.size());
       for (int index = 0; index < count(layout); ++index) {
         const auto data = record(layout, index);
-        Node node{plane(field<std::int32_t>(data, 0))};
+        Node node{plane(value_at<std::int32_t>(data, 0))};
         for (int side = 0; side < 2; ++side) {
-          const int child = field<std::int16_t>(data, 4 + 2 * side);
+          const int child = value_at<std::int16_t>(data, 4 + 2 * side);
           if (child >= 0) record(layout, child);
           const bool is_leaf = child < 0 && layout.index == kNodeLump.index;
           node.children[side] = is_leaf ? leaf_contents(-1 - child) : child < 0 ? child : first + child;
@@ -153,7 +147,7 @@ class BspReader {
   }
 
   int head(std::string_view model, int hull) {
-    const auto node = field<std::int32_t>(model, 36 + 4 * hull);
+    const auto node = value_at<std::int32_t>(model, 36 + 4 * hull);
     if (node < 0) return node;
     // The game takes a hull that starts at the last node for an empty one, and real maps rely on it.
     if (node >= count(hull == 0 ? kNodeLump : kClipNodeLump) - 1) return kEmpty;
@@ -192,10 +186,10 @@ class BspReader {
   void read_visibility() {
     Visibility& visibility = bsp_.visibility;
     for (int index = 0; index < count(kNodeLump); ++index)
-      visibility.children.push_back(field<std::array<std::int16_t, 2>>(record(kNodeLump, index), 4));
+      visibility.children.push_back(value_at<std::array<std::int16_t, 2>>(record(kNodeLump, index), 4));
     for (int index = 0; index < count(kLeafLump); ++index) {
       const auto data = record(kLeafLump, index);
-      visibility.leaves.push_back({field<std::int32_t>(data, 0), field<std::int32_t>(data, 4)});
+      visibility.leaves.push_back({value_at<std::int32_t>(data, 0), value_at<std::int32_t>(data, 4)});
     }
     visibility.rows = lump(kVisibilityLump);
   }
