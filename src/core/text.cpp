@@ -8,7 +8,6 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <locale>
 #include <numeric>
 
@@ -57,12 +56,11 @@ Encoding encoding_of(std::string_view start) {
 bool is_utf8(const std::string& text) { return utf_to_utf<char>(text).size() == text.size(); }
 
 std::string utf16_to_utf8(std::string_view bytes, Encoding encoding) {
-  using boost::endian::order;
-  std::u16string units(bytes.size() / 2, 0);
-  if (!units.empty()) std::memcpy(units.data(), bytes.data(), 2 * units.size());
-  const order given = encoding == Encoding::utf16_big ? order::big : order::little;
-  for (char16_t& unit : units)
-    unit = boost::endian::conditional_reverse<std::uint16_t>(unit, given, order::native);
+  const auto load =
+      encoding == Encoding::utf16_big ? boost::endian::load_big_u16 : boost::endian::load_little_u16;
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
+    units += load(reinterpret_cast<const unsigned char*>(&bytes[at]));
   return utf_to_utf<char>(units);
 }
 

@@ -17,8 +17,6 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-std::string toml_point(const Vec3f& p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); }
-
 // A map, as far as its scenario depends on it.
 struct MapFacts {
   std::string file;

@@ -49,6 +49,8 @@ std::string toml_string(std::string_view text) {
   return quoted + '"';
 }
 
+std::string toml_point(const Vec3f& p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); }
+
 std::string toml_path(const std::filesystem::path& path) {
   const std::string name = path.generic_string();
   if (!is_utf8(name) || name.find('\\') != std::string::npos) {

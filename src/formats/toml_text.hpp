@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/vec3.hpp"
+
 namespace strafeopt {
 
 // Readies a scenario's text for the TOML parser, and moves no letter. In a quoted path to a .bsp or a .log,
@@ -16,5 +18,7 @@ std::string toml_string(std::string_view text);
 
 // The same for a file that a scenario is to name. Throws InputError if the scenario would name another.
 std::string toml_path(const std::filesystem::path& path);
+
+std::string toml_point(const Vec3f& p);
 
 }  // namespace strafeopt

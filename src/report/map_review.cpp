@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "core/point_text.hpp"
 #include "core/text.hpp"
 #include "report/jump_list.hpp"
 #include "report/route_gap.hpp"
@@ -23,10 +24,6 @@ constexpr std::size_t kJumpsPrinted = 10;
 constexpr std::size_t kToolsRun = 0;
 constexpr std::size_t kHumanRun = 1;
 constexpr std::size_t kRouteRun = 2;
-
-std::string whole_place(const Vec3& p) {
-  return fmt::format("[{}, {}, {}]", std::llround(p.x), std::llround(p.y), std::llround(p.z));
-}
 
 // Those that take off between two samples and are worth ranking, the hardest first.
 std::vector<std::size_t> hardest_first(const Run& run, std::size_t first, std::size_t last) {
@@ -147,7 +144,7 @@ class ReviewWriter {
       section.table.push_back(
           {one_line(runs_[index].name), meanings[index],
            seconds ? fmt::format("finished in {:.3f} s", *seconds)
-                   : "not finished: it stops at " + whole_place(run(index).samples.back().position)});
+                   : "not finished: it stops at " + point_text(run(index).samples.back().position)});
       section.links.push_back({index, run(index).reached ? static_cast<int>(sample_at_clock(run(index), 0))
                                                          : run(index).frames()});
       if (!seconds && index != kRouteRun)
@@ -168,8 +165,8 @@ class ReviewWriter {
       const Jump& jump = jumps_of(run(ranked_run_))[index];
       section.table.push_back({std::to_string(index + 1), fmt::format("{:.2f}", jump.difficulty.value_or(0)),
                                std::to_string(std::llround(jump.gap.value_or(0))),
-                               std::to_string(std::llround(jump.to.z - jump.from.z)), whole_place(jump.from),
-                               whole_place(jump.to), jump.kind});
+                               std::to_string(std::llround(jump.to.z - jump.from.z)), point_text(jump.from),
+                               point_text(jump.to), jump.kind});
       section.links.push_back({ranked_run_, jump.frame - 1});
     }
     if (ranking_.empty())
@@ -200,8 +197,8 @@ class ReviewWriter {
     for (const Cut& cut : cuts_) {
       const auto own = hardest_taken(cut);
       section.table.push_back(
-          {runs_[cut.by].name, fmt::format("{:.2f} s", cut.shortcut.seconds), whole_place(end_of(cut, 0)),
-           whole_place(end_of(cut, 1)),
+          {runs_[cut.by].name, fmt::format("{:.2f} s", cut.shortcut.seconds), point_text(end_of(cut, 0)),
+           point_text(end_of(cut, 1)),
            own ? fmt::format("{:.2f}", jumps_of(run(cut.by))[*own].difficulty.value_or(0)) : "-",
            skips_text(cut)});
       section.links.push_back({cut.by, static_cast<int>(cut.shortcut.taken[0])});

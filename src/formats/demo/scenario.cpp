@@ -18,8 +18,6 @@ namespace fs = std::filesystem;
 // People run kz maps on servers that heal them, which a demo does not show.
 constexpr int kCourseHealth = 10000;
 
-std::string demo_point(const Vec3f& p) { return fmt::format("[{}, {}, {}]", p.x, p.y, p.z); }
-
 // The game keeps demos in its own folder, and maps in one below that.
 fs::path map_beside(const fs::path& demo, const std::string& name) {
   const fs::path file = fs::path(name + ".bsp").filename();
@@ -75,7 +73,7 @@ DemoScenario demo_scenario(const fs::path& demo, fs::path map, const fs::path& f
   Vec3f position = start.position;
   const Vec3 half{16, 16, 36};
   std::string goal = fmt::format("# Where the demo ends.\nreach = {{ min = {}, max = {} }}",
-                                 demo_point(r(course.end - half)), demo_point(r(course.end + half)));
+                                 toml_point(r(course.end - half)), toml_point(r(course.end + half)));
   std::string world = fmt::format("[[world.plane]]\nnormal = [0, 0, 1]\npoint = [0, 0, {}]",
                                   r(position.z - half_height(hull) - 0.03125));
   std::string health = found.health ? fmt::format("health = {}\n", *found.health) : "";
@@ -100,7 +98,7 @@ DemoScenario demo_scenario(const fs::path& demo, fs::path map, const fs::path& f
       "# A scenario for strafeopt, from a demo.\nformat = 1\n\n{}\n{}\n\n[start]\nposition = {}\nvelocity = "
       "{}\n"
       "yaw = {}\nducked = {}\n{}\n[goal]\n{}\n",
-      demo_game_table(found, course.frame_ms()), world, demo_point(position), demo_point(start.velocity),
+      demo_game_table(found, course.frame_ms()), world, toml_point(position), toml_point(start.velocity),
       r(found.start.command.yaw * kDegreesPerStep), start.ducked, health, goal);
   return result;
 }

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "goldsrc/game/world/trace.hpp"
 #include "goldsrc/search/explore/footing.hpp"
 
@@ -16,10 +14,6 @@ constexpr double kJumpableDepth = 45;
 constexpr double kLeastGap = 16;
 
 }  // namespace
-
-std::string point_text(const Vec3& point) {
-  return fmt::format("[{}, {}, {}]", std::llround(point.x), std::llround(point.y), std::llround(point.z));
-}
 
 std::optional<FloorBreak> first_break_in_floor(const Scenario& scenario, const Vec3& from, const Vec3& to) {
   const double lift = half_height(Hull::ducked);

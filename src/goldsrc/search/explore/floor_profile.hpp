@@ -20,9 +20,6 @@ struct FloorBreak {
   double gap() const { return horizontal_length(to - from) + kPlayerWidth; }
 };
 
-// In whole units.
-std::string point_text(const Vec3& point);
-
 // Traces down to the floor all along the line between two places of the feet. A floor that the goal forbids,
 // or that teleports, is none. Nothing if the floor is unbroken, or a wall is in the way.
 std::optional<FloorBreak> first_break_in_floor(const Scenario& scenario, const Vec3& from, const Vec3& to);

@@ -5,6 +5,7 @@
 
 #include <unordered_set>
 
+#include "core/point_text.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/world/trace.hpp"
 #include "goldsrc/search/explore/floor_profile.hpp"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/point_text.hpp"
 #include "goldsrc/search/explore/floor_profile.hpp"
 #include "goldsrc/search/routing/sprint.hpp"
 

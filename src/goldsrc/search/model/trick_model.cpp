@@ -2,13 +2,11 @@
 
 #include <bit>
 
+#include "goldsrc/game/movement/duck.hpp"
 #include "goldsrc/search/model/menu.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
-
-// Ducking in the air lifts the feet by this much, and a ducktap the whole player.
-constexpr double kFeetLiftOfDuck = 18;
 
 // What the legs may do in each part of a measured jump.
 std::vector<Control::Legs> legs_for_jump(JumpKind kind, const SearchState& state) {
@@ -110,13 +108,12 @@ double TrickModel::expected_distance(const State& state) const {
   double speed = horizontal_length(player.velocity);
   const int to_come = take_offs_in(objective.jump) - log.take_offs;
   if (to_come == 0) {
-    const double left =
-        seconds_to_fall(player.velocity.z, height + (player.ducked ? 0 : kFeetLiftOfDuck), gravity);
+    const double left = seconds_to_fall(player.velocity.z, height + (player.ducked ? 0 : kDuckLift), gravity);
     const Vec3 ahead = player.velocity * (covered(speed, left) / std::max(speed, 1.0));
     return kPlayerWidth + horizontal_length(player.position + ahead - log.take_off);
   }
 
-  const double hop = objective.jump == JumpKind::count_jump ? seconds_to_fall(0, kFeetLiftOfDuck, gravity)
+  const double hop = objective.jump == JumpKind::count_jump ? seconds_to_fall(0, kDuckLift, gravity)
                                                             : seconds_to_fall(sprint.jump_speed, 0, gravity);
   const double lead = to_come > 1 ? hop : flies ? seconds_to_fall(player.velocity.z, height, gravity) : 0;
   // Speed over the cap is worse than none: the jump is slowed for it.
@@ -128,7 +125,7 @@ double TrickModel::expected_distance(const State& state) const {
           ? tired_share(std::max(
                 0.0, (to_come > 1 ? scenario.settings.jump_stamina() : player.stamina) - 1000 * lead))
           : 1;
-  const double flight = seconds_to_fall(sprint.jump_speed * tired, kFeetLiftOfDuck, gravity);
+  const double flight = seconds_to_fall(sprint.jump_speed * tired, kDuckLift, gravity);
   const double left = (objective.frames - state.progress.frame) * scenario.frame_ms / 1000.0;
   return kPlayerWidth + covered(speed, flight) - 1000 * std::max(0.0, lead + flight - left);
 }

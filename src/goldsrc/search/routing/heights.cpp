@@ -1,10 +1,10 @@
 #include "goldsrc/search/routing/heights.hpp"
 
+#include "goldsrc/game/movement/duck.hpp"
+
 namespace strafeopt::goldsrc {
 namespace {
 
-// A standing centre is 18 above a span's floor, and stays where it is when the player ducks in the air.
-constexpr float kDuckGain = 18;
 constexpr float kWaterJumpHeight = 64;
 constexpr float kShortestDrop = 32;
 // The energy that strafing adds, as height per unit travelled.
@@ -19,7 +19,7 @@ Heights::Heights(const Scenario& scenario, Optimism optimism)
   const Ruleset& rules = scenario.settings.rules();
   const auto launch =
       static_cast<float>(scenario.settings.long_jump ? rules.long_jump_speed() : rules.jump_speed());
-  jump_height_ = launch * launch / (2 * gravity_) + kDuckGain;
+  jump_height_ = launch * launch / (2 * gravity_) + float{kDuckLift};
   rise_seconds_ = launch / gravity_;
   const bool is_capped = scenario.settings.bhop_cap && !scenario.settings.long_jump;
   const double run_speed = std::max(optimism == Optimism::wary ? 450.0
@@ -73,7 +73,7 @@ float Heights::reach(const Span& span) const {
     case Span::Medium::water:
       return std::max(jump, span.high + kWaterJumpHeight);
     case Span::Medium::ladder:
-      return std::max(jump, span.high + kDuckGain);
+      return std::max(jump, span.high + float{kDuckLift});
     case Span::Medium::portal:
       return -Way::kNoHeight;
     case Span::Medium::push: {

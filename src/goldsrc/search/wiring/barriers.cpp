@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/point_text.hpp"
 #include "core/text.hpp"
 #include "goldsrc/analysis/visits.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/entities/knife.hpp"
-#include "goldsrc/search/explore/floor_profile.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -4,13 +4,13 @@
 #include <set>
 
 #include "goldsrc/game/entities/pickups.hpp"
+#include "goldsrc/game/movement/duck.hpp"
 #include "goldsrc/game/view.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
 constexpr double kRunningSpeed = 400;
-constexpr double kDuckLift = 18;
 // A floor this much lower is a gap.
 constexpr double kShallowestGap = 24;
 constexpr int kJumpDirections = 16;
