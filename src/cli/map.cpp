@@ -44,8 +44,6 @@ std::string rules_text(const goldsrc::GameSigns& signs) {
   return fmt::format("{}, as {}", *name, sign.empty() ? "its timer is Counter-Strike's" : sign);
 }
 
-Json box_json(const Box& box) { return {{"min", vector_json(box.min)}, {"max", vector_json(box.max)}}; }
-
 std::string box_text(const Box& box) { return vector_text(box.min) + " to " + vector_text(box.max); }
 
 std::vector<std::string> titles_of(const goldsrc::Level& level, const std::vector<goldsrc::Slot>& slots) {

@@ -93,14 +93,13 @@ std::string html_table(const std::vector<TableRow>& table, bool sortable,
   return html + "</tbody></table>\n";
 }
 
-double brief(double value) { return std::round(value * 1000) / 1000; }
-
 Json frames_json(const Run& run) {
   Json frames = Json::array();
   for (const Sample& sample : run.samples) {
     const Vec3& p = sample.position;
-    frames.push_back({brief(sample.time), brief(p.x), brief(p.y), brief(p.z),
-                      brief(horizontal_length(sample.velocity)), brief(sample.yaw), sample.keys, sample.state,
+    frames.push_back({to_thousandths(sample.time), to_thousandths(p.x), to_thousandths(p.y),
+                      to_thousandths(p.z), to_thousandths(horizontal_length(sample.velocity)),
+                      to_thousandths(sample.yaw), sample.keys, sample.state,
                       (sample.marks & kTeleportMark) != 0 ? 1 : 0});
   }
   return frames;
@@ -109,10 +108,10 @@ Json frames_json(const Run& run) {
 Json shown_run_json(const Picture& picture, std::size_t index) {
   const Run& run = picture.runs[index].run;
   std::vector<double> gaps = index < picture.gaps.size() ? picture.gaps[index] : std::vector<double>();
-  std::ranges::transform(gaps, gaps.begin(), brief);
+  std::ranges::transform(gaps, gaps.begin(), to_thousandths);
   return {{"name", picture.runs[index].name},
           {"colour", svg::series_colour(index)},
-          {"timer_start", brief(run.timer_start.value_or(0))},
+          {"timer_start", to_thousandths(run.timer_start.value_or(0))},
           {"speeds", coloured_speeds(run)},
           {"gaps", gaps},
           {"jumps", jumps_json(run)},

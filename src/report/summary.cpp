@@ -21,6 +21,8 @@ constexpr const char* kMeasureTexts[] = {"", " along the way",
 
 Json vector_json(const Vec3& v) { return {v.x, v.y, v.z}; }
 
+Json box_json(const Box& box) { return {{"min", vector_json(box.min)}, {"max", vector_json(box.max)}}; }
+
 Json optional_json(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 std::string json_text(const Json& json) {

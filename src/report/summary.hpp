@@ -3,6 +3,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "core/box.hpp"
 #include "core/run.hpp"
 
 namespace strafeopt {
@@ -10,6 +11,7 @@ namespace strafeopt {
 using Json = nlohmann::ordered_json;
 
 Json vector_json(const Vec3& v);
+Json box_json(const Box& box);
 Json optional_json(const std::optional<double>& value);
 // Indented, ending in a newline. Bytes that are not UTF-8 are replaced.
 std::string json_text(const Json& json);

@@ -34,9 +34,7 @@ class FloatStream {
   std::vector<float> values_;
 };
 
-double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
 Json brief_point(const Vec3& p) { return {to_thousandths(p.x), to_thousandths(p.y), to_thousandths(p.z)}; }
-Json corners_json(const Box& box) { return {{"min", vector_json(box.min)}, {"max", vector_json(box.max)}}; }
 
 template <class Items, class Convert>
 Json list_of(const Items& items, const Convert& convert) {
@@ -160,7 +158,7 @@ Json scenario_json(const view::ScenarioText& text) {
 
 Json view_json(const view::World& world, const Picture& picture) {
   std::string light;
-  Json json{{"bounds", corners_json(world.bounds)},
+  Json json{{"bounds", box_json(world.bounds)},
             {"start", vector_json(world.start)},
             {"start_velocity", brief_point(world.start_velocity)},
             {"start_yaw", world.start_yaw},
@@ -170,10 +168,10 @@ Json view_json(const view::World& world, const Picture& picture) {
             {"explored_count", world.findings.explored.size()},
             {"notes", world.findings.notes},
             {"runs", Json::array()}};
-  json["goal"] = {{"reach", world.plan.goal ? corners_json(*world.plan.goal) : Json()},
-                  {"entities", list_of(world.goal_entities, corners_json)},
-                  {"waypoints", list_of(world.plan.waypoints, corners_json)},
-                  {"keep_out", list_of(world.plan.keep_out, corners_json)}};
+  json["goal"] = {{"reach", world.plan.goal ? box_json(*world.plan.goal) : Json()},
+                  {"entities", list_of(world.goal_entities, box_json)},
+                  {"waypoints", list_of(world.plan.waypoints, box_json)},
+                  {"keep_out", list_of(world.plan.keep_out, box_json)}};
   json["textures"] = list_of(world.textures, texture_json);
   json["parts"] = list_of(world.parts, [&](const view::Part& part) { return part_json(part, light); });
   json["light"] = base64(light);
