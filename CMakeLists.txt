@@ -75,6 +75,14 @@ target_link_libraries(strafeopt_formats PRIVATE SQLite::SQLite3)
 add_layer(report src/report USES core LIBRARIES nlohmann_json::nlohmann_json)
 include(cmake/embed.cmake)
 add_layer(engine src/engine USES formats report search)
+if(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Threads)$")
+  # Optimising doubles the time that Clang takes over instrumented code.
+  set(cold_files batch/.* checkpoint_file compare input_file script_output trace_check review/review
+                 goldsrc/builds goldsrc/diagnosis goldsrc/footage goldsrc/problem goldsrc/run_details goldsrc/splice/.*
+                 goldsrc/verify.* goldsrc/world_view)
+  list(JOIN cold_files "|" cold_files)
+  split_off_cold_code(engine "/src/engine/(${cold_files})\\.cpp$")
+endif()
 
 # The public API.
 add_library(strafeopt_api INTERFACE)
@@ -91,6 +99,10 @@ target_compile_options(strafeopt PRIVATE ${STRAFEOPT_WARNINGS} ${STRAFEOPT_COLD_
 target_compile_definitions(strafeopt_core PUBLIC STRAFEOPT_VERSION="${PROJECT_VERSION}")
 target_compile_options(strafeopt_formats PRIVATE ${STRAFEOPT_COLD_CODE})
 target_compile_options(strafeopt_report PRIVATE ${STRAFEOPT_COLD_CODE})
+# The searches under the thread sanitiser spend next to no time in these.
+foreach(layer numeric hltas stance)
+  target_compile_options(strafeopt_${layer} PRIVATE $<$<CONFIG:Threads>:-O0>)
+endforeach()
 
 include(cmake/install.cmake)
 

@@ -17,9 +17,26 @@ set(STRAFEOPT_COLD_CODE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Sanitize,Threads>:-O
 # Of an inline function's copies the linker keeps the first, and one from cold code or from a test would slow the
 # simulator and the search. Link options come before the program's own objects.
 function(link_hot_code_first program)
-  foreach(layer goldsrc stance engine)
+  foreach(layer goldsrc engine stance)
     target_link_options(${program} PRIVATE $<TARGET_OBJECTS:strafeopt_${layer}>)
   endforeach()
+endfunction()
+
+# Compiles those of a layer's files that match `pattern` as cold code. They become a target of their own, since a
+# unity build does not unite files that have options of their own.
+function(split_off_cold_code name pattern)
+  set(layer strafeopt_${name})
+  get_target_property(hot ${layer} SOURCES)
+  set(cold ${hot})
+  list(FILTER cold INCLUDE REGEX ${pattern})
+  list(FILTER hot EXCLUDE REGEX ${pattern})
+  add_library(${layer}_cold OBJECT ${cold})
+  foreach(property INCLUDE_DIRECTORIES COMPILE_OPTIONS LINK_LIBRARIES)
+    get_target_property(value ${layer} ${property})
+    set_property(TARGET ${layer}_cold PROPERTY ${property} ${value})
+  endforeach()
+  target_compile_options(${layer}_cold PRIVATE ${STRAFEOPT_COLD_CODE})
+  set_property(TARGET ${layer} PROPERTY SOURCES ${hot} $<TARGET_OBJECTS:${layer}_cold>)
 endfunction()
 
 function(expose_headers target name folder)
