@@ -60,7 +60,7 @@ std::string utf16_to_utf8(std::string_view bytes, Encoding encoding) {
       encoding == Encoding::utf16_big ? boost::endian::load_big_u16 : boost::endian::load_little_u16;
   std::u16string units;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2)
-    units += load(reinterpret_cast<const unsigned char*>(&bytes[at]));
+    units.push_back(load(reinterpret_cast<const unsigned char*>(&bytes[at])));
   return utf_to_utf<char>(units);
 }
 

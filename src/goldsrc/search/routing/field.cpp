@@ -1,6 +1,7 @@
 #include "goldsrc/search/routing/field.hpp"
 
 #include <map>
+#include <tuple>
 
 #include "core/dijkstra.hpp"
 #include "goldsrc/search/routing/heights.hpp"
@@ -74,7 +75,9 @@ class FieldBuilder {
     std::int32_t parent = Way::kNone;
     std::int32_t anchor = Way::kNone;
 
-    auto operator<=>(const Offer&) const = default;
+    bool operator<(const Offer& other) const {
+      return std::tie(span, parent, anchor) < std::tie(other.span, other.parent, other.anchor);
+    }
   };
 
   Tally& tally(int span) {
