@@ -50,10 +50,13 @@ void measure_step(benchmark::State& state, const goldsrc::Scenario& scenario, co
   std::vector<Batch> batches(8);
   const double vector = nanoseconds_each(kFrames * 8 * Batch::kLanes, [&] {
     for (Batch& batch : batches) {
-      batch.begin(driver.rules(), start, region, false, kFrames);
-      while (batch.size < Batch::kLanes) batch.add(driver.order(control));
+      batch.reset(driver.rules(), start, region.face, false);
+      batch.size = Batch::kLanes;
+      batch.seat(0, batch.size, start, region, kFrames);
+      batch.reorder_all(driver.order(control));
+      while (step_batch(driver.rules(), batch)) {
+      }
     }
-    step_batches(driver.rules(), batches);
   });
   if (batches[0].finish(0, start).frames != kFrames) return state.SkipWithError("the batch stopped short");
   state.counters = {{"baseline_ns", whole}, {"cut_scene_x", whole / local}, {"vector_x", whole / vector}};

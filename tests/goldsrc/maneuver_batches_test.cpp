@@ -21,10 +21,20 @@ void check_trial(const Scenario& scenario, const CourseModel& model, const Searc
   std::vector<Command> commands;
   const Outcome outcome = model.roll_out(alone, trial.move, &commands);
   SimState exact{from.player, from.world};
-  for (const Command& command : commands) step(*scenario.world, scenario.settings, exact, command);
+  // The aim lies on the move's way, so the miss is of the end alone unless a lane hides that frame.
+  search::Aim aim;
+  for (const Command& command : commands) {
+    step(*scenario.world, scenario.settings, exact, command);
+    if (&command == &commands[commands.size() / 2]) aim.point = r(feet_of(exact.player));
+  }
+  SearchState watched = from;
+  const double miss = model.approach(watched, trial.move, aim).miss;
+  const bool was_seen =
+      exact.player.health <= 0 || miss < 0.01 + 0.03 * length(aim.point - feet_of(exact.player));
   const bool is_exact = exact == SimState{trial.state.player, trial.state.world};
-  if (is_exact && alone == trial.state && outcome.status == trial.outcome.status &&
-      outcome.frames == trial.outcome.frames && outcome.cost == trial.outcome.cost)
+  if (is_exact && was_seen && watched == alone && alone == trial.state &&
+      outcome.status == trial.outcome.status && outcome.frames == trial.outcome.frames &&
+      outcome.cost == trial.outcome.cost)
     return;
   const Vec3f& p = from.player.position;
   FAIL("from " << p.x << ' ' << p.y << ' ' << p.z << ", " << trial.outcome.frames << " frames for "
@@ -53,7 +63,12 @@ double roam_in_batches(const Scenario& scenario, std::uint64_t seed, int rounds,
       while (siblings.size() < 12) {
         search::Aim aim = aims[random.below(static_cast<int>(aims.size()))];
         aim.is_strict = random.chance(0.5);
-        siblings.push_back({from, model.propose(from, aim, random)});
+        Maneuver move = model.propose(from, aim, random);
+        // Only a harmful fall is offered these.
+        constexpr std::array kBugs{Maneuver::Duck::for_jumpbug, Maneuver::Duck::for_duckbug,
+                                   Maneuver::Duck::for_edgebug};
+        if (random.chance(0.05)) move.duck = kBugs[random.below(3)];
+        siblings.push_back({from, move});
       }
     }
     std::size_t next = 0;

@@ -38,6 +38,9 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
 
 // What the player's next command will meet. It may be `scratch`, and lasts as long as that and the state do.
 const Scene& scene_around(const World& first, const Player& player, WorldState state, Scene& scratch);
+// The same within a cut of the scene of a world that moves.
+const Scene& scene_around(const World& world, const Scene& cut, const Player& player, WorldState state,
+                          Scene& scratch);
 
 // Sets off a button, a trigger or a named level change, wherever the player is and whatever locks it. It is
 // for setting up a start.

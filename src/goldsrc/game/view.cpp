@@ -49,6 +49,8 @@ SinCos game_sincos(Build build, double degrees) {
 }
 
 SinCos entity_sincos(Build build, double degrees) {
+  // Most turn about one axis alone.
+  if (degrees == 0 && !std::signbit(degrees)) return {};
   return rounded_sincos(build, r(degrees * kRadiansInDegree));
 }
 

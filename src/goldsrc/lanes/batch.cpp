@@ -1,36 +1,67 @@
 #include "goldsrc/lanes/batch.hpp"
 
+#include <bit>
 #include <cstring>
-
-#include "goldsrc/game/movement/wish.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
-// The build keeps the compiler from vectorising, so this does it by hand.
-void fill_four(Batch::Column& column, std::size_t lane, float value) {
-  using Four = float __attribute__((vector_size(16)));
-  const Four four{value, value, value, value};
-  std::memcpy(&column[lane], &four, sizeof four);
-}
+// Writes to some lanes at once. The build keeps the compiler from vectorising, so this does it by hand.
+template <std::size_t kCount>
+struct Filler {
+  std::size_t lane;
 
-void fill_four(std::array<Batch::Column, 3>& columns, std::size_t lane, const Vec3f& value) {
-  fill_four(columns[0], lane, value.x);
-  fill_four(columns[1], lane, value.y);
-  fill_four(columns[2], lane, value.z);
-}
+  void operator()(Batch::Column& column, float value) const {
+    using Four = float __attribute__((vector_size(16)));
+    const Four four{value, value, value, value};
+    std::memcpy(&column[lane], &four, kCount * sizeof value);
+  }
+  template <std::size_t kColumns>
+  void operator()(std::array<Batch::Column, kColumns>& columns, const Vec3f& value) const {
+    (*this)(columns[0], value.x);
+    (*this)(columns[1], value.y);
+    (*this)(columns[2], value.z);
+  }
+};
 
-void fill_four(std::array<Batch::Column, 4>& columns, std::size_t lane, const Vec3f& normal, float distance) {
-  fill_four(columns[0], lane, normal.x);
-  fill_four(columns[1], lane, normal.y);
-  fill_four(columns[2], lane, normal.z);
-  fill_four(columns[3], lane, distance);
+template <std::size_t kCount>
+void fill_lanes(Batch& batch, Filler<kCount> fill, const Player& player, const FreeRegion& region,
+                float frames) {
+  // In the air, a change of stance is over at once. The first frame's time is yet to be taken off.
+  const int timer = !batch.changes_stance ? player.duck_timer : batch.ducked ? 1000 + batch.msec : 0;
+  fill(batch.position, player.position);
+  fill(batch.velocity, player.velocity);
+  fill(batch.duck_timer, static_cast<float>(timer));
+  fill(batch.frames, frames);
+  fill(batch.low, r(region.box.min + Vec3{0, 0, 2}));
+  fill(batch.high, r(region.box.max));
+  for (std::size_t index = 0; index < batch.wall_count; ++index) {
+    const auto [normal, distance] = index < region.wall_count ? region.walls[index] : FreeRegion::Wall{};
+    fill(batch.walls[index], normal);
+    fill(batch.walls[index][3], distance + 2 * std::max(0.0F, normal.z));
+  }
+  if (batch.face == FreeRegion::Face::none) return;
+  fill(batch.face_plane[3], region.face_plane.distance);
+  if (batch.face == FreeRegion::Face::steep) {
+    fill(batch.face_plane, region.face_plane.normal);
+    fill(batch.contact_at, frames);
+    return;
+  }
+  fill(batch.face_entity, region.face_entity);
+  fill(batch.is_firm, region.is_firm ? 1 : 0);
+  fill(batch.fall_speed, player.fall_speed);
+  fill(batch.stamina, player.stamina);
+  fill(batch.on_ground, player.on_ground() ? 1 : 0);
+  fill(batch.ducking, player.ducking ? 1 : 0);
+  fill(batch.held_jump, (player.buttons & kJump) != 0 ? 1 : 0);
+  fill(batch.ground_at, frames);
 }
 
 }  // namespace
 
 BatchRules::BatchRules(const Settings& game, int frame_ms, int forward_move, int stride)
     : settings(game),
+      key_move(forward_move),
       msec(frame_ms),
       tau(r(frame_ms * 0.001)),
       yaw_stride(stride),
@@ -52,6 +83,23 @@ BatchRules::BatchRules(const Settings& game, int frame_ms, int forward_move, int
   }
 }
 
+std::optional<Wishes> BatchRules::wishes_of(const Player& player, const Command& command) const {
+  const bool ducks = (command.buttons & kDuck) != 0;
+  // A long jump goes where the player looks.
+  const bool needs_view = (command.buttons & ~(kForward | kDuck | (ducks ? 0 : kJump))) != 0;
+  if (needs_view || command.pitch != 0 || command.side != 0 || command.up != 0 || player.punch_pitch != 0 ||
+      player.water_level != 0 || !player.gear.is_idle() || command.draws != Tool::none)
+    return std::nullopt;
+  if (command.forward == 0) return Wishes{};
+  if (command.forward != key_move || (command.yaw & (yaw_stride - 1)) != 0) return std::nullopt;
+  const int stance = settings.rules().is_slowed(player.ducked, player.ducking || ducks) ? 1 : 0;
+  const int index = command.yaw >> std::countr_zero(0U + yaw_stride);
+  const KeyPush& push = pushes[stance][index];
+  const double walking_speed =
+      (walking_pushes[stance].empty() ? push : walking_pushes[stance][index]).wish_speed;
+  return Wishes{{{push.x, push.y, 0}, push.wish_speed}, {{push.x, push.y, 0}, walking_speed}};
+}
+
 bool Batch::can_take(const Player& player, const FreeRegion& region, bool ducked) {
   if (((player.buttons & kDuck) != 0) != (player.ducking || player.ducked)) return false;
   if (!is_plain(player) || !region.holds(player.position) || (player.ducking && (ducked || player.ducked)))
@@ -69,64 +117,29 @@ void Batch::reset(const BatchRules& rules, const Player& player, FreeRegion::Fac
   wall_count = size = 0;
   ducked = to_duck;
   was_ducked = player.ducked;
+  changes_stance = ducked != was_ducked;
   standing_eye = rules.settings.rules().standing_eye;
   msec = rules.msec;
 }
 
-void Batch::seat(const BatchRules& rules, const Player& player, const FreeRegion& region, int frame_count,
-                 std::size_t count) {
+void Batch::seat(std::size_t lane, std::size_t count, const Player& player, const FreeRegion& region,
+                 int frame_count) {
   // A wall with no normal keeps nobody out.
   for (; wall_count < region.wall_count; ++wall_count) walls[wall_count] = {};
-  // In the air, a change of stance is over at once. The first frame's time is yet to be taken off.
-  const int timer = ducked == player.ducked ? player.duck_timer : ducked ? 1000 + rules.msec : 0;
-  for (std::size_t lane = size, end = size + count; lane < end; lane += 4) {
-    fill_four(position, lane, player.position);
-    fill_four(velocity, lane, player.velocity);
-    fill_four(duck_timer, lane, static_cast<float>(timer));
-    fill_four(frames, lane, static_cast<float>(frame_count));
-    fill_four(low, lane, r(region.box.min + Vec3{0, 0, 2}));
-    fill_four(high, lane, r(region.box.max));
-    for (std::size_t index = 0; index < wall_count; ++index) {
-      const auto [normal, distance] = index < region.wall_count ? region.walls[index] : FreeRegion::Wall{};
-      fill_four(walls[index], lane, normal, distance + 2 * std::max(0.0F, normal.z));
-    }
-    if (face == FreeRegion::Face::steep) {
-      fill_four(face_plane, lane, region.face_plane.normal, region.face_plane.distance);
-      fill_four(contact_at, lane, static_cast<float>(frame_count));
-    } else if (face == FreeRegion::Face::floor) {
-      fill_four(face_plane[3], lane, region.face_plane.distance);
-      fill_four(face_entity, lane, region.face_entity);
-      fill_four(is_firm, lane, region.is_firm ? 1 : 0);
-      fill_four(fall_speed, lane, player.fall_speed);
-      fill_four(stamina, lane, player.stamina);
-      fill_four(on_ground, lane, player.on_ground() ? 1 : 0);
-      fill_four(ducking, lane, player.ducking ? 1 : 0);
-      fill_four(held_jump, lane, (player.buttons & kJump) != 0 ? 1 : 0);
-      fill_four(ground_at, lane, static_cast<float>(frame_count));
-    }
-  }
-}
-
-void Batch::begin(const BatchRules& rules, const Player& player, const FreeRegion& given_region, bool to_duck,
-                  int frame_count) {
-  reset(rules, player, given_region.face, to_duck);
-  seat(rules, player, given_region, frame_count, kLanes);
+  const auto length = static_cast<float>(frame_count);
+  std::fill_n(&frames_left[lane], count, length);
+  if (count == 1) return fill_lanes(*this, Filler<1>{lane}, player, region, length);
+  for (std::size_t at = lane; at < lane + count; at += 4)
+    fill_lanes(*this, Filler<4>{at}, player, region, length);
 }
 
 void Batch::reorder_all(const Order& order) {
-  for (std::size_t lane = 0; lane < size; lane += 4) {
-    fill_four(heading_x, lane, order.heading_x);
-    fill_four(heading_y, lane, order.heading_y);
-    fill_four(bite, lane, order.bite);
-    fill_four(pushes, lane, order.pushes ? 1 : 0);
-    fill_four(legs, lane, static_cast<float>(order.on_ground));
-  }
-}
-
-void step_batches(const BatchRules& rules, std::span<Batch> batches) {
-  for (Batch& batch : batches) {
-    while (step_batch(rules, batch)) {
-    }
+  for (Filler<4> fill{0}; fill.lane < size; fill.lane += 4) {
+    fill(heading_x, order.heading_x);
+    fill(heading_y, order.heading_y);
+    fill(bite, order.bite);
+    fill(pushes, order.pushes ? 1 : 0);
+    fill(legs, static_cast<float>(order.on_ground));
   }
 }
 

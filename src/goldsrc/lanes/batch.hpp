@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "goldsrc/game/movement/wish.hpp"
 #include "goldsrc/game/player.hpp"
 #include "goldsrc/game/rules/settings.hpp"
 #include "goldsrc/lanes/free_region.hpp"
@@ -22,7 +24,11 @@ struct KeyPush {
 struct BatchRules {
   BatchRules(const Settings& game, int frame_ms, int forward_move, int stride);
 
+  // What a command asks for on dry land and away from ladders, if the tables have it.
+  std::optional<Wishes> wishes_of(const Player& player, const Command& command) const;
+
   Settings settings;
+  int key_move;
   int msec;
   double tau;
   // Only every so many yaws are steered by; see steering/yaw.hpp.
@@ -75,21 +81,10 @@ struct alignas(64) Batch {
 
   // Empties the batch, to take players like this one in regions with this kind of face.
   void reset(const BatchRules& rules, const Player& player, FreeRegion::Face kind, bool to_duck);
-  // Whether a player who changes stance alike, in a region with the same kind of face, may join.
-  bool has_place_for(const Player& player) const {
-    return size < kLanes && player.gravity_scale == gravity_scale;
-  }
-  // Puts copies of the player in the next `count` lanes, for `add` to give orders to.
-  void seat(const BatchRules& rules, const Player& player, const FreeRegion& region, int frame_count,
-            std::size_t count);
-  // Empties the batch and seats the player in every lane.
-  void begin(const BatchRules& rules, const Player& player, const FreeRegion& given_region, bool to_duck,
-             int frame_count);
+  // Puts copies of the player in `count` lanes. More than one may spill into the next three.
+  void seat(std::size_t lane, std::size_t count, const Player& player, const FreeRegion& region,
+            int frame_count);
 
-  void add(const Order& order) {
-    frames_left[size] = frames[size];
-    reorder(size++, order);
-  }
   void reorder(std::size_t lane, const Order& order) {
     heading_x[lane] = order.heading_x;
     heading_y[lane] = order.heading_y;
@@ -101,6 +96,9 @@ struct alignas(64) Batch {
 
   int frames_done(std::size_t lane) const {
     return static_cast<int>(frames[lane] - std::abs(frames_left[lane]));
+  }
+  Vec3f position_of(std::size_t lane) const {
+    return {position[0][lane], position[1][lane], position[2][lane]};
   }
   Vec3f face_normal(std::size_t lane) const {
     return {face_plane[0][lane], face_plane[1][lane], face_plane[2][lane]};
@@ -131,6 +129,7 @@ struct alignas(64) Batch {
   bool ducked = false;
   // The stance before the next frame, which scales that frame's input.
   bool was_ducked = false;
+  bool changes_stance = false;
   float standing_eye = 0;
   int msec = 0;
 
@@ -147,16 +146,16 @@ struct alignas(64) Batch {
                            ? static_cast<int>(contact_at[lane] - std::abs(frames_left[lane]))
                            : report.frames;
   if (report.frames == 0) return report;
-  player.position = {position[0][lane], position[1][lane], position[2][lane]};
+  player.position = position_of(lane);
   player.velocity = {velocity[0][lane], velocity[1][lane], velocity[2][lane]};
   player.fall_speed = fall_speed[lane];
-  player.ducked = ducked;
-  player.eye = ducked ? 12 : standing_eye;
+  player.ducked = player.ducked != changes_stance;
+  player.eye = player.ducked ? 12 : standing_eye;
   player.stamina = face == FreeRegion::Face::floor
                        ? stamina[lane]
                        : std::max(0.0F, player.stamina - static_cast<float>(report.frames * msec));
   player.duck_timer = static_cast<std::int16_t>(duck_timer[lane]);
-  player.buttons = (pushes[lane] != 0 ? kForward : 0) | (ducked ? kDuck : 0);
+  player.buttons = (pushes[lane] != 0 ? kForward : 0) | (player.ducked ? kDuck : 0);
   player.water_level = 0;
   player.water_kind = kEmpty;
   player.pushed = player.climbing = false;
@@ -171,8 +170,5 @@ struct alignas(64) Batch {
 
 // Steps every lane that has not stopped by one frame. Returns whether any goes on.
 bool step_batch(const BatchRules& rules, Batch& batch);
-
-// Steps every lane until its frames are done or it stops.
-void step_batches(const BatchRules& rules, std::span<Batch> batches);
 
 }  // namespace strafeopt::goldsrc

@@ -44,18 +44,22 @@ struct FreeRegion {
     is_firm = cramped = false;
   }
 
-  // Whether the point, and the ground probe from it, lie in the region and in front of the face.
-  bool holds(const Vec3& p) const {
+  // Whether the point, and the ground probe from it, lie in the region; and in front of the face too.
+  bool encloses(const Vec3& p) const {
     const auto is_inside = [&](const Wall& wall) {
       return dot(wall.normal, p) - 2 * std::max(0.0F, wall.normal.z) >= wall.distance;
     };
     return box.contains(p) && p.z - 2 >= box.min.z &&
-           std::all_of(walls.begin(), walls.begin() + wall_count, is_inside) &&
-           (face == Face::none || dot(p, face_plane.normal) > face_plane.distance);
+           std::all_of(walls.begin(), walls.begin() + wall_count, is_inside);
+  }
+  bool holds(const Vec3& p) const {
+    return encloses(p) && (face == Face::none || dot(p, face_plane.normal) > face_plane.distance);
   }
 
   // Shrinks the region, on the side where that loses least, until it is clear of the other box.
   void exclude(const Box& other, const Vec3& p);
+  // Shrinks it to within another, which has no face. False if that takes too many walls.
+  bool intersect(const FreeRegion& other);
 };
 
 // Shrinks the region's box to the side of everything that `p` is on, taking a face of the given kind if there
@@ -64,8 +68,17 @@ struct FreeRegion {
 bool carve_free_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p,
                        FreeRegion::Face wanted, std::span<const std::int16_t> left_out = {});
 
-// Shrinks the region to the side of a body whose origin may be anywhere in a box.
+// A region is `passing` if it holds only because some entity is left out.
+enum class Carving : std::uint8_t { failed, passing, lasting };
+
+// The same with no face, for a player who moves by `step` in a frame. It is as large as it can be on the way
+// ahead, and holds that frame at least.
+Carving carve_open_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p, const Vec3& step,
+                          std::span<const std::int16_t> left_out);
+
+// Shrinks the region to the side of a body whose origin may be anywhere in a box, and which may turn by some
+// radians.
 bool avoid_moving_body(FreeRegion& region, const Scene& scene, const Body& body, const Box& origins,
-                       Hull hull, const Vec3& p);
+                       double turn, Hull hull, const Vec3& p, const Vec3& step);
 
 }  // namespace strafeopt::goldsrc

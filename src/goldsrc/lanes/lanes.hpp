@@ -30,6 +30,12 @@ HWY_INLINE Floats all(float value) { return hn::Set(Narrow(), value); }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Narrow(), mask); }
 HWY_INLINE Floats flag(Mask mask) { return hn::IfThenElseZero(mask, all(1.0F)); }
 
+HWY_INLINE std::uint32_t bits_of(Mask mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(Narrow(), mask, bytes.data());
+  return bytes[0];
+}
+
 // A vector's lanes, for scalar code.
 template <class Value, class Vector>
 HWY_INLINE std::array<Value, kWidth> lanes_of(Vector vector) {

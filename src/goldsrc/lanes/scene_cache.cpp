@@ -23,7 +23,20 @@ constexpr std::size_t kSmallScene = 8;
 constexpr int kAxisBits = 21;
 constexpr double kMiddleCell = 1 << (kAxisBits - 1);
 
+constexpr double kOpenRegionCell = 32;
+constexpr Vec3 kOpenRegionReach{256, 256, 256};
+
 std::atomic<std::uint64_t> caches_made = 0;
+
+std::uint64_t cell_key(const Vec3& p, double per_cell) {
+  const auto index = [&](double x) {
+    return static_cast<std::uint64_t>(
+        static_cast<std::int64_t>(std::clamp(x * per_cell + kMiddleCell, 0.0, 2 * kMiddleCell - 1)));
+  };
+  return index(p.x) | index(p.y) << kAxisBits | index(p.z) << 2 * kAxisBits;
+}
+
+std::size_t slot_of(std::uint64_t key) { return key * 0x9E3779B97F4A7C15U >> (64 - kSlotBits); }
 
 class SceneCutter {
  public:
@@ -102,11 +115,12 @@ Scene cut_scene(const Scene& scene, const Box& box) {
   return SceneCutter(scene, box.grown({0.5, 0.5, 0.5})).cut();
 }
 
-SceneCache::SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse)
+SceneCache::SceneCache(const Scene& whole, int shelf, double cell_size, const Vec3& margin,
+                       const SceneCache* coarse)
     : whole_(whole),
       identity_(++caches_made),
       coarse_(coarse),
-      depth_(coarse != nullptr ? (coarse->depth_ + 1) % kShelves : 0),
+      shelf_(shelf),
       cell_size_(cell_size),
       per_cell_(1 / cell_size),
       margin_(margin) {}
@@ -114,12 +128,8 @@ SceneCache::SceneCache(const Scene& whole, double cell_size, const Vec3& margin,
 const SceneCache::Entry& SceneCache::around(const Vec3& p) const {
   static thread_local std::vector<Entry> shelves;
   if (shelves.empty()) shelves.resize(std::size_t{kShelves} << kSlotBits);
-  const auto index = [&](double x) {
-    return static_cast<std::uint64_t>(
-        static_cast<std::int64_t>(std::clamp(x * per_cell_ + kMiddleCell, 0.0, 2 * kMiddleCell - 1)));
-  };
-  const std::uint64_t key = index(p.x) | index(p.y) << kAxisBits | index(p.z) << 2 * kAxisBits;
-  Entry& entry = shelves[(depth_ << kSlotBits) + (key * 0x9E3779B97F4A7C15U >> (64 - kSlotBits))];
+  const std::uint64_t key = cell_key(p, per_cell_);
+  Entry& entry = shelves[(shelf_ << kSlotBits) + slot_of(key)];
   if (entry.key != key || entry.owner != identity_) return fill(entry, key);
   if (entry.stand_in == nullptr) return entry;
   return entry.stand_in->filling == entry.filling ? *entry.stand_in : fill(entry, key);
@@ -148,21 +158,48 @@ const SceneCache::Entry& SceneCache::fill(Entry& entry, std::uint64_t key) const
   return entry;
 }
 
-// Downwards, edge friction looks 70 units from a player who may just have ducked; upwards, a ducktap, a step
-// and the eye add up.
+// Downwards, edge friction looks 72 units before the move; upwards, a ducktap and a step or the eye add to
+// it.
 LocalStepper::LocalStepper(const Scene& whole, const Settings& settings)
     : settings_(settings),
       push_per_ms_(std::max(std::abs(settings.accelerate), std::abs(settings.air_accelerate)) *
                    settings.max_speed / 1000),
-      district_cache_(whole, 256, {144, 144, 144}),
-      wide_cache_(whole, 64, {144, 144, 144}, &district_cache_),
-      cache_(whole, 32, {kFrameReach + 2, kFrameReach + 2, kFrameReach + 70 + settings.step_size},
-             &wide_cache_) {}
+      district_cache_(whole, 0, 256, {144, 144, 144}),
+      wide_cache_(whole, 1, 64, {144, 144, 144}, &district_cache_),
+      cache_(whole, 2, 64,
+             {kFrameReach + 2, kFrameReach + 2, kFrameReach + 30 + std::max(18.0, settings.step_size)},
+             &district_cache_) {}
 
 const SceneCache::Entry& LocalStepper::surroundings(const Vec3& position) const {
   // A long run in the open crosses more of the wide cache's cells than a core's cache holds, and needs none.
   const auto& district = district_cache_.around(position);
   return district.scene.nodes.size() <= kSmallScene ? district : wide_cache_.around(position);
+}
+
+bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p, const Vec3& step,
+                                    std::span<const std::int16_t> left_out) const {
+  // A region holds wherever it was carved from, so its place only says where to look. The newest is first.
+  struct Kept {
+    std::uint64_t owner = 0;
+    FreeRegion region;
+  };
+  static thread_local std::vector<std::array<Kept, 3>> table(std::size_t{1} << kSlotBits);
+  const std::uint64_t owner = 4 * cache_.identity() + static_cast<int>(hull);
+  auto& kept = table[slot_of(cell_key(p, 1 / kOpenRegionCell) + (owner << 50U))];
+  for (const Kept& one : kept) {
+    if (one.owner != owner || !one.region.holds(p) || !one.region.holds(p + step)) continue;
+    region = one.region;
+    return true;
+  }
+  const auto& near = cache_.around(p + step * (kOpenRegionCell / (length(step) + 1e-3)));
+  const Box known = near.box.grown({-1, -1, -40});
+  region.reset({known.nearest(p - kOpenRegionReach), known.nearest(p + kOpenRegionReach)});
+  const Carving carving = carve_open_region(region, near.scene, hull, p, step, left_out);
+  if (carving == Carving::lasting) {
+    std::shift_right(kept.begin(), kept.end(), 1);
+    kept[0] = {owner, region};
+  }
+  return carving != Carving::failed;
 }
 
 bool LocalStepper::stays_near(const Player& player, int msec) const {
@@ -192,7 +229,7 @@ Events LocalStepper::step_plainly(const BatchRules& rules, Player& player, const
   return step(player, command);
 }
 
-Events LocalStepper::step(const World& world, Player& player, WorldState& state,
+Events LocalStepper::step(const World& world, const BatchRules& rules, Player& player, WorldState& state,
                           const Command& command) const {
   if (!world.level) return step(player, command);
   const double travel = most_travel(player, command.msec);
@@ -206,6 +243,12 @@ Events LocalStepper::step(const World& world, Player& player, WorldState& state,
   if (near.is_dry)
     cut.reach =
         Box{player.position, player.position}.grown({aside, aside, travel + 70 + settings_.step_size});
+  const Vec3 way = player.velocity * (command.msec * 0.001);
+  const double spread = 1 + 0.5 * (std::abs(way.x) + std::abs(way.y));
+  cut.core =
+      Box{player.position, player.position}.including(player.position + way).grown({spread, spread, 3});
+  const auto wishes = near.is_dry ? rules.wishes_of(player, command) : std::nullopt;
+  if (wishes) cut.wishes = &*wishes;
   return goldsrc::step(world, cut, settings_, player, state, command);
 }
 
@@ -223,7 +266,7 @@ Events LocalStepper::step_plainly(const World& world, const BatchRules& rules, P
       }
     }
   }
-  return step(world, player, state, command);
+  return step(world, rules, player, state, command);
 }
 
 Events LocalStepper::step(Player& player, const Command& command) const {

@@ -18,23 +18,27 @@ class SceneCache {
   struct Entry {
     std::uint64_t owner = 0;
     std::uint64_t key = 0;
+    // The coarse cache's entry that stands in for this one, for as long as it has this filling.
+    const Entry* stand_in = nullptr;
+    std::uint64_t filling = 0;
+    // No water and no ladder. Nothing else asks for the point hull, so such a scene has none.
+    bool is_dry = false;
     // Where the scene holds.
     Box box;
     Scene scene;
-    // No water and no ladder. Nothing else asks for the point hull, so such a scene has none.
-    bool is_dry = false;
-    // Or the coarse cache's entry that stands in for this one, for as long as it has this filling.
-    const Entry* stand_in = nullptr;
-    std::uint64_t filling = 0;
   };
 
-  // A fine cache cuts its scenes from those of a coarse one, which is quicker than from the whole.
-  SceneCache(const Scene& whole, double cell_size, const Vec3& margin, const SceneCache* coarse = nullptr);
+  // A fine cache cuts its scenes from those of a coarse one, which is quicker than from the whole. Caches
+  // that are in use together each need a shelf of their own, from 0 to 2.
+  SceneCache(const Scene& whole, int shelf, double cell_size, const Vec3& margin,
+             const SceneCache* coarse = nullptr);
 
   // A scene that holds at least `margin` around the point: the coarse cache's, if that is small already. It
   // lasts until this thread next uses a cache.
   const Entry& around(const Vec3& p) const;
   const Scene& whole() const { return whole_; }
+  // No other cache ever has the same.
+  std::uint64_t identity() const { return identity_; }
 
  private:
   const Entry& fill(Entry& entry, std::uint64_t key) const;
@@ -42,8 +46,7 @@ class SceneCache {
   const Scene& whole_;
   std::uint64_t identity_;
   const SceneCache* coarse_;
-  // Which of a thread's shelves it uses.
-  int depth_;
+  int shelf_;
   double cell_size_;
   double per_cell_;
   Vec3 margin_;
@@ -60,8 +63,10 @@ class LocalStepper {
   Events step(Player& player, const Command& command) const;
   // The same for a command that a batch could give, which is often quicker.
   Events step_plainly(const BatchRules& rules, Player& player, const Command& command) const;
-  // The same two in a world that may move, whose scene is the whole one.
-  Events step(const World& world, Player& player, WorldState& state, const Command& command) const;
+  // The same two in a world that may move, whose scene is the whole one. The first takes any command, and is
+  // quicker if that is one of the rules'.
+  Events step(const World& world, const BatchRules& rules, Player& player, WorldState& state,
+              const Command& command) const;
   Events step_plainly(const World& world, const BatchRules& rules, Player& player, WorldState& state,
                       const Command& command) const;
   // A scene for probes of up to 40 units from the player.
@@ -70,6 +75,10 @@ class LocalStepper {
   const SceneCache::Entry& cut_at(const Vec3& position) const { return cache_.around(position); }
   // One for more than a hundred.
   const SceneCache::Entry& surroundings(const Vec3& position) const;
+
+  // As `carve_open_region`, with a box of its own choosing. It mostly hands out one that was carved before.
+  bool find_open_region(FreeRegion& region, Hull hull, const Vec3& p, const Vec3& step,
+                        std::span<const std::int16_t> left_out) const;
 
  private:
   bool stays_near(const Player& player, int msec) const;

@@ -125,7 +125,8 @@ void Environments::run_press(SearchChild& game, const Command& command) const {
   SearchState& state = game.state;
   const Goal& goal = scenario().goal;
   const Player before = state.player;
-  const Events events = transition_.stepper.step(*scenario().world, state.player, state.world, command);
+  const Events events = transition_.stepper.step(*scenario().world, transition_.driver.rules(), state.player,
+                                                 state.world, command);
   ++game.outcome.frames;
   state.pass_time(command.msec);
   const Verdict verdict =

@@ -55,11 +55,16 @@ void run_piece(WorldFrame& frame, const Settings& settings, const Command& comma
   Player& player = *frame.player;
   const Scene& scene =
       gather(frame, *frame.near.scene, sight_from(player.position), scratch, frame.near.reach);
-  player.stuck = scene.inside_solid(player.hull(), player.position);
+  std::optional<SceneCore> core;
+  if (frame.near.core) core.emplace(scene, player.hull(), *frame.near.core);
+  player.stuck =
+      core ? core->inside_solid(player.position) : scene.inside_solid(player.hull(), player.position);
   if (player.stuck) return;
   Impacts impacts;
   Move move = begin_move(scene, settings, player, frame.events, command.buttons, split);
   move.impacts = &impacts;
+  move.core = core ? &*core : nullptr;
+  move.wishes = frame.near.wishes;
   Gear& gear = player.gear;
   const int fresh = command.buttons & ~(gear.has(kJustArrived) ? gear.held_at_change : player.buttons);
   frame.now = time;
@@ -135,11 +140,15 @@ void set_off_from_afar(const World& world, const Settings& settings, SimState& s
 
 const Scene& scene_around(const World& first, const Player& player, WorldState state, Scene& scratch) {
   const World& world = world_in(first, state);
-  if (!world.level) return world.scene;
+  return world.level ? scene_around(world, world.scene, player, std::move(state), scratch) : world.scene;
+}
+
+const Scene& scene_around(const World& world, const Scene& cut, const Player& player, WorldState state,
+                          Scene& scratch) {
   Events unused;
   const WorldFrame frame{*world.level, world.scene, {&world.scene}, ruleset_of(world.level->build),
                          state,        nullptr,     unused};
-  return gather(frame, world.scene, sight_from(player.position), scratch);
+  return gather(frame, cut, sight_from(player.position), scratch);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -120,7 +120,7 @@ bool rotate(WorldFrame& frame, EntityState& pusher, double span) {
 void unwind_angles(const WorldFrame& frame, EntityState& pusher) {
   Vec3 angles = pusher.angles;
   for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(angles[axis]) > 3600) angles[axis] = std::fmod(angles[axis], 3600);
+    if (std::abs(angles[axis]) > kMostDegrees) angles[axis] = std::fmod(angles[axis], kMostDegrees);
   }
   if (r(angles) != pusher.angles) set_angles(frame, pusher, r(angles));
 }

@@ -1,13 +1,19 @@
 #include "goldsrc/game/entities/world_forecast.hpp"
 
+#include <climits>
+#include <numbers>
+
 #include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/game/entities/quiet_frames.hpp"
 #include "goldsrc/game/entities/world_frame.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
 constexpr int kStretchFrames = 16;
-constexpr std::size_t kUsualFrames = 8 * kStretchFrames;
+constexpr std::size_t kUsualMoments = 16;
+// Rounded up, for the rounding of the angles.
+constexpr double kRadiansPerDegree = 1.01 * std::numbers::pi / 180;
 // Out of every entity's way, and hurt, so that any healing shows.
 constexpr Player kAbsentPlayer{.position = {1e9F, 1e9F, 1e9F}, .health = 50};
 
@@ -18,57 +24,45 @@ SolidExtent joined(const SolidExtent& a, const SolidExtent& b) {
 }  // namespace
 
 WorldForecast::WorldForecast(const World& world, int frame_ms, const WorldState& start)
-    : world_(world), seconds_(frame_ms * 0.001), last_(start) {
-  moments_.reserve(kUsualFrames);
-  entities_.reserve(kUsualFrames * awake_in(start).size());
-  record();
-}
-
-void WorldForecast::record() {
-  Moment moment{
-      .clock = last_.clock, .first_entity = entities_.size(), .entity_count = awake_in(last_).size()};
-  if (const Changes* changes = last_.changes.get()) {
-    if (rests_.empty() || rests_.back()->settled != changes->settled ||
-        rests_.back()->registers != changes->registers || rests_.back()->retouch != changes->retouch) {
-      rests_.emplace_back(changes->awake.empty() ? last_.changes : new Changes(*changes));
-      if (!changes->awake.empty()) rests_.back()->awake.clear();
-    }
-    moment.placings = changes->placings;
-    moment.at_rest = rests_.back().get();
-    for (const EntityHandle& entity : changes->awake) entities_.push_back(*entity);
-  }
-  moments_.push_back(moment);
+    : world_(world), seconds_(frame_ms * 0.001) {
+  moments_.reserve(kUsualMoments);
+  moments_.push_back({0, start});
 }
 
 // False if the frame has to do with the player after all.
-bool WorldForecast::step() {
-  if (!is_at_rest(last_)) {
-    Player player = kAbsentPlayer;
-    Events events;
-    WorldFrame frame{*world_.level, world_.scene, {&world_.scene}, ruleset_of(world_.level->build),
-                     last_,         &player,      events};
-    try {
-      give_turns(frame, seconds_);
-    } catch (const InputError&) {
-      // A run that really comes to this frame reports it.
-      return false;
-    }
-    if (frame.has_seen_player || events.flags != 0 || events.touch_count != 0 || !(player == kAbsentPlayer))
-      return false;
+bool WorldForecast::step(WorldState& state) const {
+  Player player = kAbsentPlayer;
+  Events events;
+  WorldFrame frame{*world_.level, world_.scene, {&world_.scene}, ruleset_of(world_.level->build),
+                   state,         &player,      events};
+  try {
+    give_turns(frame, seconds_);
+  } catch (const InputError&) {
+    // A run that really comes to this frame reports it.
+    return false;
   }
-  if (world_.level) last_.clock += seconds_;
-  return true;
+  state.clock += seconds_;
+  return !frame.has_seen_player && events.flags == 0 && events.touch_count == 0 && player == kAbsentPlayer;
 }
 
 int WorldForecast::extend_to(int frame) {
-  while (std::ssize(moments_) <= frame && !has_ended_) {
-    has_ended_ = !step();
-    if (!has_ended_) record();
+  while (moments_.back().frame < frame && !has_ended_) {
+    Moment next = moments_.back();
+    const int quiet =
+        quiet_frames(world_, next.state, seconds_, kStretchFrames - next.frame % kStretchFrames);
+    pass_quiet_frames(world_, next.state, seconds_, quiet);
+    has_ended_ = quiet == 0 && !step(next.state);
+    next.frame += std::max(quiet, 1);
+    if (!has_ended_) moments_.push_back(std::move(next));
   }
-  return std::min(frame, static_cast<int>(moments_.size()) - 1);
+  return std::min(frame, moments_.back().frame);
 }
 
-void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& entity) const {
+std::vector<WorldForecast::Moment>::const_iterator WorldForecast::moment_for(int frame) const {
+  return std::ranges::upper_bound(moments_, frame, {}, &Moment::frame) - 1;
+}
+
+void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& entity, int frames) const {
   const Level& level = *world_.level;
   auto sweep = std::find_if(sweeps.rbegin(), sweeps.rend(),
                             [&](const Sweep& other) { return other.entity.slot == entity.slot; });
@@ -82,55 +76,50 @@ void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& ent
     sweeps.push_back({entity, {entity.origin, entity.origin}, is_loose ? entity.box : first.box});
     sweep = sweeps.rbegin();
   }
-  ++sweep->frames;
-  // A train moves on in the frame in which it leaps to a corner.
-  const Vec3 ahead = entity.origin + entity.velocity * seconds_;
-  sweep->origins = sweep->origins.including(entity.origin).including(ahead);
-  sweep->extent = joined(sweep->extent, entity.box);
+  // The next moment does not show this if the entity has turned by then, or is a train that has leapt to a
+  // corner.
+  const Vec3 way = entity.velocity * (seconds_ * frames);
+  sweep->origins = sweep->origins.including(entity.origin).including(entity.origin + way);
+  sweep->extent =
+      joined(joined(sweep->extent, entity.box), {r(entity.box.min + way), r(entity.box.max + way)});
+  const double spin = std::abs(entity.spin.x) + std::abs(entity.spin.y) + std::abs(entity.spin.z);
+  sweep->turn = std::max(sweep->turn, spin * seconds_ * frames * kRadiansPerDegree);
 }
 
 const WorldForecast::Stretch& WorldForecast::stretch_from(int frame) {
+  static const Stretch kEndless{.end = INT_MAX};
+  if (is_at_rest(moment_for(frame)->state)) return kEndless;
   const int index = frame / kStretchFrames;
-  if (std::ssize(stretches_) <= index) stretches_.resize(index + 1);
+  if (std::ssize(stretches_) <= index) stretches_.resize(index + kUsualMoments / 2);
   Stretch& stretch = stretches_[index];
   if (stretch.end > 0) return stretch;
   stretch.end = extend_to((index + 2) * kStretchFrames);
-  stretch.sweeps.clear();
-  stretch.sweeps.reserve(moments_[stretch.end].entity_count + 1);
-  const std::size_t end = moments_[stretch.end].first_entity + moments_[stretch.end].entity_count;
-  for (std::size_t at = moments_[index * kStretchFrames].first_entity; at < end; ++at)
-    add_sweep(stretch.sweeps, entities_[at]);
-  for (const Sweep& sweep : stretch.sweeps) {
-    if (sweep.frames > stretch.end - index * kStretchFrames) stretch.awake.push_back(sweep.entity.slot);
+  const auto first = moment_for(index * kStretchFrames);
+  const auto last = moment_for(stretch.end);
+  stretch.sweeps.reserve(awake_in(last->state).size() + 1);
+  for (auto moment = first; moment <= last; ++moment) {
+    for (const EntityHandle& entity : awake_in(moment->state))
+      add_sweep(stretch.sweeps, *entity, moment == last ? 0 : moment[1].frame - moment->frame);
+  }
+  for (const EntityHandle& entity : awake_in(last->state)) {
+    if (std::all_of(first, last, [&](const Moment& moment) { return is_awake(moment.state, entity->slot); }))
+      stretch.awake.push_back(entity->slot);
   }
   return stretch;
 }
 
-WorldState WorldForecast::state_at(int frame) const {
-  const Moment& moment = moments_[frame];
-  WorldState state{moment.clock, moment.at_rest, last_.skips_bystanders};
-  if (moment.at_rest == nullptr || (moment.entity_count == 0 && moment.placings == moment.at_rest->placings))
-    return state;
-  state.changes = new Changes(*moment.at_rest);
-  state.changes->placings = moment.placings;
-  for (std::size_t index = 0; index < moment.entity_count; ++index)
-    state.changes->awake.emplace_back(new SharedEntity(entities_[moment.first_entity + index]));
+WorldState WorldForecast::state_at(int frame) {
+  extend_to(frame);
+  const Moment& moment = *moment_for(frame);
+  WorldState state = moment.state;
+  pass_quiet_frames(world_, state, seconds_, frame - moment.frame);
   return state;
 }
 
 bool WorldForecast::foresees(int frame, const WorldState& state) {
   if (extend_to(frame) < frame) return false;
-  const Moment& moment = moments_[frame];
-  if (moment.clock != state.clock || (moment.at_rest == nullptr) != (state.changes == nullptr)) return false;
-  if (moment.at_rest == nullptr) return true;
-  const auto awake = awake_in(state);
-  const auto is_same = [](const EntityHandle& actual, const EntityState& foreseen) {
-    return static_cast<const EntityState&>(*actual) == foreseen;
-  };
-  return moment.placings == state.changes->placings && awake.size() == moment.entity_count &&
-         std::equal(awake.begin(), awake.end(),
-                    entities_.begin() + static_cast<std::ptrdiff_t>(moment.first_entity), is_same) &&
-         are_equal_at_rest(*moment.at_rest, *state.changes);
+  const WorldState foreseen = state_at(frame);
+  return foreseen == state && (!state.changes || foreseen.changes->placings == state.changes->placings);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -8,13 +8,14 @@ namespace strafeopt::goldsrc {
 // the state share it, and need not step the entities themselves. Frames are counted from that state.
 class WorldForecast {
  public:
-  // Where an entity goes in a stretch of frames, while it does not turn.
+  // Where an entity goes in a stretch of frames, from one pose.
   struct Sweep {
     EntityState entity;
     Box origins;
     // Of its box, in the level's scene too.
     SolidExtent extent;
-    int frames = 0;
+    // In radians: how far it may turn from that pose.
+    double turn = 0;
 
     // No hull reaches further from its entity's box than a command can see; nor does one frame take it as far
     // again.
@@ -34,32 +35,27 @@ class WorldForecast {
 
   // One that holds the frame and, as far as they can be foreseen, at least 16 more. The frame must be known.
   const Stretch& stretch_from(int frame);
-  WorldState state_at(int frame) const;
+  WorldState state_at(int frame);
   bool foresees(int frame, const WorldState& state);
 
  private:
+  // Between two of these, either there is one frame, or all the frames are quiet: see quiet_frames.hpp.
   struct Moment {
-    double clock = 0;
-    std::uint64_t placings = 0;
-    // Null, or with no entity awake.
-    Changes* at_rest = nullptr;
-    std::size_t first_entity = 0;
-    std::size_t entity_count = 0;
+    int frame = 0;
+    WorldState state;
   };
 
   // Returns the last frame known, or `frame` if that is less.
   int extend_to(int frame);
-  bool step();
-  void record();
-  void add_sweep(std::vector<Sweep>& sweeps, const EntityState& entity) const;
+  bool step(WorldState& state) const;
+  // The last at or before the frame.
+  std::vector<Moment>::const_iterator moment_for(int frame) const;
+  void add_sweep(std::vector<Sweep>& sweeps, const EntityState& entity, int frames) const;
 
   const World& world_;
   double seconds_;
-  WorldState last_;
   bool has_ended_ = false;
   std::vector<Moment> moments_;
-  std::vector<boost::intrusive_ptr<Changes>> rests_;
-  std::vector<EntityState> entities_;
   std::vector<Stretch> stretches_;
 };
 

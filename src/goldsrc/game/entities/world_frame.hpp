@@ -132,7 +132,8 @@ void heal(WorldFrame& frame, double amount);
 void breathe(WorldFrame& frame);
 void suffer_fall(WorldFrame& frame, double falling);
 
-// pushers.cpp
+// pushers.cpp. An angle is wound back once it is past this.
+inline constexpr double kMostDegrees = 3600;
 void give_pusher_turn(WorldFrame& frame, EntityState& pusher, double dt);
 void swing_to(WorldFrame& frame, EntityState& pusher, const Vec3f& angles, double speed);
 void glide_to(WorldFrame& frame, EntityState& pusher, const Vec3f& origin, double speed);

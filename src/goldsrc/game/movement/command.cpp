@@ -13,9 +13,6 @@ void read_command(Move& move, const Command& command) {
   move.input = limit_input({1.0 * command.forward, 1.0 * command.side, 1.0 * command.up}, move.max_speed,
                            move.rules().windows_rounding());
   if (move.is_driving) move.input = {};
-  decay_punch(move);
-  count_down(move);
-
   move.pitch = r(command.pitch * kDegreesPerStep + player.punch_pitch);
   const SinCos yaw = yaw_table(build)[command.yaw];
   const SinCos pitch = move.pitch == 0 ? SinCos{} : game_sincos(build, move.pitch);
@@ -100,7 +97,9 @@ void count_down(Move& move) {
 
 void move_player(Move& move, const Command& command) {
   Player& player = move.player;
-  read_command(move, command);
+  decay_punch(move);
+  count_down(move);
+  if (move.wishes == nullptr) read_command(move, command);
   categorise(move);
   if (!player.on_ground()) player.fall_speed = -player.velocity.z;
   if (!move.is_driving) find_ladder(move);

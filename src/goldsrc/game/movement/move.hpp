@@ -7,7 +7,7 @@
 #include "goldsrc/game/movement/wish.hpp"
 #include "goldsrc/game/rules/settings.hpp"
 #include "goldsrc/game/view.hpp"
-#include "goldsrc/game/world/trace.hpp"
+#include "goldsrc/game/world/scene_core.hpp"
 
 namespace strafeopt::goldsrc {
 
@@ -41,6 +41,9 @@ struct Move {
   Impacts* impacts = nullptr;
   // A driver neither walks nor climbs.
   bool is_driving = false;
+  // Either may be null; see Surroundings.
+  const SceneCore* core = nullptr;
+  const Wishes* wishes = nullptr;
 
   const Ruleset& rules() const { return settings.rules(); }
   void note_impact(const Trace& hit) {
@@ -54,6 +57,8 @@ struct Move {
   bool may_jump() const { return settings.autojump || !held_before(kJump); }
   double height() const { return half_height(player.hull()); }
   Trace trace_line(Hull hull, const Vec3f& start, const Vec3f& end) const {
+    if (core != nullptr && core->holds(hull, start, end))
+      return core->trace(start, end, rules().windows_rounding());
     return trace(scene, hull, start, end, rules().windows_rounding());
   }
   Trace trace_to(const Vec3f& end) const { return trace_line(player.hull(), player.position, end); }

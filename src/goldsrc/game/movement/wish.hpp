@@ -15,6 +15,12 @@ struct Wish {
   double speed = 0;
 };
 
+// Those of a command whose view is level, and is needed for nothing else.
+struct Wishes {
+  Wish flying;
+  Wish walking;
+};
+
 inline Wish make_wish(Build build, const Vec3f& forward, const Vec3f& right, const Vec3f& input,
                       double max_speed, bool walks = false) {
   const Rounding rounding = walks ? ruleset_of(build).ground_wish_speed : Rounding{true};

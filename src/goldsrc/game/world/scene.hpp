@@ -152,12 +152,18 @@ struct Scene {
   }
 };
 
+struct Wishes;
+
 // A scene that holds for a player whose centre stays in a box.
 struct Surroundings {
   const Scene* scene = nullptr;
   Box box{{-1e30, -1e30, -1e30}, {1e30, 1e30, 1e30}};
   // If it is known: where the next command keeps the hull and all its probes.
   std::optional<Box> reach;
+  // These two only spare work: a box about the player in which most of that command's traces stay, and what
+  // its keys ask for.
+  std::optional<Box> core;
+  const Wishes* wishes = nullptr;
 };
 
 }  // namespace strafeopt::goldsrc

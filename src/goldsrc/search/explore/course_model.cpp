@@ -288,32 +288,31 @@ Outcome CourseModel::within_region(const State& state, Outcome outcome) const {
 }
 
 Outcome CourseModel::roll_out(State& state, const Move& move, std::vector<Command>* commands) const {
+  if (commands == nullptr)
+    return within_region(state, roll_out_in_lane(transition_, flight_rules_, mechanisms_, state, move, {}));
   Rollout rollout(transition_, flight_rules_, mechanisms_, state, move);
-  while (!rollout.is_over()) {
-    const Command command = rollout.step();
-    if (commands != nullptr) commands->push_back(command);
-  }
+  while (!rollout.is_over()) commands->push_back(rollout.step());
   return within_region(state, rollout.outcome());
 }
 
 // Height that is lacking is harder to make up than distance, and height to spare is nearly free.
 search::Approach CourseModel::approach(State& state, const Move& move, const search::Aim& aim) const {
   const Vec3 point = aim.point;
-  Rollout rollout(transition_, flight_rules_, mechanisms_, state, move);
   double least = INFINITY;
+  bool has_passed = false;
   const float health = state.player.health;
-  while (!rollout.is_over()) {
-    rollout.step();
-    for (const Slot slot : rollout.events().touched()) {
-      if (rollout.events().has(kTeleported) &&
-          teleport_number(slot) == static_cast<std::uint32_t>(aim.surface))
-        return {rollout.outcome(), 0, true};
-    }
-    Vec3 way = point - feet_of(state.player);
+  const auto watch = [&](const Vec3& feet, const Events& events) {
+    for (const Slot slot : events.touched())
+      has_passed |=
+          events.has(kTeleported) && teleport_number(slot) == static_cast<std::uint32_t>(aim.surface);
+    Vec3 way = point - feet;
     way.z *= way.z > 0 ? kLowMissWeight : kHighMissWeight;
     least = std::min(least, dot(way, way));
-  }
-  return {within_region(state, rollout.outcome()),
+  };
+  const Outcome outcome =
+      roll_out_in_lane(transition_, flight_rules_, mechanisms_, state, move, std::cref(watch));
+  if (has_passed) return {outcome, 0, true};
+  return {within_region(state, outcome),
           static_cast<float>(std::sqrt(least) + kEndMissWeight * length(point - feet_of(state.player)) +
                              (state.player.health <= 0 ? std::max(health, 100.0F) : 0))};
 }

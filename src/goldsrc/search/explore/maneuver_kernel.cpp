@@ -63,6 +63,8 @@ class LaneSteering {
     const Floats drop = p_.z - hn::IfThenElse(stands, all(36.0F), all(18.0F)) - target_z - all(2.0F);
     const Floats seconds = hn::Max(
         tau, (v_.z + hn::Sqrt(hn::Max(all(0.0F), v_.z * v_.z + all(2.0F) * gravity * drop))) / gravity);
+    stop(hn::And(hn::And(duck_is(Maneuver::Duck::for_edgebug), v_.z < all(-kLostFall)),
+                 hn::And(p_.z > target_z, seconds < all(kEdgeAimSeconds))));
     const Floats braking = hn::Max(all(0.0F), speed - lanes_(moves_.exit_speed)) /
                            hn::IfThenElse(stands, all(sprint_.brake_rate), all(sprint_.brake_rate * 0.7F));
     const Mask swerves = done_ < lanes_(moves_.swerve_frames);
@@ -120,8 +122,11 @@ class LaneSteering {
     const Floats next_feet = p_.z - all(36.0F) + (v_.z - gravity * tau) * tau;
     const Mask is_low = hn::And(next_feet < lanes_(moves_.target[2]) + all(2.1F),
                                 hn::Or(v_.z < all(0.0F), distance_ < lanes_(moves_.duck_distance)));
-    return hn::Or(hn::Or(duck_is(Duck::always), hn::And(duck_is(Duck::to_reach), is_low)),
-                  hn::And(duck_is(Duck::from_frame), done_ > lanes_(moves_.duck_frame)));
+    const Mask waits_for_floor =
+        hn::And(hn::Or(duck_is(Duck::for_jumpbug), duck_is(Duck::for_duckbug)), v_.z <= all(0.0F));
+    return hn::Or(
+        hn::Or(duck_is(Duck::always), hn::And(duck_is(Duck::to_reach), is_low)),
+        hn::Or(waits_for_floor, hn::And(duck_is(Duck::from_frame), done_ > lanes_(moves_.duck_frame))));
   }
 
   HWY_INLINE void turn(Floats steps) {
@@ -172,7 +177,8 @@ class LaneSteering {
 
 // All steer before any steps, so that their latencies overlap.
 template <FreeRegion::Face kFace>
-HWY_NOINLINE void step_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& moves) {
+HWY_NOINLINE std::uint32_t step_maneuvers(const BatchRules& rules, const Sprint& sprint,
+                                          ManeuverLanes& moves) {
   Batch& batch = moves.batch;
   for (std::size_t at = 0; at < batch.size; at += kWidth) {
     const Slice lanes{batch, at};
@@ -183,17 +189,20 @@ HWY_NOINLINE void step_maneuvers(const BatchRules& rules, const Sprint& sprint, 
       LaneSteering(rules, sprint, moves, lanes).fly();
     }
   }
+  std::uint32_t going = 0;
   for (std::size_t at = 0; at < batch.size; at += kWidth) {
-    if (const Slice lanes{batch, at}; any(lanes.is(batch.frames_left)))
-      FrameOfLanes<kFace, true>(rules, lanes).run();
+    const Slice lanes{batch, at};
+    if (any(lanes.is(batch.frames_left)) && FrameOfLanes<kFace, true>(rules, lanes).run())
+      going |= bits_of(lanes.is(batch.frames_left)) << at;
   }
+  return going;
 }
 
-void step_any_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& moves) {
+std::uint32_t step_any_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& moves) {
   using enum FreeRegion::Face;
-  (moves.batch.face == none    ? step_maneuvers<none>
-   : moves.batch.face == floor ? step_maneuvers<floor>
-                               : step_maneuvers<steep>)(rules, sprint, moves);
+  return (moves.batch.face == none    ? step_maneuvers<none>
+          : moves.batch.face == floor ? step_maneuvers<floor>
+                                      : step_maneuvers<steep>)(rules, sprint, moves);
 }
 
 }  // namespace strafeopt::goldsrc::HWY_NAMESPACE
@@ -204,8 +213,8 @@ namespace strafeopt::goldsrc {
 
 HWY_EXPORT(step_any_maneuvers);
 
-void step_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& lanes) {
-  HWY_DYNAMIC_DISPATCH(step_any_maneuvers)(rules, sprint, lanes);
+std::uint32_t step_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& lanes) {
+  return HWY_DYNAMIC_DISPATCH(step_any_maneuvers)(rules, sprint, lanes);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -15,6 +15,8 @@ inline constexpr int kTurnMask = kAngleSteps - 64;
 // A strict maneuver is lost this far below its target, when it falls this fast.
 inline constexpr float kLostDepth = 72;
 inline constexpr float kLostFall = 300;
+// For so long before it lands, a fall aims at an edge.
+inline constexpr float kEdgeAimSeconds = 0.3F;
 // One who rests makes for the target at a speed in proportion to its distance, and pushes when this far off
 // that.
 inline constexpr float kRestSpeedPerUnit = 8;
@@ -24,6 +26,7 @@ inline constexpr float kRestSlack = 40;
 // fly; a lane stops before it would change that, or its stance. Lanes come and go one at a time.
 struct ManeuverLanes {
   using Column = Batch::Column;
+  static constexpr bool kMixesStances = true;
 
   Batch batch{};
   // As in Maneuver, but frames are counted from when the lane was taken.
@@ -34,7 +37,7 @@ struct ManeuverLanes {
   Column duck{}, duck_frame{}, duck_distance{}, is_strict{}, least_speed{};
 };
 
-// Steps every lane that has not stopped by one frame.
-void step_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& lanes);
+// Steps every lane that has not stopped by one frame. Returns a bit for each that goes on.
+std::uint32_t step_maneuvers(const BatchRules& rules, const Sprint& sprint, ManeuverLanes& lanes);
 
 }  // namespace strafeopt::goldsrc

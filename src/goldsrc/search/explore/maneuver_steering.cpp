@@ -12,7 +12,6 @@ namespace {
 // A flight has crashed below this share of its first speed, or of the second figure if that is less.
 constexpr float kCrashShare = 0.6F;
 constexpr float kFastCrash = 400;
-constexpr float kEdgeAimSeconds = 0.3F;
 
 float flat_speed(const Player& player) {
   return std::sqrt(player.velocity.x * player.velocity.x + player.velocity.y * player.velocity.y);
@@ -114,9 +113,10 @@ bool ManeuverSteering::is_at_edge(const Player& player, const WorldState& world)
   const Vec3f below = r(ahead - Vec3{0, 0, 4});
   static thread_local Scene scratch;
   const World& whole = *transition_.scenario.world;
+  const auto& cut = transition_.stepper.cut_at(player.position);
+  const Scene& at_rest = cut.box.contains(below) ? cut.scene : whole.scene;
   const bool is_on_mover = world.changes && player.ground > 0;
-  const Scene& near = is_on_mover ? scene_around(whole, player, world, scratch)
-                                  : transition_.stepper.scene_at(player.position);
+  const Scene& near = is_on_mover ? scene_around(whole, at_rest, player, world, scratch) : at_rest;
   return trace(near, player.hull(), ahead, below).fraction == 1;
 }
 
@@ -166,10 +166,14 @@ bool ManeuverSteering::ducks(const Player& player) const {
          (player.velocity.z < 0 || distance_ < static_cast<float>(maneuver_.duck_distance));
 }
 
+bool ManeuverSteering::waits_for_floor(const Player& player) const {
+  return maneuver_.breaks_fall() && maneuver_.duck != Maneuver::Duck::for_edgebug && player.velocity.z <= 0;
+}
+
 int ManeuverSteering::legs_in_air(const Player& player) const {
   using Duck = Maneuver::Duck;
   if (!maneuver_.breaks_fall()) return ducks(player) ? kDuck : 0;
-  if (player.velocity.z > 0 || maneuver_.duck == Duck::for_edgebug) return 0;
+  if (!waits_for_floor(player)) return 0;
   if (!standing_up_lands(transition_.stepper.scene_at(player.position), player)) return kDuck;
   return maneuver_.duck == Duck::for_jumpbug ? kJump : 0;
 }
@@ -233,9 +237,9 @@ Command ManeuverSteering::next(const SearchState& state) {
 int ManeuverSteering::plain_frames(const Player& player) {
   if (maneuver_.kind == Maneuver::Kind::hold || player.ducking) return 0;
   if (!player.on_ground()) {
-    if (maneuver_.breaks_fall()) return 0;
+    if (is_due_to_aim_at_edge(player)) return 0;
     update_bearing(player);
-    return ducks(player) == player.ducked ? INT_MAX : 0;
+    return (maneuver_.breaks_fall() ? waits_for_floor(player) : ducks(player)) == player.ducked ? INT_MAX : 0;
   }
   if (player.ducked != (maneuver_.duck == Maneuver::Duck::always)) return 0;
   return maneuver_.kind == Maneuver::Kind::rest ? INT_MAX : maneuver_.run_frames - run_frames_;

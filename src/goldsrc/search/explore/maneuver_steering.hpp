@@ -15,6 +15,8 @@ class ManeuverSteering {
   Command next(const SearchState& state);
 
   bool has_crashed(const Player& player) const;
+  // Whether it falls ducked until to stand up would find the floor.
+  bool waits_for_floor(const Player& player) const;
 
   // For at most how many frames from here a lane could steer.
   int plain_frames(const Player& player);

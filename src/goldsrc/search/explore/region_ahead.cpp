@@ -6,7 +6,7 @@ namespace {
 // In units. A plane that cuts the long region may not cut the short one.
 constexpr double kRegionLengths[] = {64, 12};
 
-bool avoid_sweep(FreeRegion& region, const World& world, const Player& player,
+bool avoid_sweep(FreeRegion& region, const World& world, const Player& player, const Vec3& step,
                  const WorldForecast::Sweep& sweep) {
   if (!sweep.may_reach(region.box)) return true;
   const EntityState& entity = sweep.entity;
@@ -21,11 +21,11 @@ bool avoid_sweep(FreeRegion& region, const World& world, const Player& player,
   if (entity.solidity == Solidity::solid && is_tall(ruleset_of(world.level->build), player))
     region.exclude(Box{sweep.extent.min, sweep.extent.max}.grown({18, 18, kTallHead + 2}), player.position);
   const SolidExtent& hulls = world.level->hull_extents[entity.slot];
-  if (!entity.is_turned() &&
+  if (!entity.is_turned() && sweep.turn == 0 &&
       !region.box.overlaps({hulls.min + sweep.origins.min, hulls.max + sweep.origins.max}))
     return true;
   return avoid_moving_body(region, world.scene, body_of(*world.level, entity, nullptr), sweep.origins,
-                           player.hull(), player.position);
+                           sweep.turn, player.hull(), player.position, step);
 }
 
 void avoid_buttons(FreeRegion& region, const Scenario& scenario, const Rollout& rollout,
@@ -70,40 +70,50 @@ bool settle_face(FreeRegion& region, const Rollout& rollout) {
          rollout.began_in_air();
 }
 
-bool holds_next_frame(FreeRegion region, const Player& player, double seconds) {
-  if (!region.holds(player.position)) return false;
-  region.face = FreeRegion::Face::none;
-  return region.holds(player.position + player.velocity * seconds);
+// A region that has the floor or a steep face as its own, if there is one.
+bool carve_along_face(FreeRegion& region, const Transition& transition, const Rollout& rollout,
+                      const WorldForecast::Stretch& stretch, double distance) {
+  const Player& player = rollout.state().player;
+  const Box path = path_ahead(transition.scenario, player, distance);
+  const auto& near = transition.stepper.cut_at(path.centre());
+  const Box known = near.box.grown(player.on_ground() ? Vec3{-17, -17, -40} : Vec3{-1, -1, -40});
+  if (!known.contains(player.position)) return false;
+  region.reset({known.nearest(path.min), known.nearest(path.max)});
+  const auto wanted = player.on_ground() ? FreeRegion::Face::floor : FreeRegion::Face::steep;
+  return carve_free_region(region, near.scene, player.hull(), player.position, wanted, stretch.awake) &&
+         settle_face(region, rollout);
 }
 
 }  // namespace
 
 bool find_region_ahead(FreeRegion& region, const Transition& transition, const Rollout& rollout,
                        const WorldForecast::Stretch& stretch) {
-  const auto& sweeps = stretch.sweeps;
   const Scenario& scenario = transition.scenario;
   const SearchState& state = rollout.state();
   const Player& player = state.player;
-  const auto wanted = player.on_ground() ? FreeRegion::Face::floor
-                      : state.slides()   ? FreeRegion::Face::steep
-                                         : FreeRegion::Face::none;
-  for (const double distance : kRegionLengths) {
-    const Box path = path_ahead(scenario, player, distance);
-    const auto& near = transition.stepper.cut_at(path.centre());
-    const Box known = near.box.grown(player.on_ground() ? Vec3{-17, -17, -40} : Vec3{-1, -1, -40});
-    if (!known.contains(player.position)) continue;
-    region.reset({known.nearest(path.min), known.nearest(path.max)});
-    const auto avoids = [&](const WorldForecast::Sweep& sweep) {
-      return avoid_sweep(region, *scenario.world, player, sweep);
-    };
-    if (!carve_free_region(region, near.scene, player.hull(), player.position, wanted, stretch.awake) ||
-        !settle_face(region, rollout) || !std::all_of(sweeps.begin(), sweeps.end(), avoids))
-      continue;
+  const Vec3 p = player.position;
+  const Vec3 step = player.velocity * (scenario.frame_ms * 0.001);
+  const auto is_clear = [&] {
+    for (const WorldForecast::Sweep& sweep : stretch.sweeps) {
+      if (!avoid_sweep(region, *scenario.world, player, step, sweep)) return false;
+    }
     transition.exclude_goal(region, state);
-    avoid_buttons(region, scenario, rollout, sweeps);
-    if (holds_next_frame(region, player, scenario.frame_ms * 0.001)) return true;
+    avoid_buttons(region, scenario, rollout, stretch.sweeps);
+    return region.holds(p) && region.encloses(p + step);
+  };
+  const bool watches_floor = !player.on_ground() && rollout.steering().waits_for_floor(player);
+  if (player.on_ground() || (state.slides() && !watches_floor)) {
+    for (const double distance : kRegionLengths) {
+      if (carve_along_face(region, transition, rollout, stretch, distance) && is_clear()) return true;
+    }
+    if (player.on_ground()) return false;
   }
-  return false;
+  if (!transition.stepper.find_open_region(region, player.hull(), p, step, stretch.awake)) return false;
+  if (FreeRegion standing;
+      watches_floor && !(transition.stepper.find_open_region(standing, Hull::standing, p, step, {}) &&
+                         region.intersect(standing)))
+    return false;
+  return is_clear();
 }
 
 }  // namespace strafeopt::goldsrc

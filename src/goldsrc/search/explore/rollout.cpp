@@ -12,6 +12,7 @@ Rollout::Rollout(const Transition& transition, const BatchRules& rules, const Me
                  SearchState& state, const Maneuver& move)
     : transition_(transition),
       scenario_(transition.scenario),
+      rules_(rules),
       state_(state),
       player_(state.player),
       move_(move),
@@ -60,7 +61,8 @@ Command Rollout::step() {
   if (has_errand(move_, player_)) run_errand(scenario_, state_, move_, outcome_.frames, command);
   const bool presses = !buttons_.empty() && move_.errand != Maneuver::Errand::drive && press(command);
   const Player before = player_;
-  const Events& events = events_ = transition_.stepper.step(*scenario_.world, player_, state_.world, command);
+  const Events& events = events_ =
+      transition_.stepper.step(*scenario_.world, rules_, player_, state_.world, command);
   outcome_.frames += std::max(1, command.msec / scenario_.frame_ms);
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
@@ -119,7 +121,8 @@ bool Rollout::press(Command& command) const {
     if (!pressed) continue;
     if (transition_.hand_driver) pressed = transition_.hand_driver->looking(state_.hands, *pressed);
     SimState trial{player_, state_.world};
-    const Events events = goldsrc::step(*scenario_.world, scenario_.settings, trial, *pressed);
+    const Events events =
+        transition_.stepper.step(*scenario_.world, rules_, trial.player, trial.world, *pressed);
     const auto& goal = scenario_.goal.entity;
     const bool is_start = goal && state_.progress.timer_start == 0 && goal->start.has(slot);
     const bool works = is_brush

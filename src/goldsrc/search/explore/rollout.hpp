@@ -31,6 +31,7 @@ class Rollout {
   const Events& events() const { return events_; }
   SearchState& state() const { return state_; }
   ManeuverSteering& steering() { return steering_; }
+  const ManeuverSteering& steering() const { return steering_; }
   std::span<const Button> buttons() const { return {buttons_.data(), buttons_.size()}; }
   // For at most how many frames from here a lane could take over.
   int plain_frames();
@@ -50,6 +51,7 @@ class Rollout {
 
   const Transition& transition_;
   const Scenario& scenario_;
+  const BatchRules& rules_;
   SearchState& state_;
   Player& player_;
   const Maneuver& move_;

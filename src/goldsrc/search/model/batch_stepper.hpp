@@ -1,15 +1,15 @@
 #pragma once
 
 #include <climits>
-#include <deque>
 
 #include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/lanes/scheduler.hpp"
 #include "goldsrc/search/model/branch.hpp"
 
 namespace strafeopt::goldsrc {
 
-// Steps many states at once: in batches while regions hold them, and otherwise in the scalar simulator. A
-// member is a SearchChild, which holds one control, or a SearchRunner, which has one for each frame.
+// The crew that steers the frame beam's lanes. A member is a SearchChild, which holds one control, or a
+// SearchRunner, which has one for each frame.
 template <class Member>
 class BatchStepper {
  public:
@@ -20,7 +20,7 @@ class BatchStepper {
     driver_ = &transition.driver;
     hold_ = hold;
     work_ = 0;
-    open_batches_.fill(nullptr);
+    scheduler_.begin(driver_->rules());
     shared_count_ = 0;
     last_plain_ = {};
   }
@@ -45,39 +45,26 @@ class BatchStepper {
   // Puts members that are all in this state, in a region that a batch can take over, into batches.
   void enlist(std::span<const Member> members, std::span<const std::uint32_t> indices,
               const SearchState& state, const FreeRegion& region, bool ducked, int frames) {
-    const Player& player = state.player;
     work_ += kSeatWork;
-    while (!indices.empty()) {
-      Group& group = group_for(player, region.face, ducked);
-      const std::size_t count = std::min(indices.size(), Batch::kLanes - group.batch.size);
-      group.batch.seat(driver_->rules(), player, region, frames, count);
-      const Driver& driver = *driver_;
-      std::size_t lane = group.batch.size;
-      for (const std::uint32_t index : indices.first(count)) {
-        const Control& control = next_control(members[index]);
-        if constexpr (!kHoldsOneControl) {
-          group.controls[lane] = &control;
-          group.is_in_step = lane == 0 || (group.is_in_step && &control == group.controls[0]);
-        }
-        group.members[lane++] = index;
-        group.batch.add(driver.order(control));
-      }
-      indices = indices.subspan(count);
-    }
+    const Driver& driver = *driver_;
+    scheduler_.seat(indices, state.player, region, ducked, frames,
+                    [&](Lanes& lanes, std::size_t lane, std::uint32_t index) {
+                      const Control& control = next_control(members[index]);
+                      if constexpr (!kHoldsOneControl) {
+                        lanes.controls[lane] = &control;
+                        lanes.is_in_step = lane == 0 || (lanes.is_in_step && &control == lanes.controls[0]);
+                      }
+                      lanes.batch.reorder(lane, driver.order(control));
+                    });
   }
 
   // Leaves a member to `finish`, which steps it alone for some frames before it looks for a region.
-  void set_aside(std::uint32_t index, int scalar_frames) { stragglers_.push_back({index, scalar_frames}); }
+  void set_aside(std::uint32_t index, int scalar_frames) { scheduler_.set_aside(index, scalar_frames); }
 
   // Steps every member that was enlisted or set aside to its end.
   void finish(std::span<Member> members) {
-    do {
-      for (const Straggler& straggler : stragglers_) catch_up(members, straggler);
-      stragglers_.clear();
-      for (std::size_t index = 0; index < group_count_; ++index) step_group(members, groups_[index]);
-      group_count_ = 0;
-      open_batches_.fill(nullptr);
-    } while (!stragglers_.empty());
+    members_ = members;
+    while (!scheduler_.is_idle()) scheduler_.advance(*this);
   }
 
   // Gives the members that are still running their costs, a waypoint's worth at a time.
@@ -116,18 +103,20 @@ class BatchStepper {
   // A straggler's region is this much larger than it needs, since its siblings are not far behind.
   static constexpr Vec3 kSharedMargin{10, 10, 4};
 
-  struct Group {
-    Batch batch;
-    std::array<std::uint32_t, Batch::kLanes> members;
-    // Runners' controls from the first frame on, and whether those are the same ones for all.
-    std::array<const Control*, kHoldsOneControl ? 0 : Batch::kLanes> controls;
-    bool is_in_step = true;
-  };
+  static constexpr int kLongestWait = INT_MAX;
+  static constexpr int kLeastCrowd = 0;
 
-  struct Straggler {
-    std::uint32_t index;
-    int scalar_frames;
+  struct Lanes {
+    static constexpr bool kMixesStances = false;
+
+    Batch batch{};
+    // Runners' controls from the first frame on, and whether those are the same ones for all.
+    std::array<const Control*, kHoldsOneControl ? 0 : Batch::kLanes> controls{};
+    bool is_in_step = true;
+    int frames_stepped = 0;
   };
+  using Group = typename LaneScheduler<Lanes>::Group;
+  friend LaneScheduler<Lanes>;
 
   struct SharedRegion {
     FreeRegion region;
@@ -174,16 +163,6 @@ class BatchStepper {
     return frames;
   }
 
-  Group& group_for(const Player& player, FreeRegion::Face face, bool ducked) {
-    Group*& open = open_batches_[4 * static_cast<int>(face) + (player.ducked ? 2 : 0) + (ducked ? 1 : 0)];
-    if (open == nullptr || !open->batch.has_place_for(player)) {
-      if (group_count_ == groups_.size()) groups_.emplace_back();
-      open = &groups_[group_count_++];
-      open->batch.reset(driver_->rules(), player, face, ducked);
-    }
-    return *open;
-  }
-
   // A region that a batch can take the player over in: one of the last few, or a new one if that may pay.
   const FreeRegion* region_for(const SearchState& state, int frames) {
     const Player& player = state.player;
@@ -205,29 +184,38 @@ class BatchStepper {
     return &(shared_[shared_count_++ % shared_.size()] = found).region;
   }
 
-  // Steps a member in the scalar simulator until it is done or a region holds it again.
-  void catch_up(std::span<Member> members, Straggler straggler) {
-    Member& member = members[straggler.index];
+  bool is_over(std::uint32_t index) const {
+    return frames_left(members_[index]) <= 0 || members_[index].outcome.status != Status::running;
+  }
+  static void retire(std::uint32_t /*index*/) {}
+
+  Boarding board(std::uint32_t index) {
+    const Member& member = members_[index];
     const SearchState& state = member.state;
-    for (int stepped = 0; frames_left(member) > 0 && member.outcome.status == Status::running; ++stepped) {
-      if (stepped >= straggler.scalar_frames && next_control(member).ducks_in_air() == state.player.ducked) {
-        const int frames = plain_frames(member);
-        if (const FreeRegion* region = frames > 0 ? region_for(state, frames) : nullptr)
-          return enlist(members, {&straggler.index, 1}, state, *region, state.player.ducked, frames);
-        // Where one search failed, the next is likely to.
-        straggler.scalar_frames = 2 * stepped + 1;
-      }
-      transition_->step_frame(member.state, next_control(member), member.outcome);
-      ++work_;
-    }
+    if (next_control(member).ducks_in_air() != state.player.ducked) return Boarding::not_now;
+    const int frames = plain_frames(member);
+    const FreeRegion* region = frames > 0 ? region_for(state, frames) : nullptr;
+    if (region == nullptr) return Boarding::failed;
+    enlist(members_, {&index, 1}, state, *region, state.player.ducked, frames);
+    return Boarding::seated;
   }
 
-  void step_group(std::span<Member> members, Group& group) {
+  void step_alone(std::uint32_t index) {
+    Member& member = members_[index];
+    transition_->step_frame(member.state, next_control(member), member.outcome);
+    ++work_;
+  }
+
+  // Until every lane has stopped.
+  std::uint32_t step(Group& group) {
     int frames = 1;
     for (; step_batch(driver_->rules(), group.batch); ++frames) {
       if constexpr (!kHoldsOneControl) give_orders(group, frames);
     }
-    disband(members, group, frames);
+    group.frames_stepped = frames;
+    work_ += frames * (kBatchFrameWork + kLaneWork * group.batch.size) *
+             (group.batch.face == FreeRegion::Face::none ? 1 : 1.7);
+    return 0;
   }
 
   void give_orders(Group& group, int frame) const {
@@ -245,19 +233,15 @@ class BatchStepper {
     }
   }
 
-  void disband(std::span<Member> members, Group& group, int frames) {
-    Batch& batch = group.batch;
-    work_ += frames * (kBatchFrameWork + kLaneWork * batch.size) *
-             (batch.face == FreeRegion::Face::none ? 1 : 1.7);
-    for (std::size_t lane = 0; lane < batch.size; ++lane) {
-      const int done = batch.frames_done(lane);
-      // The keys that stay held are those of the last frame that was stepped.
-      if (!kHoldsOneControl && done > 0 && done < frames)
-        batch.reorder(lane, driver_->order(group.controls[lane][done - 1]));
-      Member& member = members[group.members[lane]];
-      take_report(member, batch, lane);
-      if (frames_left(member) > 0) set_aside(group.members[lane], done == 0 ? 2 : 1);
-    }
+  std::optional<int> alight(Group& group, std::size_t lane) {
+    const int done = group.batch.frames_done(lane);
+    // The keys that stay held are those of the last frame that was stepped.
+    if (!kHoldsOneControl && done > 0 && done < group.frames_stepped)
+      group.batch.reorder(lane, driver_->order(group.controls[lane][done - 1]));
+    Member& member = members_[group.riders[lane]];
+    take_report(member, group.batch, lane);
+    if (frames_left(member) <= 0) return std::nullopt;
+    return done == 0 ? 2 : 1;
   }
 
   void take_report(Member& member, const Batch& batch, std::size_t lane) const {
@@ -283,12 +267,8 @@ class BatchStepper {
   const Driver* driver_ = nullptr;
   int hold_ = 0;
   double work_ = 0;
-  // The first `company_count_` are in use; the rest are kept for their memory.
-  std::deque<Group> groups_;
-  std::size_t group_count_ = 0;
-  // By face, stance, and stance to come.
-  std::array<Group*, 12> open_batches_{};
-  std::vector<Straggler> stragglers_;
+  LaneScheduler<Lanes> scheduler_;
+  std::span<Member> members_;
   std::array<SharedRegion, 4> shared_;
   std::size_t shared_count_ = 0;
   PlainStretch last_plain_;

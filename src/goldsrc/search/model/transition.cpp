@@ -49,7 +49,7 @@ void Transition::run_command(SearchState& state, const Command& command, Outcome
   const Player before = player;
   const Events events =
       is_plain ? stepper.step_plainly(*scenario.world, driver.rules(), player, state.world, command)
-               : stepper.step(*scenario.world, player, state.world, command);
+               : stepper.step(*scenario.world, driver.rules(), player, state.world, command);
   state.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state.touch(events.contact, 0);
   if (player.on_ground()) state.forget_ramp();

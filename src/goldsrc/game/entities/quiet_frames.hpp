@@ -1,0 +1,14 @@
+#pragma once
+
+#include "goldsrc/game/entities/level.hpp"
+
+// A frame is quiet if no entity thinks in it and none meets a crate, so that pushers only age, glide and
+// turn. With the player out of their way, any number of those cost about as much as one.
+namespace strafeopt::goldsrc {
+
+// How many of the next frames are surely quiet, up to `most`. Each lasts `dt` seconds.
+int quiet_frames(const World& world, const WorldState& state, double dt, int most);
+// The same as the world's pass and the clock's tick for each, to the bit.
+void pass_quiet_frames(const World& world, WorldState& state, double dt, int frames);
+
+}  // namespace strafeopt::goldsrc
