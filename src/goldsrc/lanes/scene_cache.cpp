@@ -232,24 +232,26 @@ Events LocalStepper::step_plainly(const BatchRules& rules, Player& player, const
 Events LocalStepper::step(const World& world, const BatchRules& rules, Player& player, WorldState& state,
                           const Command& command) const {
   if (!world.level) return step(player, command);
+  auto cut = needs_whole_scene(*world.level, state, player) ? std::nullopt : cut_for(player, command);
+  if (!cut) return goldsrc::step(world, settings_, player, state, command);
+  const auto wishes = cut->reach ? rules.wishes_of(player, command) : std::nullopt;
+  if (wishes) cut->wishes = &*wishes;
+  return goldsrc::step(world, *cut, settings_, player, state, command);
+}
+
+std::optional<Surroundings> LocalStepper::cut_for(const Player& player, const Command& command) const {
   const double travel = most_travel(player, command.msec);
-  if (command.msec > kLongestCommandMs || !(travel < kFrameReach) ||
-      needs_whole_scene(*world.level, state, player))
-    return goldsrc::step(world, settings_, player, state, command);
-  const auto& near = cache_.around(player.position);
-  Surroundings cut{&near.scene, near.box};
+  if (command.msec > kLongestCommandMs || !(travel < kFrameReach)) return std::nullopt;
+  const Vec3 p = player.position;
+  const auto& near = cache_.around(p);
   // Edge friction looks 16 units ahead, but only before the move.
   const double aside = std::max(travel, 16.0) + 2;
-  if (near.is_dry)
-    cut.reach =
-        Box{player.position, player.position}.grown({aside, aside, travel + 70 + settings_.step_size});
+  const Box reach = Box{p, p}.grown({aside, aside, travel + 30 + std::max(44.0, settings_.step_size)});
   const Vec3 way = player.velocity * (command.msec * 0.001);
   const double spread = 1 + 0.5 * (std::abs(way.x) + std::abs(way.y));
-  cut.core =
-      Box{player.position, player.position}.including(player.position + way).grown({spread, spread, 3});
-  const auto wishes = near.is_dry ? rules.wishes_of(player, command) : std::nullopt;
-  if (wishes) cut.wishes = &*wishes;
-  return goldsrc::step(world, cut, settings_, player, state, command);
+  Box core = Box{p, p}.including(p + way).grown({spread, spread, 3});
+  if (player.on_ground()) core.max.z += settings_.step_size;
+  return Surroundings{&near.scene, near.box, near.is_dry ? std::optional(reach) : std::nullopt, core};
 }
 
 Events LocalStepper::step_plainly(const World& world, const BatchRules& rules, Player& player,

@@ -8,11 +8,6 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-// A command sees the entities this near to where it starts.
-constexpr Vec3 kSight{256, 256, 256};
-
-SolidExtent sight_from(const Vec3& position) { return {r(position - kSight), r(position + kSight)}; }
-
 // Returns whether it is a belt.
 bool ride_ground(WorldFrame& frame, Move& move) {
   Player& player = move.player;
@@ -55,8 +50,8 @@ void run_piece(WorldFrame& frame, const Settings& settings, const Command& comma
   Player& player = *frame.player;
   const Scene& scene =
       gather(frame, *frame.near.scene, sight_from(player.position), scratch, frame.near.reach);
-  std::optional<SceneCore> core;
-  if (frame.near.core) core.emplace(scene, player.hull(), *frame.near.core);
+  auto core =
+      frame.near.core ? std::make_optional<SceneCore>(scene, player.hull(), *frame.near.core) : std::nullopt;
   player.stuck =
       core ? core->inside_solid(player.position) : scene.inside_solid(player.hull(), player.position);
   if (player.stuck) return;

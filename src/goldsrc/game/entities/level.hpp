@@ -52,6 +52,12 @@ inline bool is_tall(const Ruleset& rules, const Player& player) {
   return rules.has_cs_entities && player.ducked;
 }
 
+// A command sees the entities whose boxes meet this, about where it starts.
+inline SolidExtent sight_from(const Vec3& position) {
+  constexpr Vec3 kSight{256, 256, 256};
+  return {r(position - kSight), r(position + kSight)};
+}
+
 inline constexpr Box kCyclerBox{{-16, -16, 0}, {16, 16, 72}};
 
 // A player who is in the game from this clock until the run starts, and does nothing.

@@ -37,11 +37,6 @@ int quiet_turns(const Level& level, const WorldState& state, const EntityState& 
   return turns;
 }
 
-Vec3f advanced(Vec3f value, const Vec3f& step, int count) {
-  for (; count > 0; --count) value = {value.x + step.x, value.y + step.y, value.z + step.z};
-  return value;
-}
-
 void pass_quiet_turns(const World& world, WorldState& state, float span, int frames) {
   const Level& level = *world.level;
   Events unused;

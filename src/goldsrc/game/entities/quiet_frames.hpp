@@ -6,6 +6,12 @@
 // turn. With the player out of their way, any number of those cost about as much as one.
 namespace strafeopt::goldsrc {
 
+// With the rounding of each step.
+inline Vec3f advanced(Vec3f value, const Vec3f& step, int count) {
+  for (; count > 0; --count) value = {value.x + step.x, value.y + step.y, value.z + step.z};
+  return value;
+}
+
 // How many of the next frames are surely quiet, up to `most`. Each lasts `dt` seconds.
 int quiet_frames(const World& world, const WorldState& state, double dt, int most);
 // The same as the world's pass and the clock's tick for each, to the bit.

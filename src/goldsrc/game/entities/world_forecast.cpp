@@ -26,7 +26,7 @@ SolidExtent joined(const SolidExtent& a, const SolidExtent& b) {
 WorldForecast::WorldForecast(const World& world, int frame_ms, const WorldState& start)
     : world_(world), seconds_(frame_ms * 0.001) {
   moments_.reserve(kUsualMoments);
-  moments_.push_back({0, start});
+  moments_.push_back({0, true, start});
 }
 
 // False if the frame has to do with the player after all.
@@ -48,32 +48,35 @@ bool WorldForecast::step(WorldState& state) const {
 int WorldForecast::extend_to(int frame) {
   while (moments_.back().frame < frame && !has_ended_) {
     Moment next = moments_.back();
-    const int quiet =
-        quiet_frames(world_, next.state, seconds_, kStretchFrames - next.frame % kStretchFrames);
+    const int most = kStretchFrames - next.frame % kStretchFrames;
+    const int quiet = quiet_frames(world_, next.state, seconds_, most);
     pass_quiet_frames(world_, next.state, seconds_, quiet);
-    has_ended_ = quiet == 0 && !step(next.state);
-    next.frame += std::max(quiet, 1);
+    next.frame += std::min(quiet + 1, most);
+    next.follows_quiet = quiet == most;
+    has_ended_ = !next.follows_quiet && !step(next.state);
     if (!has_ended_) moments_.push_back(std::move(next));
   }
   return std::min(frame, moments_.back().frame);
 }
 
 std::vector<WorldForecast::Moment>::const_iterator WorldForecast::moment_for(int frame) const {
-  return std::ranges::upper_bound(moments_, frame, {}, &Moment::frame) - 1;
+  auto moment = moments_.begin() + std::min<std::ptrdiff_t>(frame / kStretchFrames, std::ssize(moments_) - 1);
+  while (moment + 1 != moments_.end() && moment[1].frame <= frame) ++moment;
+  return moment;
 }
 
 void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& entity, int frames) const {
   const Level& level = *world_.level;
   auto sweep = std::find_if(sweeps.rbegin(), sweeps.rend(),
-                            [&](const Sweep& other) { return other.entity.slot == entity.slot; });
-  if (sweep == sweeps.rend() || sweep->entity.angles != entity.angles ||
-      sweep->entity.solidity != entity.solidity) {
+                            [&](const Sweep& other) { return other.entity->slot == entity.slot; });
+  if (sweep == sweeps.rend() || sweep->entity->angles != entity.angles ||
+      sweep->entity->solidity != entity.solidity) {
     // The slot of a brush that has vanished may be another entity's by now.
     const EntityState& first = level.owns(entity.slot) ? level.entities[entity.slot] : entity;
     const bool is_loose =
         entity.kind == EntityKind::item || (entity.kind == EntityKind::beam && entity.is_pending());
     if (!is_loose && !level.blueprint(first).is_brush()) return;
-    sweeps.push_back({entity, {entity.origin, entity.origin}, is_loose ? entity.box : first.box});
+    sweeps.push_back({&entity, {entity.origin, entity.origin}, is_loose ? entity.box : first.box});
     sweep = sweeps.rbegin();
   }
   // The next moment does not show this if the entity has turned by then, or is a train that has leapt to a
@@ -84,6 +87,24 @@ void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& ent
       joined(joined(sweep->extent, entity.box), {r(entity.box.min + way), r(entity.box.max + way)});
   const double spin = std::abs(entity.spin.x) + std::abs(entity.spin.y) + std::abs(entity.spin.z);
   sweep->turn = std::max(sweep->turn, spin * seconds_ * frames * kRadiansPerDegree);
+}
+
+Box WorldForecast::zone_of(const Sweep& sweep) const {
+  const EntityState& entity = *sweep.entity;
+  const Box extent{sweep.extent.min, sweep.extent.max};
+  const Box contact = extent.grown({20, 20, 40});
+  // No hull reaches further from its entity's box than a command can see; nor does one frame take it as far
+  // again.
+  const Box most = extent.grown({320, 320, 320});
+  if (entity.solidity == Solidity::passable && world_.level->blueprint(entity).skin < kEmpty) return most;
+  if (entity.solidity != Solidity::solid || !world_.level->owns(entity.slot)) return contact;
+  Box hulls{world_.level->hull_extents[entity.slot].min, world_.level->hull_extents[entity.slot].max};
+  if (entity.is_turned() || sweep.turn != 0) {
+    const Box both = hulls.including(-hulls.min).including(-hulls.max);
+    hulls = Box{}.grown(Vec3{1, 1, 1} * length(both.max));
+  }
+  return contact.including(most.nearest(hulls.min + sweep.origins.min))
+      .including(most.nearest(hulls.max + sweep.origins.max));
 }
 
 const WorldForecast::Stretch& WorldForecast::stretch_from(int frame) {
@@ -101,11 +122,19 @@ const WorldForecast::Stretch& WorldForecast::stretch_from(int frame) {
     for (const EntityHandle& entity : awake_in(moment->state))
       add_sweep(stretch.sweeps, *entity, moment == last ? 0 : moment[1].frame - moment->frame);
   }
+  for (Sweep& sweep : stretch.sweeps) sweep.zone = zone_of(sweep);
   for (const EntityHandle& entity : awake_in(last->state)) {
     if (std::all_of(first, last, [&](const Moment& moment) { return is_awake(moment.state, entity->slot); }))
       stretch.awake.push_back(entity->slot);
   }
   return stretch;
+}
+
+WorldForecast::Glimpse WorldForecast::glimpse_at(int frame) const {
+  const auto moment = moment_for(frame);
+  const bool is_quiet =
+      moment + 1 == moments_.end() || moment[1].frame > frame + 1 || moment[1].follows_quiet;
+  return {moment->state, frame - moment->frame, is_quiet ? nullptr : &moment[1].state};
 }
 
 WorldState WorldForecast::state_at(int frame) {

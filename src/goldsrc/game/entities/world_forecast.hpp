@@ -10,18 +10,22 @@ class WorldForecast {
  public:
   // Where an entity goes in a stretch of frames, from one pose.
   struct Sweep {
-    EntityState entity;
+    // As it is at first. It lasts as long as the forecast.
+    const EntityState* entity = nullptr;
     Box origins;
     // Of its box, in the level's scene too.
     SolidExtent extent;
     // In radians: how far it may turn from that pose.
     double turn = 0;
+    // It has nothing to do with a player whose centre, and whose traces, stay outside this.
+    Box zone;
+  };
 
-    // No hull reaches further from its entity's box than a command can see; nor does one frame take it as far
-    // again.
-    bool may_reach(const Box& places) const {
-      return places.grown({320, 320, 320}).overlaps({extent.min, extent.max});
-    }
+  // The world as it was some quiet frames ago; and as it is after the next, unless that is quiet too.
+  struct Glimpse {
+    const WorldState& earlier;
+    int frames_since;
+    const WorldState* next;
   };
 
   struct Stretch {
@@ -35,13 +39,16 @@ class WorldForecast {
 
   // One that holds the frame and, as far as they can be foreseen, at least 16 more. The frame must be known.
   const Stretch& stretch_from(int frame);
+  // The frame after it must be known too, or the world at rest. It lasts until the forecast goes further.
+  Glimpse glimpse_at(int frame) const;
   WorldState state_at(int frame);
   bool foresees(int frame, const WorldState& state);
 
  private:
-  // Between two of these, either there is one frame, or all the frames are quiet: see quiet_frames.hpp.
+  // All the frames since the one before were quiet (see quiet_frames.hpp), but perhaps for the last.
   struct Moment {
     int frame = 0;
+    bool follows_quiet = true;
     WorldState state;
   };
 
@@ -50,6 +57,7 @@ class WorldForecast {
   bool step(WorldState& state) const;
   // The last at or before the frame.
   std::vector<Moment>::const_iterator moment_for(int frame) const;
+  Box zone_of(const Sweep& sweep) const;
   void add_sweep(std::vector<Sweep>& sweeps, const EntityState& entity, int frames) const;
 
   const World& world_;

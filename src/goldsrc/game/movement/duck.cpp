@@ -20,13 +20,6 @@ void finish_ducking(Move& move) {
   categorise(move);
 }
 
-void lower_eye(Player& player, const Ruleset& rules) {
-  const double x = r(2.5 * r(1 - player.duck_timer / 1000.0));
-  const double x2 = rules.eye_square(x * x);
-  const double eased = r(3 * x2 - 2 * x2 * x);
-  player.eye = r(-6 * eased + rules.standing_eye * (1 - eased));
-}
-
 void stand_up(Move& move) {
   Player& player = move.player;
   const bool was_on_ground = player.on_ground();
@@ -47,6 +40,13 @@ void stand_up(Move& move) {
 
 }  // namespace
 
+void lower_eye(Player& player, const Ruleset& rules) {
+  const double x = r(2.5 * r(1 - player.duck_timer / 1000.0));
+  const double x2 = rules.eye_square(x * x);
+  const double eased = r(3 * x2 - 2 * x2 * x);
+  player.eye = r(-6 * eased + rules.standing_eye * (1 - eased));
+}
+
 void duck(Move& move) {
   Player& player = move.player;
   if (move.rules().is_slowed(player.ducked, player.ducking || move.holds(kDuck)))
@@ -60,7 +60,7 @@ void duck(Move& move) {
     player.ducking = true;
   }
   if (!player.ducking) return;
-  if (player.duck_timer <= 600 || !player.on_ground()) {
+  if (player.duck_timer <= kDuckedAtMs || !player.on_ground()) {
     finish_ducking(move);
   } else {
     lower_eye(player, move.rules());

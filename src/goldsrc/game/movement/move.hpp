@@ -18,6 +18,9 @@ struct Impact {
 };
 using Impacts = boost::container::small_vector<Impact, 4>;
 
+// A duck on the ground is over once its timer has run down to this.
+inline constexpr int kDuckedAtMs = 600;
+
 // One command in progress. Each mechanic is a function over it, in a file of its own.
 struct Move {
   const Scene& scene;
@@ -42,7 +45,7 @@ struct Move {
   // A driver neither walks nor climbs.
   bool is_driving = false;
   // Either may be null; see Surroundings.
-  const SceneCore* core = nullptr;
+  SceneCore* core = nullptr;
   const Wishes* wishes = nullptr;
 
   const Ruleset& rules() const { return settings.rules(); }
@@ -57,9 +60,9 @@ struct Move {
   bool may_jump() const { return settings.autojump || !held_before(kJump); }
   double height() const { return half_height(player.hull()); }
   Trace trace_line(Hull hull, const Vec3f& start, const Vec3f& end) const {
-    if (core != nullptr && core->holds(hull, start, end))
-      return core->trace(start, end, rules().windows_rounding());
-    return trace(scene, hull, start, end, rules().windows_rounding());
+    const Rounding rounding = rules().windows_rounding();
+    return core != nullptr ? core->trace(hull, start, end, rounding)
+                           : trace(scene, hull, start, end, rounding);
   }
   Trace trace_to(const Vec3f& end) const { return trace_line(player.hull(), player.position, end); }
   Vec3f raised(double by) const { return r(with_z(player.position, player.position.z + by)); }
@@ -85,6 +88,7 @@ void count_down(Move& move);
 void categorise(Move& move);
 void check_water(Move& move);
 void duck(Move& move);
+void lower_eye(Player& player, const Ruleset& rules);
 void jump(Move& move);
 void apply_friction(Move& move);
 // Edge friction's probe, from a little ahead of the feet.

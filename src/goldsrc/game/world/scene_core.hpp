@@ -1,28 +1,32 @@
 #pragma once
 
 #include <boost/container/small_vector.hpp>
+#include <span>
 
 #include "goldsrc/game/world/trace.hpp"
 
 namespace strafeopt::goldsrc {
 
-// What one hull can meet in a small box: each solid's tree from the first plane that cuts the box. A command
-// asks much the same of a scene several times, and this way goes down the trees once.
+// A scene, and what one hull can meet in a small box of it: each solid's tree from the first plane that cuts
+// the box. A command asks much the same of a scene several times, and this way goes down the trees once. The
+// answers are the scene's, to the bit, outside the box too.
 class SceneCore {
  public:
   SceneCore(const Scene& scene, Hull hull, const Box& box);
 
-  bool holds(Hull hull, const Vec3f& start, const Vec3f& end) const {
-    return hull == hull_ && box_.contains(start) && box_.contains(end);
-  }
-  // As in the scene, to the bit, for points in the box.
-  Trace trace(const Vec3f& start, const Vec3f& end, Rounding rounding) const;
+  Trace trace(Hull hull, const Vec3f& start, const Vec3f& end, Rounding rounding);
+  // For the core's own hull.
   bool inside_solid(const Vec3f& p) const;
+  // Whether the order of the entities has decided any trace.
+  bool has_seen_tie() const { return has_seen_tie_; }
 
  private:
+  std::span<const Body> solids_for(Hull hull, const Vec3f& start, const Vec3f& end) const;
+
   const Scene& scene_;
   Hull hull_;
-  Box box_;
+  bool has_seen_tie_ = false;
+  SolidExtent box_;
   boost::container::small_vector<Body, 4> solids_;
 };
 

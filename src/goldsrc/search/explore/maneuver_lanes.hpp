@@ -31,7 +31,9 @@ struct ManeuverLanes {
   Batch batch{};
   // As in Maneuver, but frames are counted from when the lane was taken.
   std::array<Column, 3> target{};
-  Column bearing_x{}, bearing_y{}, stops_at_target{}, ducked{};
+  Column bearing_x{}, bearing_y{}, stops_at_target{};
+  // On a floor, whether the input is scaled down as if so.
+  Column ducked{};
   Column run_turn{}, run_frames{}, run_frames_left{}, looks_ahead{}, rests{}, pushed_before{};
   Column swerve{}, swerve_frames{}, arc{}, exit_x{}, exit_y{}, exit_speed{}, exit_frames{};
   Column duck{}, duck_frame{}, duck_distance{}, is_strict{}, least_speed{};

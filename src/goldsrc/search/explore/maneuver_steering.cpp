@@ -2,8 +2,7 @@
 
 #include <climits>
 
-#include "goldsrc/game/movement/wish.hpp"
-#include "goldsrc/game/world/trace.hpp"
+#include "goldsrc/game/movement/move.hpp"
 #include "goldsrc/lanes/yaw.hpp"
 
 namespace strafeopt::goldsrc {
@@ -108,19 +107,16 @@ double ManeuverSteering::seconds_to_take_off() const {
 }
 
 // Whether to run on for that long would leave nothing underfoot.
-bool ManeuverSteering::is_at_edge(const Player& player, const WorldState& world) const {
+bool ManeuverSteering::is_at_edge(const Player& player, LaggingWorld& world) const {
   const Vec3f ahead = r(player.position + horizontal(player.velocity) * seconds_to_take_off());
   const Vec3f below = r(ahead - Vec3{0, 0, 4});
-  static thread_local Scene scratch;
-  const World& whole = *transition_.scenario.world;
-  const auto& cut = transition_.stepper.cut_at(player.position);
-  const Scene& at_rest = cut.box.contains(below) ? cut.scene : whole.scene;
-  const bool is_on_mover = world.changes && player.ground > 0;
-  const Scene& near = is_on_mover ? scene_around(whole, at_rest, player, world, scratch) : at_rest;
-  return trace(near, player.hull(), ahead, below).fraction == 1;
+  const Scene& near = world.solids_near(player, {below, ahead});
+  return !near.any_solid_near(player.hull(), ahead, below, [&](const Body& solid) {
+    return trace(near, solid, player.hull(), ahead, below).fraction < 1;
+  });
 }
 
-Command ManeuverSteering::on_ground(const Player& player, const WorldState& world) {
+Command ManeuverSteering::on_ground(const Player& player, LaggingWorld& world) {
   using TakeOff = Maneuver::TakeOff;
   const int crouch = maneuver_.duck == Maneuver::Duck::always ? kDuck : 0;
   const int left = maneuver_.run_frames - run_frames_++;
@@ -215,7 +211,7 @@ bool ManeuverSteering::is_due_to_aim_at_edge(const Player& player) const {
          seconds_to_land(player, player.velocity.z) < kEdgeAimSeconds;
 }
 
-Command ManeuverSteering::next(const SearchState& state) {
+Command ManeuverSteering::next(const SearchState& state, LaggingWorld& world) {
   const Player& player = state.player;
   if (maneuver_.kind == Maneuver::Kind::hold)
     return transition_.command_for(transition_.stepper.scene_at(player.position), state, maneuver_.control);
@@ -227,7 +223,7 @@ Command ManeuverSteering::next(const SearchState& state) {
   heading_.reset();
   const Command ideal = !player.on_ground()                      ? in_air(player, 0)
                         : maneuver_.kind == Maneuver::Kind::rest ? rest(player)
-                                                                 : on_ground(player, state.world);
+                                                                 : on_ground(player, world);
   const auto& by_hand = transition_.hand_driver;
   if (!by_hand) return ideal;
   return heading_ ? by_hand->strafing(state.hands, player, ideal, yaw_of(heading_->x, heading_->y))
@@ -235,14 +231,15 @@ Command ManeuverSteering::next(const SearchState& state) {
 }
 
 int ManeuverSteering::plain_frames(const Player& player) {
-  if (maneuver_.kind == Maneuver::Kind::hold || player.ducking) return 0;
+  if (maneuver_.kind == Maneuver::Kind::hold) return 0;
   if (!player.on_ground()) {
-    if (is_due_to_aim_at_edge(player)) return 0;
+    if (player.ducking || is_due_to_aim_at_edge(player)) return 0;
     update_bearing(player);
     return (maneuver_.breaks_fall() ? waits_for_floor(player) : ducks(player)) == player.ducked ? INT_MAX : 0;
   }
-  if (player.ducked != (maneuver_.duck == Maneuver::Duck::always)) return 0;
-  return maneuver_.kind == Maneuver::Kind::rest ? INT_MAX : maneuver_.run_frames - run_frames_;
+  if ((player.ducked || player.ducking) != (maneuver_.duck == Maneuver::Duck::always)) return 0;
+  const int frames = maneuver_.kind == Maneuver::Kind::rest ? INT_MAX : maneuver_.run_frames - run_frames_;
+  return player.ducking ? std::min(frames, (player.duck_timer - kDuckedAtMs - 1) / rules_.msec) : frames;
 }
 
 void ManeuverSteering::hand_to(ManeuverLanes& lanes, std::size_t lane) const {

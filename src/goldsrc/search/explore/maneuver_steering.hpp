@@ -1,5 +1,6 @@
 #pragma once
 
+#include "goldsrc/lanes/lagging_world.hpp"
 #include "goldsrc/search/explore/maneuver_lanes.hpp"
 #include "goldsrc/search/model/transition.hpp"
 
@@ -12,7 +13,7 @@ class ManeuverSteering {
   ManeuverSteering(const Transition& transition, const BatchRules& rules, const Maneuver& maneuver,
                    const Player& player);
 
-  Command next(const SearchState& state);
+  Command next(const SearchState& state, LaggingWorld& world);
 
   bool has_crashed(const Player& player) const;
   // Whether it falls ducked until to stand up would find the floor.
@@ -33,9 +34,9 @@ class ManeuverSteering {
   float gravity_on(const Player& player) const;
   void update_bearing(const Player& player);
   double seconds_to_take_off() const;
-  bool is_at_edge(const Player& player, const WorldState& world) const;
+  bool is_at_edge(const Player& player, LaggingWorld& world) const;
   Command rest(const Player& player) const;
-  Command on_ground(const Player& player, const WorldState& world);
+  Command on_ground(const Player& player, LaggingWorld& world);
   Command in_air(const Player& player, int buttons);
   bool is_due_to_aim_at_edge(const Player& player) const;
   bool ducks(const Player& player) const;

@@ -8,8 +8,8 @@ constexpr double kRegionLengths[] = {64, 12};
 
 bool avoid_sweep(FreeRegion& region, const World& world, const Player& player, const Vec3& step,
                  const WorldForecast::Sweep& sweep) {
-  if (!sweep.may_reach(region.box)) return true;
-  const EntityState& entity = sweep.entity;
+  if (!sweep.zone.overlaps(region.box)) return true;
+  const EntityState& entity = *sweep.entity;
   if (region.face != FreeRegion::Face::none && region.face_entity == entity.slot) return false;
   if (entity.kind == EntityKind::beam || entity.kind == EntityKind::item) {
     region.exclude(Box{sweep.extent.min, sweep.extent.max}.grown({18, 18, 38}), player.position);
@@ -31,8 +31,7 @@ bool avoid_sweep(FreeRegion& region, const World& world, const Player& player, c
 void avoid_buttons(FreeRegion& region, const Scenario& scenario, const Rollout& rollout,
                    std::span<const WorldForecast::Sweep> sweeps) {
   const Player& player = rollout.state().player;
-  // A press is judged from where the frame is expected to end, with some slack.
-  const double reach = kUseReach + 24 + (length(player.velocity) + 1000) * scenario.frame_ms * 0.001;
+  const double reach = rollout.press_reach();
   const auto avoid = [&](const SolidExtent& box) {
     region.exclude(Box{box.min, box.max}.grown({reach, reach, reach}), player.position);
   };
@@ -40,7 +39,7 @@ void avoid_buttons(FreeRegion& region, const Scenario& scenario, const Rollout& 
     if (button.first_frame > rollout.outcome().frames) continue;
     avoid(scenario.world->level->entities[button.slot].box);
     for (const WorldForecast::Sweep& sweep : sweeps) {
-      if (sweep.entity.slot == button.slot) avoid(sweep.extent);
+      if (sweep.entity->slot == button.slot) avoid(sweep.extent);
     }
   }
 }

@@ -9,13 +9,14 @@
 namespace strafeopt::goldsrc {
 
 Rollout::Rollout(const Transition& transition, const BatchRules& rules, const Mechanisms& mechanisms,
-                 SearchState& state, const Maneuver& move)
+                 SearchState& state, const Maneuver& move, std::shared_ptr<WorldForecast> forecast)
     : transition_(transition),
       scenario_(transition.scenario),
       rules_(rules),
       state_(state),
       player_(state.player),
       move_(move),
+      world_(*scenario_.world, transition.stepper, rules, state.world, std::move(forecast)),
       steering_(transition, rules, move, player_),
       first_medium_(medium_of(player_)),
       first_waypoint_(state.progress.waypoint),
@@ -50,19 +51,22 @@ void Rollout::watch(std::span<const Slot> buttons, int first_frame) {
       kUseReach + (length(player_.velocity) + 500) * move_.frames * scenario_.frame_ms * 0.001;
   for (const Slot slot : buttons) {
     if (is_too_early(slot)) continue;
-    const EntityState& button = entity_in(*scenario_.world->level, state_.world, slot);
+    const EntityState& button = placed_in(*scenario_.world->level, state_.world, slot);
     if (Box{button.box.min, button.box.max}.distance(player_.position) < range)
       buttons_.push_back({slot, first_frame});
   }
 }
 
 Command Rollout::step() {
-  Command command = steering_.next(state_);
-  if (has_errand(move_, player_)) run_errand(scenario_, state_, move_, outcome_.frames, command);
+  const bool is_on_errand = has_errand(move_, player_);
+  if (is_on_errand) world_.now();
+  Command command = steering_.next(state_, world_);
+  if (is_on_errand) run_errand(scenario_, state_, move_, outcome_.frames, command);
   const bool presses = !buttons_.empty() && move_.errand != Maneuver::Errand::drive && press(command);
   const Player before = player_;
-  const Events& events = events_ =
-      transition_.stepper.step(*scenario_.world, rules_, player_, state_.world, command);
+  const Events& events = events_ = is_on_errand || transition_.hand_driver
+                                       ? world_.step_fully(player_, command)
+                                       : world_.step(player_, command);
   outcome_.frames += std::max(1, command.msec / scenario_.frame_ms);
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
@@ -77,6 +81,7 @@ Command Rollout::step() {
     return command;
   }
   is_over_ = true;
+  world_.now();
   outcome_.status = verdict == Verdict::reached ? Status::finished : Status::dead;
   if (verdict == Verdict::reached) outcome_.cost = final_cost(before.position, command);
   return command;
@@ -91,7 +96,14 @@ int Rollout::plain_frames() {
   return std::min(end - outcome_.frames, steering_.plain_frames(player_));
 }
 
+// A press is judged from where the frame is expected to end, with more slack for one who ducks.
+double Rollout::press_reach() const {
+  return kUseReach + (player_.ducked || player_.ducking ? 21 : 5) +
+         (length(player_.velocity) + 1000) * rules_.tau;
+}
+
 void Rollout::pass_frames(int count) {
+  world_.skip(count);
   outcome_.frames += count;
   state_.progress.frame += count;
   if (state_.progress.timer_start > 0) state_.progress.timer_ms += count * scenario_.frame_ms;
@@ -102,11 +114,13 @@ void Rollout::conclude_frame(const Events& events, bool must_end) {
   if ((is_far_below_target() && state_.contact_ms == 0) || steering_.has_crashed(player_))
     outcome_.status = Status::dead;
   is_over_ = outcome_.status == Status::dead || ends(events) || must_end;
-  if (is_over_ && player_.on_ground()) state_.forget_ramp();
+  if (!is_over_) return;
+  world_.now();
+  if (player_.on_ground()) state_.forget_ramp();
 }
 
 // Tries the press on a copy, so that the key is held only when it works.
-bool Rollout::press(Command& command) const {
+bool Rollout::press(Command& command) {
   for (const auto [slot, first_frame] : buttons_) {
     if (outcome_.frames < first_frame) continue;
     const Level& level = *scenario_.world->level;
@@ -117,6 +131,11 @@ bool Rollout::press(Command& command) const {
       if (!gear.has(kCharging)) command.draws = Tool::crowbar;
       continue;
     }
+    const SolidExtent& box = level.entities[slot].box;
+    if (world_.is_in_place(slot) && command.msec <= rules_.msec &&
+        Box{box.min, box.max}.distance(player_.position) > press_reach() + (is_brush ? player_.eye : 0))
+      continue;
+    world_.now();
     auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
     if (!pressed) continue;
     if (transition_.hand_driver) pressed = transition_.hand_driver->looking(state_.hands, *pressed);

@@ -8,7 +8,7 @@
 
 namespace strafeopt::goldsrc {
 
-// One maneuver in progress.
+// One maneuver in progress. The state's world is up to date only once it is over.
 class Rollout {
  public:
   // A button or a breakable brush that may come into reach, and from which frame on it is to be pressed.
@@ -18,11 +18,11 @@ class Rollout {
   };
 
   Rollout(const Transition& transition, const BatchRules& rules, const Mechanisms& mechanisms,
-          SearchState& state, const Maneuver& move);
+          SearchState& state, const Maneuver& move, std::shared_ptr<WorldForecast> forecast = nullptr);
 
   // One frame in the scalar simulator.
   Command step();
-  // Brings all but the player and the world up to date with frames that met nothing.
+  // Brings all but the player up to date with frames that met nothing.
   void pass_frames(int count);
 
   bool is_over() const { return is_over_; }
@@ -30,11 +30,14 @@ class Rollout {
   // Of the last frame that `step` ran.
   const Events& events() const { return events_; }
   SearchState& state() const { return state_; }
+  LaggingWorld& world() { return world_; }
   ManeuverSteering& steering() { return steering_; }
   const ManeuverSteering& steering() const { return steering_; }
   std::span<const Button> buttons() const { return {buttons_.data(), buttons_.size()}; }
   // For at most how many frames from here a lane could take over.
   int plain_frames();
+  // No press is tried by a player who is further than this from the button's box.
+  double press_reach() const;
   // Otherwise, a slide along a ramp ends it.
   bool began_in_air() const { return first_medium_ == Medium::air; }
 
@@ -42,7 +45,7 @@ class Rollout {
   bool is_too_early(Slot slot) const;
   bool is_wheel(Slot slot) const;
   void watch(std::span<const Slot> buttons, int first_frame);
-  bool press(Command& command) const;
+  bool press(Command& command);
   double final_cost(const Vec3& before, const Command& command) const;
   bool is_far_below_target() const;
 
@@ -55,6 +58,7 @@ class Rollout {
   SearchState& state_;
   Player& player_;
   const Maneuver& move_;
+  LaggingWorld world_;
   ManeuverSteering steering_;
   Medium first_medium_;
   int first_waypoint_;

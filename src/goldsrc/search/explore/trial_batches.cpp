@@ -13,17 +13,11 @@ namespace {
 struct TrialRun {
   std::optional<Rollout> rollout;
   Outcome* outcome = nullptr;
-  std::shared_ptr<WorldForecast> forecast;
-  // The rollout's frame at the forecast's start.
-  int first_frame = 0;
-  // Lanes leave the state's world as it was.
-  bool is_world_behind = false;
+
   // How often in a row a lane has stopped almost at once.
   int failures = 0;
   bool is_floor_firm = false;
   bool is_near_mover = false;
-
-  int forecast_frame() const { return rollout->outcome().frames - first_frame; }
 };
 
 // The crew that steers maneuvers' lanes. No more are under way than one batch holds.
@@ -47,21 +41,15 @@ class ManeuverCrew {
     std::iota(idle_.rbegin(), idle_.rend(), 0);
   }
 
-  std::shared_ptr<WorldForecast> forecast_from(const SearchState& state) const {
-    return std::make_shared<WorldForecast>(*scenario_->world, scenario_->frame_ms, state.world);
-  }
-
   bool has_room() const { return !idle_.empty(); }
 
   // The forecast is one from the state, or null.
   void add(SearchState& state, const Maneuver& move, Outcome& outcome,
            std::shared_ptr<WorldForecast> forecast) {
     TrialRun& run = runs_[idle_.back()];
-    run.rollout.emplace(*transition_, *rules_, *mechanisms_, state, move);
+    run.rollout.emplace(*transition_, *rules_, *mechanisms_, state, move, std::move(forecast));
     run.outcome = &outcome;
-    run.forecast = std::move(forecast);
-    run.first_frame = run.failures = 0;
-    run.is_world_behind = false;
+    run.failures = 0;
     scheduler_.set_aside(idle_.back(), 0);
     idle_.pop_back();
   }
@@ -78,9 +66,8 @@ class ManeuverCrew {
 
   void retire(std::uint32_t index) {
     TrialRun& run = runs_[index];
-    catch_up_world(run);
     *run.outcome = run.rollout->outcome();
-    run.forecast.reset();
+    run.rollout.reset();
     idle_.push_back(index);
   }
 
@@ -90,24 +77,23 @@ class ManeuverCrew {
     const SearchState& state = rollout.state();
     int frames = suits_lanes(state.player) ? rollout.plain_frames() : 0;
     if (frames <= 0) return Boarding::not_now;
-    if (!run.is_world_behind &&
-        !(run.forecast && run.forecast->foresees(run.forecast_frame(), state.world))) {
-      run.forecast = forecast_from(state);
-      run.first_frame = rollout.outcome().frames;
-    }
-    const auto& stretch = run.forecast->stretch_from(run.forecast_frame());
-    frames = std::min(frames, stretch.end - run.forecast_frame());
+    const auto& stretch = rollout.world().ahead();
+    frames = std::min(frames, rollout.world().frames_known(stretch));
     if (frames <= 0 || !find_region_ahead(region_, *transition_, rollout, stretch)) return Boarding::failed;
     run.is_floor_firm = region_.is_firm;
     run.is_near_mover =
         region_.face == FreeRegion::Face::floor &&
-        std::any_of(stretch.sweeps.begin(), stretch.sweeps.end(),
-                    [&](const WorldForecast::Sweep& sweep) { return sweep.may_reach(region_.box); });
+        std::any_of(stretch.sweeps.begin(), stretch.sweeps.end(), [&](const WorldForecast::Sweep& sweep) {
+          return sweep.zone.overlaps(region_.box.grown({17, 17, 72}));
+        });
     scheduler_.seat({&index, 1}, state.player, region_, state.player.ducked, frames,
                     [&](ManeuverLanes& lanes, std::size_t lane, std::uint32_t /*rider*/) {
-                      lanes.ducked[lane] = state.player.ducked ? 1 : 0;
+                      lanes.ducked[lane] =
+                          rules_->settings.rules().is_slowed(state.player.ducked, state.player.ducking) ? 1
+                                                                                                        : 0;
                       lanes.batch.pushes[lane] = lanes.batch.is_firm[lane] = 1;
-                      lanes.batch.is_near_edge[lane] = 0;
+                      // To a lane, one who is ducking is about to let go.
+                      lanes.batch.is_near_edge[lane] = lanes.batch.ducking[lane] = 0;
                       rollout.steering().hand_to(lanes, lane);
                     });
     return Boarding::seated;
@@ -115,7 +101,6 @@ class ManeuverCrew {
 
   void step_alone(std::uint32_t index) {
     TrialRun& run = runs_[index];
-    catch_up_world(run);
     run.rollout->step();
     if (watcher_ != nullptr) show(run, run.rollout->state().player.position, run.rollout->events());
   }
@@ -143,10 +128,16 @@ class ManeuverCrew {
     // A lane that has stopped short has already steered for the frame that it did not step.
     if (batch.frames_left[lane] < 0 && batch.face == FreeRegion::Face::floor)
       batch.pushes[lane] = group.pushed_before[lane];
+    const bool is_ducking = state.player.ducking;
     const Batch::Report report = batch.finish(lane, state.player);
     run.failures = report.frames < 2 ? run.failures + 1 : 0;
     if (report.frames == 0) return std::min(run.failures, kLongestWait + 1);
     lane_frames_ += report.frames;
+    if (is_ducking) {
+      state.player.ducking = true;
+      state.player.buttons |= kDuck;
+      lower_eye(state.player, rules_->settings.rules());
+    }
     if (state.player.punch_roll != 0) {
       Events unused;
       Move move = begin_move(scenario_->scene(), rules_->settings, state.player, unused, 0,
@@ -156,7 +147,7 @@ class ManeuverCrew {
     state.pass_time(report.frames * rules_->msec);
     if (report.contact_age < report.frames)
       state.touch(batch.face_normal(lane), report.contact_age * rules_->msec);
-    run.is_world_behind = true;
+
     run.rollout->steering().take_from(group, lane);
     run.rollout->pass_frames(report.frames);
     return 0;
@@ -164,11 +155,6 @@ class ManeuverCrew {
 
  private:
   static constexpr Events kNoEvents{};
-
-  static void catch_up_world(TrialRun& run) {
-    if (std::exchange(run.is_world_behind, false))
-      run.rollout->state().world = run.forecast->state_at(run.forecast_frame());
-  }
 
   void show(const TrialRun& run, const Vec3f& position, const Events& events) const {
     (*watcher_)(position - Vec3{0, 0, half_height(run.rollout->state().player.hull())}, events);
@@ -223,7 +209,8 @@ std::uint64_t roll_out_in_batches(const Transition& transition, const BatchRules
   static thread_local ManeuverCrew crew;
   crew.begin(transition, rules, mechanisms);
   for (auto trials = next_trials(); !trials.empty(); trials = next_trials()) {
-    const auto forecast = crew.forecast_from(trials[0].state);
+    const auto forecast =
+        std::make_shared<WorldForecast>(*transition.scenario.world, rules.msec, trials[0].state.world);
     for (auto& trial : trials) {
       while (!crew.has_room()) crew.advance();
       crew.add(trial.state, trial.move, trial.outcome, forecast);

@@ -148,6 +148,9 @@ bool Transition::find_region(FreeRegion& region, const SearchState& state, bool 
                          state.slides() ? FreeRegion::Face::steep : FreeRegion::Face::floor))
     return false;
   exclude_goal(region, state);
+  // Where `with_last_press` may act.
+  if (const auto& goal = scenario.goal.entity)
+    region.exclude(goal->finish.box.grown({kUseReach + 24, kUseReach + 24, kUseReach + 24}), p);
   return true;
 }
 
@@ -155,8 +158,7 @@ void Transition::exclude_goal(FreeRegion& region, const SearchState& state) cons
   const Goal& goal = scenario.goal;
   const Vec3 p = state.player.position;
   if (const Box* box = next_box(goal, state.progress)) region.exclude(*box, p);
-  if (goal.entity)
-    region.exclude(goal.entity->finish.box.grown({kUseReach + 24, kUseReach + 24, kUseReach + 24}), p);
+
   for (const Box& box : goal.keep_out) region.exclude(box, p);
 }
 

@@ -1,0 +1,89 @@
+#include "goldsrc/lanes/lagging_world.hpp"
+
+#include <utility>
+
+#include "goldsrc/lanes/light_step.hpp"
+
+namespace strafeopt::goldsrc {
+namespace {
+
+constexpr int kLongestLightWait = 8;
+constexpr int kKeysOfLegs = kForward | kBack | kMoveLeft | kMoveRight | kJump | kDuck;
+
+}  // namespace
+
+const WorldState& LaggingWorld::now() {
+  if (std::exchange(is_behind_, false)) state_ = forecast_->state_at(frame_);
+  return state_;
+}
+
+bool LaggingWorld::is_in_place(int slot) const {
+  return !is_awake(is_behind_ ? forecast_->glimpse_at(frame_).earlier : state_, slot);
+}
+
+const Scene& LaggingWorld::solids_near(const Player& player, const Box& way) {
+  const auto& cut = stepper_.cut_at(player.position);
+  const bool holds = cut.box.contains(way.min) && cut.box.contains(way.max);
+  const Scene& at_rest = holds ? cut.scene : world_.scene;
+  if (!state_.changes || player.ground <= 0) return at_rest;
+  if (is_behind_ && holds) {
+    if (const auto& stretch = ahead(); frames_known(stretch) > 0) {
+      const auto glimpse = forecast_->glimpse_at(frame_);
+      const ForeseenScene foreseen(world_, stretch, glimpse, rules_.msec * 0.001, at_rest, player, way);
+      if (foreseen.scene() != nullptr) return *foreseen.scene();
+    }
+  }
+  static thread_local Scene scratch;
+  return scene_around(world_, at_rest, player, now(), scratch);
+}
+
+const WorldForecast::Stretch& LaggingWorld::ahead() {
+  if (!std::exchange(is_foreseen_, true) && !(forecast_ && forecast_->foresees(frame_, state_))) {
+    forecast_ = std::make_shared<WorldForecast>(world_, rules_.msec, state_);
+    frame_ = 0;
+  }
+  return forecast_->stretch_from(frame_);
+}
+
+bool LaggingWorld::may_step_lightly(const Player& player, const Command& command) const {
+  if (!world_.level || command.msec != rules_.msec || (command.buttons & ~kKeysOfLegs) != 0 ||
+      command.draws != Tool::none || !player.gear.is_idle() || player.water_level != 0 || player.stuck)
+    return false;
+  // These lend their speed.
+  const EntityKind ground =
+      world_.level->owns(player.ground) ? world_.level->entities[player.ground].kind : EntityKind::wall;
+  return ground != EntityKind::train && ground != EntityKind::conveyor &&
+         (world_.level->owns(player.ground) || player.ground <= 0 || world_.scene.conveyors.empty());
+}
+
+std::optional<Events> LaggingWorld::step_lightly(const Surroundings& cut, Player& player,
+                                                 const Command& command) {
+  const auto& stretch = ahead();
+  if (frames_known(stretch) <= 0) return std::nullopt;
+  const auto glimpse = forecast_->glimpse_at(frame_);
+  const ForeseenScene foreseen(world_, stretch, glimpse, rules_.msec * 0.001, *cut.scene, player, *cut.reach);
+  return foreseen.scene() != nullptr ? foreseen.step(rules_, *cut.core, player, command) : std::nullopt;
+}
+
+Events LaggingWorld::step(Player& player, const Command& command) {
+  if (wait_-- <= 0 && may_step_lightly(player, command)) {
+    if (const auto cut = stepper_.cut_for(player, command); cut && cut->reach) {
+      if (const auto events = step_lightly(*cut, player, command)) {
+        declined_ = 0;
+        skip(1);
+        return *events;
+      }
+      wait_ = std::min(2 * declined_++, kLongestLightWait);
+    }
+  }
+  return step_fully(player, command);
+}
+
+Events LaggingWorld::step_fully(Player& player, const Command& command) {
+  now();
+  ++frame_;
+  is_foreseen_ = false;
+  return stepper_.step(world_, rules_, player, state_, command);
+}
+
+}  // namespace strafeopt::goldsrc

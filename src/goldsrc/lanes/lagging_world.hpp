@@ -1,0 +1,61 @@
+#pragma once
+
+#include "goldsrc/game/entities/world_forecast.hpp"
+#include "goldsrc/lanes/scene_cache.hpp"
+
+namespace strafeopt::goldsrc {
+
+// The world of one run. While the player disturbs nothing, its state is left behind, and a forecast says
+// what it has come to when that is asked.
+class LaggingWorld {
+ public:
+  // `forecast` is one from the state, which other runs may share, or null.
+  LaggingWorld(const World& world, const LocalStepper& stepper, const BatchRules& rules, WorldState& state,
+               std::shared_ptr<WorldForecast> forecast)
+      : world_(world),
+        stepper_(stepper),
+        rules_(rules),
+        state_(state),
+        forecast_(std::move(forecast)),
+        is_foreseen_(forecast_) {}
+
+  // Brings the state up to date.
+  const WorldState& now();
+  // Whether the entity is sure to be where the level has it.
+  bool is_in_place(int slot) const;
+  // The solids for a trace near the player: as they are now if the player stands on an entity, and otherwise
+  // at rest. It lasts until the next call.
+  const Scene& solids_near(const Player& player, const Box& way);
+
+  // What the entities will do by themselves, and for how many frames that is known.
+  const WorldForecast::Stretch& ahead();
+  int frames_known(const WorldForecast::Stretch& stretch) const { return stretch.end - frame_; }
+  // After frames within that, in which the player kept out of the way.
+  void skip(int frames) {
+    frame_ += frames;
+    is_behind_ = true;
+  }
+
+  // The same as `step` on the whole world, to the bit. The second leaves the state up to date.
+  Events step(Player& player, const Command& command);
+  Events step_fully(Player& player, const Command& command);
+
+ private:
+  bool may_step_lightly(const Player& player, const Command& command) const;
+  std::optional<Events> step_lightly(const Surroundings& cut, Player& player, const Command& command);
+
+  const World& world_;
+  const LocalStepper& stepper_;
+  const BatchRules& rules_;
+  WorldState& state_;
+  std::shared_ptr<WorldForecast> forecast_;
+  // Counted from the forecast's start.
+  int frame_ = 0;
+  bool is_foreseen_;
+  bool is_behind_ = false;
+  // Light steps that were declined in a row, and the frames until another is tried.
+  int declined_ = 0;
+  int wait_ = 0;
+};
+
+}  // namespace strafeopt::goldsrc

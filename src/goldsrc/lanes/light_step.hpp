@@ -1,0 +1,43 @@
+#pragma once
+
+#include "goldsrc/game/entities/world_forecast.hpp"
+#include "goldsrc/lanes/batch.hpp"
+
+namespace strafeopt::goldsrc {
+
+// The solids about a player on one frame of a forecast, found without the world's state. All but a few
+// entities are as they were some frames ago, and most of those few are far off.
+class ForeseenScene {
+ public:
+  // `cut` is a dry one that holds for the `reach`.
+  ForeseenScene(const World& world, const WorldForecast::Stretch& stretch,
+                const WorldForecast::Glimpse& glimpse, double seconds, const Scene& cut, const Player& player,
+                const Box& reach);
+
+  // Null if anything nearby does more than stand or glide, or if two things glide. Its solids are in no
+  // order, and it lasts until this thread makes another.
+  const Scene* scene() const { return scene_; }
+
+  // The player's part of `step`, to the bit, for a command that leaves every entity to the forecast. It may
+  // touch what does not mind, and be carried. If the command does more, the player is as before.
+  std::optional<Events> step(const BatchRules& rules, const Box& core, Player& player,
+                             const Command& command) const;
+
+ private:
+  bool add_awake(const EntityState& entity, Scene& scratch);
+  bool ignores_touch(int slot) const;
+  bool is_in_trigger(const Player& player) const;
+  bool follow_glider(const Ruleset& rules, Player& player, Events& events) const;
+
+  const World& world_;
+  const Level& level_;
+  const WorldForecast::Glimpse& glimpse_;
+  double seconds_;
+  const Scene& cut_;
+  const Scene* scene_ = nullptr;
+  // The solid that glides in this frame, if any: where it is at first, and its move.
+  const EntityState* glider_ = nullptr;
+  Vec3f glider_origin_, glide_;
+};
+
+}  // namespace strafeopt::goldsrc
