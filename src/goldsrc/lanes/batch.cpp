@@ -95,9 +95,8 @@ std::optional<Wishes> BatchRules::wishes_of(const Player& player, const Command&
   const int stance = settings.rules().is_slowed(player.ducked, player.ducking || ducks) ? 1 : 0;
   const int index = command.yaw >> std::countr_zero(0U + yaw_stride);
   const KeyPush& push = pushes[stance][index];
-  const double walking_speed =
-      (walking_pushes[stance].empty() ? push : walking_pushes[stance][index]).wish_speed;
-  return Wishes{{{push.x, push.y, 0}, push.wish_speed}, {{push.x, push.y, 0}, walking_speed}};
+  return Wishes{{{push.x, push.y, 0}, push.wish_speed},
+                walking_pushes[stance].empty() ? nullptr : &walking_pushes[stance][index].wish_speed};
 }
 
 bool Batch::can_take(const Player& player, const FreeRegion& region, bool ducked) {

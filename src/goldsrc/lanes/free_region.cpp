@@ -282,6 +282,19 @@ bool avoid_turned_body(FreeRegion& region, const Scene& scene, const Body& body,
 
 }  // namespace
 
+void FreeRegion::exclude(const Box& other, double distance, const Vec3& p) {
+  const Box around = other.grown({distance, distance, distance});
+  if (around.contains(p)) {
+    const Vec3 nearest = other.nearest(p);
+    const Vec3f normal = unit(p - nearest);
+    // The rest is for the rounding of the normal.
+    if (add_wall(*this,
+                 {normal, static_cast<float>(dot(normal, nearest) + distance + 16 * region_margin(p))}))
+      return;
+  }
+  exclude(around, p);
+}
+
 bool FreeRegion::intersect(const FreeRegion& other) {
   if (!box.overlaps(other.box)) return false;
   box = {other.box.nearest(box.min), other.box.nearest(box.max)};

@@ -58,6 +58,8 @@ struct FreeRegion {
 
   // Shrinks the region, on the side where that loses least, until it is clear of the other box.
   void exclude(const Box& other, const Vec3& p);
+  // The same for all that is within a distance of the box.
+  void exclude(const Box& other, double distance, const Vec3& p);
   // Shrinks it to within another, which has no face. False if that takes too many walls.
   bool intersect(const FreeRegion& other);
 };

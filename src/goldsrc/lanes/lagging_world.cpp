@@ -56,33 +56,49 @@ bool LaggingWorld::may_step_lightly(const Player& player, const Command& command
          (world_.level->owns(player.ground) || player.ground <= 0 || world_.scene.conveyors.empty());
 }
 
-std::optional<Events> LaggingWorld::step_lightly(const Surroundings& cut, Player& player,
-                                                 const Command& command) {
+// False if the frame is yet to be run.
+bool LaggingWorld::step_lightly(Player& player, const Command& command, Events& events) {
+  const auto cut = stepper_.cut_for(player, command.msec);
+  if (cut.near == nullptr || !cut.near->is_dry) return false;
   const auto& stretch = ahead();
-  if (frames_known(stretch) <= 0) return std::nullopt;
-  const auto glimpse = forecast_->glimpse_at(frame_);
-  const ForeseenScene foreseen(world_, stretch, glimpse, rules_.msec * 0.001, *cut.scene, player, *cut.reach);
-  return foreseen.scene() != nullptr ? foreseen.step(rules_, *cut.core, player, command) : std::nullopt;
-}
-
-Events LaggingWorld::step(Player& player, const Command& command) {
-  if (wait_-- <= 0 && may_step_lightly(player, command)) {
-    if (const auto cut = stepper_.cut_for(player, command); cut && cut->reach) {
-      if (const auto events = step_lightly(*cut, player, command)) {
-        declined_ = 0;
-        skip(1);
-        return *events;
-      }
-      wait_ = std::min(2 * declined_++, kLongestLightWait);
-    }
+  auto progress = ForeseenScene::Progress::none;
+  Moved moved;
+  if (frames_known(stretch) > 0) {
+    const auto glimpse = forecast_->glimpse_at(frame_);
+    const ForeseenScene foreseen(world_, stretch, glimpse, rules_.msec * 0.001, cut.near->scene, player,
+                                 cut.reach);
+    if (foreseen.scene() != nullptr)
+      progress = foreseen.step(rules_, cut.core, player, command, moved, events);
   }
-  return step_fully(player, command);
+  if (progress == ForeseenScene::Progress::done) {
+    declined_ = 0;
+    skip(1);
+    return true;
+  }
+  wait_ = std::min(2 * declined_++, kLongestLightWait);
+  if (progress == ForeseenScene::Progress::none) return false;
+  leave_forecast();
+  finish_step(world_, {&cut.near->scene, cut.near->box}, rules_.settings, player, state_, command, moved,
+              events);
+  return true;
 }
 
-Events LaggingWorld::step_fully(Player& player, const Command& command) {
+// For one frame, at least.
+void LaggingWorld::leave_forecast() {
   now();
   ++frame_;
   is_foreseen_ = false;
+}
+
+Events LaggingWorld::step(Player& player, const Command& command) {
+  Events events = events_of(command);
+  if (wait_-- > 0 || !may_step_lightly(player, command) || !step_lightly(player, command, events))
+    events = step_fully(player, command);
+  return events;
+}
+
+Events LaggingWorld::step_fully(Player& player, const Command& command) {
+  leave_forecast();
   return stepper_.step(world_, rules_, player, state_, command);
 }
 

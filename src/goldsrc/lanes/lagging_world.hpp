@@ -42,7 +42,8 @@ class LaggingWorld {
 
  private:
   bool may_step_lightly(const Player& player, const Command& command) const;
-  std::optional<Events> step_lightly(const Surroundings& cut, Player& player, const Command& command);
+  bool step_lightly(Player& player, const Command& command, Events& events);
+  void leave_forecast();
 
   const World& world_;
   const LocalStepper& stepper_;
@@ -53,7 +54,7 @@ class LaggingWorld {
   int frame_ = 0;
   bool is_foreseen_;
   bool is_behind_ = false;
-  // Light steps that were declined in a row, and the frames until another is tried.
+  // Light steps in a row that needed the state after all, and the frames until another is tried.
   int declined_ = 0;
   int wait_ = 0;
 };

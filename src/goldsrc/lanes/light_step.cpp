@@ -78,66 +78,66 @@ bool ForeseenScene::ignores_touch(int slot) const {
                        : kind == wall || kind == wall_toggle || kind == plat || kind == train);
 }
 
-bool ForeseenScene::is_in_trigger(const Player& player) const {
-  const Box reach = Box{player.position, player.position}.grown(half_size(player.hull()) + Vec3{4, 4, 4});
-  return std::any_of(cut_.triggers.begin(), cut_.triggers.end(), [&](const Trigger& trigger) {
-    return reach.overlaps(trigger.bounds) &&
-           cut_.contents_of(trigger.body, player.hull(), player.position) == kSolid;
-  });
+bool ForeseenScene::is_in_trigger(Hull hull, const Vec3f& position) const {
+  for (const Trigger& trigger : cut_.triggers) {
+    if (trigger.bounds.grown(half_size(hull) + Vec3{4, 4, 4}).contains(position) &&
+        cut_.contents_of(trigger.body, hull, position) == kSolid)
+      return true;
+  }
+  return false;
 }
 
 // The twin of the glider's turn in pushers.cpp, where it leaves the player alone or carries them freely.
-bool ForeseenScene::follow_glider(const Ruleset& rules, Player& player, Events& events) const {
+bool ForeseenScene::follow_glider(const Ruleset& rules, const SceneCore& core, Player& player) const {
+  const Vec3f origin = advanced(glider_origin_, glide_, 1);
+  const bool carries = player.ground == glider_->slot;
+  const Box box = Box{glider_->box.min, glider_->box.max}.moved(origin - glider_->origin);
+  if (!carries && !box.grown({18, 18, 38}).contains(player.position)) return true;
   Body body = body_of(level_, *glider_, world_.scene.nodes.data());
-  body.origin = advanced(glider_origin_, glide_, 1);
-  if (player.ground != glider_->slot) {
-    const Box box = Box{glider_->box.min, glider_->box.max}.moved(body.origin - glider_->origin);
-    if (!box.grown({18, 18, 38}).contains(player.position)) return true;
-    // Stuck in anything at all, the player would be shoved.
-    return !is_tall(rules, player) && !scene_->inside_solid(player.hull(), player.position) &&
-           scene_->contents_of(body, player.hull(), player.position) != kSolid;
-  }
-  const Vec3f end = r(player.position + glide_);
-  const auto is_in_the_way = [&](const Body& solid) {
-    if (solid.entity == body.entity) return scene_->contents_of(body, player.hull(), end) == kSolid;
-    const Trace hit = sweep(*scene_, solid, player.hull(), player.position, end);
-    return hit.fraction < 1 || hit.started_solid;
-  };
-  if (is_tall(rules, player) || length(glide_) > 2 ||
-      std::any_of(scene_->solids.begin(), scene_->solids.end(), is_in_the_way))
+  body.origin = origin;
+  const Vec3f end = carries ? r(player.position + glide_) : player.position;
+  // Stuck in anything at all, the player would be shoved, or would block it.
+  if (is_tall(rules, player) || !core.is_clear_but_for(body.entity, player.hull(), player.position, end) ||
+      scene_->contents_of(body, player.hull(), end) == kSolid ||
+      (carries && is_in_trigger(player.hull(), end)))
     return false;
   player.position = end;
-  events.flags |= kCarried;
-  return !is_in_trigger(player);
+  return true;
 }
 
-std::optional<Events> ForeseenScene::step(const BatchRules& rules, const Box& core_box, Player& player,
-                                          const Command& command) const {
+ForeseenScene::Progress ForeseenScene::step(const BatchRules& rules, const SolidExtent& core_box,
+                                            Player& player, const Command& command, Moved& moved,
+                                            Events& events) const {
   const auto wishes = rules.wishes_of(player, command);
+  const Player before = player;
   SceneCore core(*scene_, player.hull(), core_box);
-  if (core.inside_solid(player.position)) return std::nullopt;
-  Events events{.msec = command.msec,
-                .view_pitch = static_cast<float>(command.pitch * kDegreesPerStep),
-                .view_yaw = static_cast<float>(command.yaw * kDegreesPerStep)};
-  Impacts impacts;
-  Player moved = player;
-  Move move = begin_move(*scene_, rules.settings, moved, events, command.buttons, {1, rules.msec, rules.tau});
-  move.impacts = &impacts;
+  if (core.inside_solid(player.position)) return Progress::none;
+  Move move =
+      begin_move(*scene_, rules.settings, player, events, command.buttons, {1, rules.msec, rules.tau});
+  move.impacts = &moved.impacts;
   move.core = &core;
   move.wishes = wishes ? &*wishes : nullptr;
   ride_moving_ground(move, nullptr);
-  const double falling = moved.on_ground() ? 0 : -moved.velocity.z;
+  moved.falling = player.on_ground() ? 0 : -player.velocity.z;
   move_player(move, command);
-  if (core.has_seen_tie() || is_in_trigger(moved) || (moved.on_ground() && falling > move.rules().safe_fall))
-    return std::nullopt;
-  for (const Impact& impact : impacts) {
-    if (!level_.owns(impact.entity)) continue;
-    if (!ignores_touch(impact.entity)) return std::nullopt;
-    events.note_touch(impact.entity);
+  moved.pitch = move.pitch;
+  if (core.has_seen_tie()) {
+    player = before;
+    return Progress::none;
   }
-  if (glider_ != nullptr && !follow_glider(move.rules(), moved, events)) return std::nullopt;
-  player = moved;
-  return events;
+  const auto minds = [&](const Impact& impact) {
+    return level_.owns(impact.entity) && !ignores_touch(impact.entity);
+  };
+  if (is_in_trigger(player.hull(), player.position) ||
+      (player.on_ground() && moved.falling > move.rules().safe_fall) ||
+      std::any_of(moved.impacts.begin(), moved.impacts.end(), minds) ||
+      (glider_ != nullptr && !follow_glider(move.rules(), core, player)))
+    return Progress::moved;
+  for (const Impact& impact : moved.impacts) {
+    if (level_.owns(impact.entity)) events.note_touch(impact.entity);
+  }
+  if (glider_ != nullptr && player.ground == glider_->slot) events.flags |= kCarried;
+  return Progress::done;
 }
 
 }  // namespace strafeopt::goldsrc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "goldsrc/game/entities/moved.hpp"
 #include "goldsrc/game/entities/world_forecast.hpp"
 #include "goldsrc/lanes/batch.hpp"
 
@@ -18,16 +19,19 @@ class ForeseenScene {
   // order, and it lasts until this thread makes another.
   const Scene* scene() const { return scene_; }
 
-  // The player's part of `step`, to the bit, for a command that leaves every entity to the forecast. It may
-  // touch what does not mind, and be carried. If the command does more, the player is as before.
-  std::optional<Events> step(const BatchRules& rules, const Box& core, Player& player,
-                             const Command& command) const;
+  enum class Progress : std::uint8_t { none, moved, done };
+
+  // As much of `step` as it can, to the bit, for a command of the legs alone. It is `done` if every entity is
+  // left to the forecast, though the player may touch what does not mind, and be carried. Once it has
+  // `moved`, the rest is for `finish_step`.
+  Progress step(const BatchRules& rules, const SolidExtent& core, Player& player, const Command& command,
+                Moved& moved, Events& events) const;
 
  private:
   bool add_awake(const EntityState& entity, Scene& scratch);
   bool ignores_touch(int slot) const;
-  bool is_in_trigger(const Player& player) const;
-  bool follow_glider(const Ruleset& rules, Player& player, Events& events) const;
+  bool is_in_trigger(Hull hull, const Vec3f& position) const;
+  bool follow_glider(const Ruleset& rules, const SceneCore& core, Player& player) const;
 
   const World& world_;
   const Level& level_;

@@ -192,6 +192,20 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
     return true;
   }
   const auto& near = cache_.around(p + step * (kOpenRegionCell / (length(step) + 1e-3)));
+  // Mostly there is none because the frame meets something, and that is quicker seen than carved.
+  const Vec3 end = p + step;
+  const auto is_entered = [&](const Body& body, const Vec3& point) {
+    return near.scene.contents_of(body, hull, point) == kSolid &&
+           std::ranges::find(left_out, body.entity) == left_out.end();
+  };
+  if (std::ranges::any_of(near.scene.solids,
+                          [&](const Body& solid) {
+                            return is_entered(solid, end - Vec3{0, 0, 2});
+                          }) ||
+      std::ranges::any_of(near.scene.triggers, [&](const Trigger& trigger) {
+        return trigger.body.head(hull) >= 0 && is_entered(trigger.body, end);
+      }))
+    return false;
   const Box known = near.box.grown({-1, -1, -40});
   region.reset({known.nearest(p - kOpenRegionReach), known.nearest(p + kOpenRegionReach)});
   const Carving carving = carve_open_region(region, near.scene, hull, p, step, left_out);
@@ -232,26 +246,28 @@ Events LocalStepper::step_plainly(const BatchRules& rules, Player& player, const
 Events LocalStepper::step(const World& world, const BatchRules& rules, Player& player, WorldState& state,
                           const Command& command) const {
   if (!world.level) return step(player, command);
-  auto cut = needs_whole_scene(*world.level, state, player) ? std::nullopt : cut_for(player, command);
-  if (!cut) return goldsrc::step(world, settings_, player, state, command);
-  const auto wishes = cut->reach ? rules.wishes_of(player, command) : std::nullopt;
-  if (wishes) cut->wishes = &*wishes;
-  return goldsrc::step(world, *cut, settings_, player, state, command);
+  const Cut cut = needs_whole_scene(*world.level, state, player) ? Cut{} : cut_for(player, command.msec);
+  if (cut.near == nullptr) return goldsrc::step(world, settings_, player, state, command);
+  Surroundings near{.scene = &cut.near->scene, .box = cut.near->box, .core = cut.core};
+  if (cut.near->is_dry) near.reach = cut.reach;
+  const auto wishes = cut.near->is_dry ? rules.wishes_of(player, command) : std::nullopt;
+  if (wishes) near.wishes = &*wishes;
+  return goldsrc::step(world, near, settings_, player, state, command);
 }
 
-std::optional<Surroundings> LocalStepper::cut_for(const Player& player, const Command& command) const {
-  const double travel = most_travel(player, command.msec);
-  if (command.msec > kLongestCommandMs || !(travel < kFrameReach)) return std::nullopt;
+LocalStepper::Cut LocalStepper::cut_for(const Player& player, int msec) const {
+  const double travel = most_travel(player, msec);
+  if (msec > kLongestCommandMs || !(travel < kFrameReach)) return {};
   const Vec3 p = player.position;
-  const auto& near = cache_.around(p);
   // Edge friction looks 16 units ahead, but only before the move.
   const double aside = std::max(travel, 16.0) + 2;
-  const Box reach = Box{p, p}.grown({aside, aside, travel + 30 + std::max(44.0, settings_.step_size)});
-  const Vec3 way = player.velocity * (command.msec * 0.001);
+  const Vec3 way = player.velocity * (msec * 0.001);
   const double spread = 1 + 0.5 * (std::abs(way.x) + std::abs(way.y));
   Box core = Box{p, p}.including(p + way).grown({spread, spread, 3});
   if (player.on_ground()) core.max.z += settings_.step_size;
-  return Surroundings{&near.scene, near.box, near.is_dry ? std::optional(reach) : std::nullopt, core};
+  return {&cache_.around(p),
+          Box{p, p}.grown({aside, aside, travel + 30 + std::max(44.0, settings_.step_size)}),
+          {r(core.min), r(core.max)}};
 }
 
 Events LocalStepper::step_plainly(const World& world, const BatchRules& rules, Player& player,

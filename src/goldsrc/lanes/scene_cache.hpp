@@ -69,9 +69,15 @@ class LocalStepper {
               const Command& command) const;
   Events step_plainly(const World& world, const BatchRules& rules, Player& player, WorldState& state,
                       const Command& command) const;
-  // Nothing if the command may go too far for a cut scene. It has a `reach` only if it is dry, and no
-  // `wishes`.
-  std::optional<Surroundings> cut_for(const Player& player, const Command& command) const;
+  // What one command needs.
+  struct Cut {
+    // Null if it may go too far for a cut scene.
+    const SceneCache::Entry* near = nullptr;
+    // As in Surroundings; the first holds only if the scene is dry.
+    Box reach;
+    SolidExtent core;
+  };
+  Cut cut_for(const Player& player, int msec) const;
   // A scene for probes of up to 40 units from the player.
   const Scene& scene_at(const Vec3& position) const { return cache_.around(position).scene; }
 

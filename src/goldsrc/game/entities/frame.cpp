@@ -3,6 +3,7 @@
 #include <utility>
 #include "goldsrc/game/campaign/tour.hpp"
 #include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/game/entities/moved.hpp"
 #include "goldsrc/game/simulator.hpp"
 
 namespace strafeopt::goldsrc {
@@ -44,8 +45,9 @@ void look(WorldFrame& frame, double pitch, const Command& command) {
   frame.body_angles = r(Vec3{-pitch / 3, frame.view.y, 0});
 }
 
-void run_piece(WorldFrame& frame, const Settings& settings, const Command& command, const FrameSplit& split,
-               double time) {
+// False if the player is stuck.
+bool move_piece(WorldFrame& frame, const Command& command, const FrameSplit& split, double time,
+                Moved& moved) {
   static thread_local Scene scratch;
   Player& player = *frame.player;
   const Scene& scene =
@@ -54,52 +56,57 @@ void run_piece(WorldFrame& frame, const Settings& settings, const Command& comma
       frame.near.core ? std::make_optional<SceneCore>(scene, player.hull(), *frame.near.core) : std::nullopt;
   player.stuck =
       core ? core->inside_solid(player.position) : scene.inside_solid(player.hull(), player.position);
-  if (player.stuck) return;
-  Impacts impacts;
-  Move move = begin_move(scene, settings, player, frame.events, command.buttons, split);
-  move.impacts = &impacts;
+  if (player.stuck) return false;
+  Move move = begin_move(scene, *frame.settings, player, frame.events, command.buttons, split);
+  move.impacts = &moved.impacts;
   move.core = core ? &*core : nullptr;
   move.wishes = frame.near.wishes;
   Gear& gear = player.gear;
-  const int fresh = command.buttons & ~(gear.has(kJustArrived) ? gear.held_at_change : player.buttons);
+  moved.fresh = command.buttons & ~(gear.has(kJustArrived) ? gear.held_at_change : player.buttons);
   frame.now = time;
   const bool is_on_belt = ride_ground(frame, move);
   breathe(frame);
   if (gear.conditions != 0) {
     if (gear.has(kPoisoned)) suffer_poison(frame);
     move.is_driving = gear.has(kDriving);
-    if (move.is_driving) drive(frame, command.buttons, fresh);
+    if (move.is_driving) drive(frame, command.buttons, moved.fresh);
     gear.set(kJustArrived, false);
   }
   const bool has_left_controls = move.is_driving && !gear.has(kDriving);
   if (!has_left_controls) take_speed_of_ground(frame, move, is_on_belt);
-  const double falling = player.on_ground() || has_left_controls ? 0 : -player.velocity.z;
+  moved.falling = player.on_ground() || has_left_controls ? 0 : -player.velocity.z;
   move_player(move, command);
+  moved.pitch = move.pitch;
+  return true;
+}
+
+void conclude_piece(WorldFrame& frame, const Command& command, const FrameSplit& split, double time,
+                    const Moved& moved) {
+  const Settings& settings = *frame.settings;
+  Player& player = *frame.player;
+  Gear& gear = player.gear;
+  frame.now = time;
   // So that states which differ in nothing else are equal.
   if (player.water_level < 3) player.next_gasp = player.gasps = 0;
-  look(frame, move.pitch, command);
+  look(frame, moved.pitch, command);
   touch_triggers(frame);
-  touch_impacts(frame, impacts);
+  touch_impacts(frame, moved.impacts);
   frame.now = time;
   if (!frame.rules.has_cs_entities) {
     if (gear.drawing <= 0 && ((command.buttons & kUse) != 0 || gear.tool != Tool::none))
-      use_hands(frame, command.buttons, fresh);
+      use_hands(frame, command.buttons, moved.fresh);
   } else {
-    if ((fresh & kUse) != 0 && gear.drawing <= 0) press_use_key(frame, true);
+    if ((moved.fresh & kUse) != 0 && gear.drawing <= 0) press_use_key(frame, true);
     if (holds_knife(settings, player) && gear.drawing <= 0) wield_knife(frame, command.buttons);
   }
   if (!gear.is_idle()) gear.count_down(split.tau);
   if (gear.speed == settings.weapon_speed) gear.speed = 0;
-  suffer_fall(frame, falling);
+  suffer_fall(frame, moved.falling);
 }
 
-}  // namespace
-
-Events step(const World& world, const Surroundings& near, const Settings& settings, Player& player,
-            WorldState& state, const Command& command) {
-  Events events{.msec = command.msec,
-                .view_pitch = static_cast<float>(command.pitch * kDegreesPerStep),
-                .view_yaw = static_cast<float>(command.yaw * kDegreesPerStep)};
+// `given` is null unless the player has moved already.
+void run_frame(const World& world, const Surroundings& near, const Settings& settings, Player& player,
+               WorldState& state, const Command& command, const Moved* given, Events& events) {
   WorldFrame frame{*world.level, world.scene, near, settings.rules(), state, &player, events};
   frame.auto_switch = settings.auto_switch;
   frame.settings = &settings;
@@ -107,13 +114,29 @@ Events step(const World& world, const Surroundings& near, const Settings& settin
   const FrameSplit split = split_frame(command.msec);
   const double dt = command.msec * 0.001;
   double time = dt + state.clock - command.msec / 1000.0;
-  for (int piece = 0; piece < split.parts; ++piece)
-    run_piece(frame, settings, command, split, r(time += split.tau));
+  for (int piece = 0; piece < split.parts; ++piece) {
+    time += split.tau;
+    if (Moved moved; given != nullptr || move_piece(frame, command, split, r(time), moved))
+      conclude_piece(frame, command, split, r(time), given != nullptr ? *given : moved);
+  }
   frame.is_player_tall = is_tall(frame.rules, player);
   give_turns(frame, dt);
   state.clock += dt;
   if (state.tour && events.has(kLeftLevel)) follow_change(world, frame);
+}
+
+}  // namespace
+
+Events step(const World& world, const Surroundings& near, const Settings& settings, Player& player,
+            WorldState& state, const Command& command) {
+  Events events = events_of(command);
+  run_frame(world, near, settings, player, state, command, nullptr, events);
   return events;
+}
+
+void finish_step(const World& world, const Surroundings& near, const Settings& settings, Player& player,
+                 WorldState& state, const Command& command, const Moved& moved, Events& events) {
+  run_frame(world, near, settings, player, state, command, &moved, events);
 }
 
 void set_off_from_afar(const World& world, const Settings& settings, SimState& state, int slot) {

@@ -7,6 +7,7 @@ void check_water(Move& move) {
   const Scene& scene = move.scene;
   player.water_level = 0;
   player.water_kind = kEmpty;
+  if (scene.world_contents == kEmpty && scene.volumes.empty()) return;
   const Vec3f feet = r(with_z(player.position, player.position.z - move.height() + 1));
   const int contents = scene.contents(feet);
   if (!is_wet(contents)) return;

@@ -8,6 +8,8 @@ Vec3f edge_probe_start(const Vec3& position, const Vec3& velocity, double speed,
 }
 
 bool is_over_drop(const Scene& scene, Hull hull, const Vec3f& start, Rounding rounding) {
+  // On any but a narrow floor, it starts inside.
+  if (scene.inside_solid(hull, start)) return false;
   const Vec3f end = r(with_z(start, start.z - 34.0));
   return !scene.any_solid_near(hull, start, end, [&](const Body& solid) {
     return trace(scene, solid, hull, start, end, rounding).fraction < 1;

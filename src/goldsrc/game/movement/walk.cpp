@@ -5,7 +5,9 @@ namespace strafeopt::goldsrc {
 namespace {
 
 Wish wish_of(const Move& move, bool walks) {
-  if (move.wishes != nullptr) return walks ? move.wishes->walking : move.wishes->flying;
+  if (const Wishes* known = move.wishes)
+    return walks && known->walking_speed != nullptr ? Wish{known->flying.direction, *known->walking_speed}
+                                                    : known->flying;
   return make_wish(move.settings.build, move.forward, {move.right.x, move.right.y, 0}, move.input,
                    move.max_speed, walks);
 }

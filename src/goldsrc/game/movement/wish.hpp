@@ -18,7 +18,8 @@ struct Wish {
 // Those of a command whose view is level, and is needed for nothing else.
 struct Wishes {
   Wish flying;
-  Wish walking;
+  // That of a walk differs at most in this, which is seldom read.
+  const double* walking_speed = nullptr;
 };
 
 inline Wish make_wish(Build build, const Vec3f& forward, const Vec3f& right, const Vec3f& input,

@@ -162,7 +162,7 @@ struct Surroundings {
   std::optional<Box> reach;
   // These two only spare work: a box about the player in which most of that command's traces stay, and what
   // its keys ask for.
-  std::optional<Box> core;
+  std::optional<SolidExtent> core;
   const Wishes* wishes = nullptr;
 };
 

@@ -33,7 +33,7 @@ void avoid_buttons(FreeRegion& region, const Scenario& scenario, const Rollout& 
   const Player& player = rollout.state().player;
   const double reach = rollout.press_reach();
   const auto avoid = [&](const SolidExtent& box) {
-    region.exclude(Box{box.min, box.max}.grown({reach, reach, reach}), player.position);
+    region.exclude({box.min, box.max}, reach, player.position);
   };
   for (const Rollout::Button& button : rollout.buttons()) {
     if (button.first_frame > rollout.outcome().frames) continue;
@@ -104,8 +104,10 @@ bool find_region_ahead(FreeRegion& region, const Transition& transition, const R
   if (player.on_ground() || (state.slides() && !watches_floor)) {
     for (const double distance : kRegionLengths) {
       if (carve_along_face(region, transition, rollout, stretch, distance) && is_clear()) return true;
+      // A flight is through a short region too soon to pay for it.
+      if (!player.on_ground()) break;
     }
-    if (player.on_ground()) return false;
+    if (player.on_ground() || rollout.events().has(kHitWall | kHitRamp)) return false;
   }
   if (!transition.stepper.find_open_region(region, player.hull(), p, step, stretch.awake)) return false;
   if (FreeRegion standing;

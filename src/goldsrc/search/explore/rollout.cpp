@@ -67,7 +67,7 @@ Command Rollout::step() {
   const Events& events = events_ = is_on_errand || transition_.hand_driver
                                        ? world_.step_fully(player_, command)
                                        : world_.step(player_, command);
-  outcome_.frames += std::max(1, command.msec / scenario_.frame_ms);
+  outcome_.frames += command.msec <= scenario_.frame_ms ? 1 : command.msec / scenario_.frame_ms;
   state_.pass_time(command.msec);
   if (events.has(kHitWall | kHitRamp)) state_.touch(events.contact, 0);
   const bool is_beyond_limits =
@@ -104,6 +104,7 @@ double Rollout::press_reach() const {
 
 void Rollout::pass_frames(int count) {
   world_.skip(count);
+  events_.flags = 0;
   outcome_.frames += count;
   state_.progress.frame += count;
   if (state_.progress.timer_start > 0) state_.progress.timer_ms += count * scenario_.frame_ms;

@@ -27,7 +27,7 @@ class Rollout {
 
   bool is_over() const { return is_over_; }
   const Outcome& outcome() const { return outcome_; }
-  // Of the last frame that `step` ran.
+  // Of the last frame that `step` ran; the flags are those of the very last.
   const Events& events() const { return events_; }
   SearchState& state() const { return state_; }
   LaggingWorld& world() { return world_; }
