@@ -17,8 +17,14 @@ const WorldState& LaggingWorld::now() {
   return state_;
 }
 
-bool LaggingWorld::is_in_place(int slot) const {
-  return !is_awake(is_behind_ ? forecast_->glimpse_at(frame_).earlier : state_, slot);
+double LaggingWorld::least_distance(int slot, const Vec3& point) const {
+  const auto glimpse =
+      is_behind_ ? forecast_->glimpse_at(frame_) : WorldForecast::Glimpse{state_, 0, nullptr};
+  const EntityState& entity = placed_in(*world_.level, glimpse.earlier, slot);
+  if (entity.spin != Vec3f{}) return 0;
+  const double way =
+      glimpse.frames_since == 0 ? 0 : 1 + length(entity.velocity) * glimpse.frames_since * rules_.tau;
+  return Box{entity.box.min, entity.box.max}.distance(point) - way;
 }
 
 const Scene& LaggingWorld::solids_near(const Player& player, const Box& way) {
@@ -47,7 +53,8 @@ const WorldForecast::Stretch& LaggingWorld::ahead() {
 
 bool LaggingWorld::may_step_lightly(const Player& player, const Command& command) const {
   if (!world_.level || command.msec != rules_.msec || (command.buttons & ~kKeysOfLegs) != 0 ||
-      command.draws != Tool::none || !player.gear.is_idle() || player.water_level != 0 || player.stuck)
+      command.draws != Tool::none || !player.gear.is_idle() || player.water_level != 0 || player.climbing ||
+      player.water_jump_timer != 0 || player.stuck)
     return false;
   // These lend their speed.
   const EntityKind ground =
@@ -59,7 +66,7 @@ bool LaggingWorld::may_step_lightly(const Player& player, const Command& command
 // False if the frame is yet to be run.
 bool LaggingWorld::step_lightly(Player& player, const Command& command, Events& events) {
   const auto cut = stepper_.cut_for(player, command.msec);
-  if (cut.near == nullptr || !cut.near->is_dry) return false;
+  if (cut.near == nullptr) return false;
   const auto& stretch = ahead();
   auto progress = ForeseenScene::Progress::none;
   Moved moved;

@@ -21,8 +21,8 @@ class LaggingWorld {
 
   // Brings the state up to date.
   const WorldState& now();
-  // Whether the entity is sure to be where the level has it.
-  bool is_in_place(int slot) const;
+  // The entity's box is no nearer to the point than this.
+  double least_distance(int slot, const Vec3& point) const;
   // The solids for a trace near the player: as they are now if the player stands on an entity, and otherwise
   // at rest. It lasts until the next call.
   const Scene& solids_near(const Player& player, const Box& way);

@@ -23,6 +23,9 @@ ForeseenScene::ForeseenScene(const World& world, const WorldForecast::Stretch& s
   static thread_local Scene own;
   Scene& scratch = own;
   scratch.borrowed_nodes = cut.node_data();
+  scratch.world_contents = cut.world_contents;
+  scratch.volumes = cut.volumes;
+  scratch.ladders = cut.ladders;
   scratch.solids.clear();
   const SolidExtent sight = sight_from(player.position);
   for (const Body& solid : cut.solids) {
@@ -121,7 +124,10 @@ ForeseenScene::Progress ForeseenScene::step(const BatchRules& rules, const Solid
   moved.falling = player.on_ground() ? 0 : -player.velocity.z;
   move_player(move, command);
   moved.pitch = move.pitch;
-  if (core.has_seen_tie()) {
+  // One volume may hide another, by their order.
+  const auto is_odd = [](const Volume& volume) { return !is_wet(volume.contents); };
+  if (core.has_seen_tie() || player.water_level != 0 || events.has(kSwam) || move.ladder != nullptr ||
+      std::ranges::any_of(cut_.volumes, is_odd)) {
     player = before;
     return Progress::none;
   }

@@ -10,7 +10,7 @@ namespace strafeopt::goldsrc {
 // entities are as they were some frames ago, and most of those few are far off.
 class ForeseenScene {
  public:
-  // `cut` is a dry one that holds for the `reach`.
+  // `cut` holds for the `reach`.
   ForeseenScene(const World& world, const WorldForecast::Stretch& stretch,
                 const WorldForecast::Glimpse& glimpse, double seconds, const Scene& cut, const Player& player,
                 const Box& reach);
@@ -21,9 +21,9 @@ class ForeseenScene {
 
   enum class Progress : std::uint8_t { none, moved, done };
 
-  // As much of `step` as it can, to the bit, for a command of the legs alone. It is `done` if every entity is
-  // left to the forecast, though the player may touch what does not mind, and be carried. Once it has
-  // `moved`, the rest is for `finish_step`.
+  // As much of `step` as it can, to the bit, for a command of the legs alone that meets no water or ladder.
+  // It is `done` if every entity is left to the forecast, though the player may touch what does not mind, and
+  // be carried. Once it has `moved`, the rest is for `finish_step`.
   Progress step(const BatchRules& rules, const SolidExtent& core, Player& player, const Command& command,
                 Moved& moved, Events& events) const;
 

@@ -132,9 +132,8 @@ bool Rollout::press(Command& command) {
       if (!gear.has(kCharging)) command.draws = Tool::crowbar;
       continue;
     }
-    const SolidExtent& box = level.entities[slot].box;
-    if (world_.is_in_place(slot) && command.msec <= rules_.msec &&
-        Box{box.min, box.max}.distance(player_.position) > press_reach() + (is_brush ? player_.eye : 0))
+    if (command.msec <= rules_.msec &&
+        world_.least_distance(slot, player_.position) > press_reach() + (is_brush ? player_.eye : 0))
       continue;
     world_.now();
     auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
