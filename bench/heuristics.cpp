@@ -19,18 +19,33 @@ using search::Heuristic;
 constexpr std::size_t kAblationSeeds = 3;
 
 // In the order of Heuristic.
-constexpr std::array kHeuristicNames{"none",          "polish",
-                                     "wide-corridor", "narrow-corridor",
-                                     "fine-corridor", "variations-corridor",
-                                     "visit-counts",  "pessimistic-estimate",
-                                     "last-polish",   "deep-cells",
-                                     "new-footing",   "recent-surfaces",
-                                     "near-misses",   "other-ways",
-                                     "run-ups",       "cost-offset",
-                                     "crowding",      "lingering",
-                                     "graph-edges",   "reference-moves",
-                                     "followers",     "reference-line",
-                                     "early-passes",  "rescues"};
+constexpr std::array kHeuristicNames{"none",
+                                     "polish",
+                                     "wide-corridor",
+                                     "narrow-corridor",
+                                     "fine-corridor",
+                                     "variations-corridor",
+                                     "visit-counts",
+                                     "pessimistic-estimate",
+                                     "last-polish",
+                                     "deep-cells",
+                                     "new-footing",
+                                     "recent-surfaces",
+                                     "nearest-surfaces",
+                                     "near-misses",
+                                     "other-ways",
+                                     "run-ups",
+                                     "cost-offset",
+                                     "crowding",
+                                     "lingering",
+                                     "graph-edges",
+                                     "reference-moves",
+                                     "followers",
+                                     "reference-line",
+                                     "early-passes",
+                                     "splices",
+                                     "windows",
+                                     "rescues"};
 static_assert(kHeuristicNames.size() == static_cast<std::size_t>(Heuristic::rescues) + 1);
 
 struct Trial {

@@ -22,6 +22,7 @@ enum class Heuristic : std::uint8_t {
   deep_cells,
   new_footing,
   recent_surfaces,
+  nearest_surfaces,
   near_misses,
   other_ways,
   run_ups,
@@ -33,6 +34,8 @@ enum class Heuristic : std::uint8_t {
   followers,
   reference_line,
   early_passes,
+  splices,
+  windows,
   rescues,
 };
 

@@ -31,7 +31,7 @@ constexpr int kPausePerWriteTime = 20;
 // The version changes with anything that changes a search's course; the layout, with the bytes of a control
 // or a move. Release 0.2 named no layout, and had the first.
 constexpr const char* kVersionName = "version of strafeopt";
-constexpr const char* kSearchVersion = STRAFEOPT_VERSION ", search 3";
+constexpr const char* kSearchVersion = STRAFEOPT_VERSION ", search 4";
 constexpr const char* kLayoutName = "layout of runs";
 constexpr const char* kRunLayout = "1";
 // What a run must share with this request to be of use to it, whichever version found it.

@@ -1,5 +1,7 @@
 // What exploration must find, or leave alone, on small maps made for one thing each.
 
+#include <fmt/core.h>
+
 #include <catch2/catch.hpp>
 
 #include "engine/goldsrc/exploration.hpp"
@@ -104,6 +106,47 @@ TEST_CASE("discovery: a small teleport off the way is found, and taken", "[slow]
       .entity(R"("classname" "info_teleport_destination" "targetname" "secret" "origin" "980 0 0")");
   const auto frames = explored_frames(timed_on(map), 1);
   CHECK(std::ranges::any_of(frames, [](const Frame& frame) { return frame.events.has(kTeleported); }));
+}
+
+// Blocks 200 units apart over a pit, at the places that `has_block` names.
+template <class Test>
+Scenario blocks_where(const Test& has_block, const std::string& goal) {
+  std::string boxes;
+  for (int x = -12; x <= 12; ++x) {
+    for (int y = -12; y <= 12; ++y) {
+      if (has_block(x, y))
+        boxes += fmt::format("{{min=[{},{},-16],max=[{},{},0]}},", x * 200 - 40, y * 200 - 40, x * 200 + 40,
+                             y * 200 + 40);
+    }
+  }
+  return read_scenario(Value::parse_scenario(
+      fmt::format("game.rules='cs'\nworld.box=[{}]\nstart.position=[0,0,36.03125]\ngoal.reach={}\n"
+                  "goal.keep_out=[{{min=[-1e5,-1e5,-1e5],max=[1e5,1e5,-30]}}]",
+                  boxes, goal),
+      "blocks.toml"));
+}
+
+TEST_CASE("discovery: among many ways, it heads for the goal", "[slow]") {
+  const Scenario scenario =
+      blocks_where([](int /*x*/, int /*y*/) { return true; }, "{min=[2360,-40,0],max=[2440,40,200]}");
+  const auto frames_to_a_way = [&](search::Heuristic left_out) {
+    bool has_way = false;
+    const search::Options options{
+        .effort = search::Effort::quick, .should_stop = [&] { return has_way; }, .left_out = left_out};
+    return explore_route(scenario, options, [&](const Route& /*run*/) { has_way = true; }).simulated_frames;
+  };
+  CHECK(2 * frames_to_a_way(search::Heuristic::none) < frames_to_a_way(search::Heuristic::nearest_surfaces));
+}
+
+TEST_CASE("discovery: the graph of jumps measures the way round, and prices a gap that is too wide") {
+  const auto seconds_with = [](int missing) {
+    const Scenario scenario = blocks_where(
+        [&](int x, int y) { return x >= 0 && y >= 0 && y <= 4 && (x == 12 || y % 4 == 0) && x != missing; },
+        "{min=[-40,760,0],max=[40,840,200]}");
+    return JumpGraph(scenario, Footing(scenario), *scenario.goal.reach).seconds_from({0, 0, 0});
+  };
+  CHECK(seconds_with(-1) == Approx(28 * 200 / 300.0).epsilon(0.15));
+  CHECK(seconds_with(5) > seconds_with(-1) + 20);
 }
 
 TEST_CASE("discovery: practice lands a jump that chance does not", "[slow]") {

@@ -29,7 +29,7 @@ class Archive {
     const ArchivedState<M> start{model.start(), model.descriptor(model.start())};
     start_ = graph_.add(start.descriptor);
     graph_.update_depths(start_);
-    keep(start_, start, start.descriptor.cell);
+    keep(start_, start, start.descriptor);
   }
 
   // Takes in a run from elsewhere, as far as it gets.
@@ -92,7 +92,7 @@ class Archive {
   int cells_found() const { return graph_.size() + counts_.forgotten; }
   std::size_t places_reached() const { return stages_.places_reached(); }
   std::vector<RefutedJump> refuted_jumps() const {
-    return frontier_.refuted({graph_, cells_}, stages_.stage());
+    return frontier_.refuted(model_, {graph_, cells_}, stages_.stage());
   }
   float to_go() const { return graph_.node(start_).to_go; }
 
@@ -210,7 +210,8 @@ class Archive {
 
   void list_surfaces() {
     surfaces_ = {};
-    for (int node = 0; node < std::ssize(cells_); ++node) surfaces_.add(cells_[node].surface, node);
+    for (int node = 0; node < std::ssize(cells_); ++node)
+      surfaces_.add(node, cells_[node], graph_.node(node).stage);
   }
 
   std::optional<int> least_visited() {
@@ -226,8 +227,10 @@ class Archive {
   // Nothing if the least visited cell is to have its turn.
   std::optional<int> promising_node() {
     if (best_.finished) return std::nullopt;
+    if (random_.chance(kTuning.nearest_share) && work_budget_.uses(Heuristic::nearest_surfaces))
+      return surfaces_.draw_nearest(cells_, random_);
     if (random_.chance(kTuning.recent_share) && work_budget_.uses(Heuristic::recent_surfaces)) {
-      if (const auto node = surfaces_.draw(random_); node && !is_left_behind(*node)) return node;
+      if (const auto node = surfaces_.draw_recent(random_); node && !is_left_behind(*node)) return node;
     }
     if (random_.chance(kTuning.deep_share) && work_budget_.uses(Heuristic::deep_cells)) return deep_node();
     return std::nullopt;
@@ -316,26 +319,29 @@ class Archive {
     cells_.resize(graph_.size());
     if (cells_[node].place_for(arrival.descriptor()) >= 0)
       keep(node, {std::move(arrival.state), arrival.descriptor(), {from.trail, arrival.move}},
-           from.descriptor.cell);
+           from.descriptor);
   }
 
-  void note_surface(int node, std::uint64_t surface) {
-    cells_[node].surface = surface;
-    surfaces_.add(surface, node);
+  void note_surface(int node, const ArchivedState<M>& state, const Descriptor& from) {
+    Cell& cell = cells_[node];
+    cell.came_from.fill(from.cell);
+    cell.surface = model_.surface(state.state);
+    // A teleport's far end is new ground, even if it is in the air.
+    if (cell.surface == 0 && is_teleported(from, state.descriptor)) cell.surface = state.descriptor.cell;
+    const std::uint64_t surface = cell.surface;
+    if (surface != 0 && !best_.finished) cell.seconds_away = model_.seconds_away(state.state);
+    surfaces_.add(node, cell, state.descriptor.stage);
     if (surface == 0 || frontier_.is_reached(surface)) return;
     frontier_.reach(surface);
     counts_.round_size = kTuning.cells_per_round[0];
   }
 
-  void keep(int node, ArchivedState<M> state, std::uint64_t from) {
+  void keep(int node, ArchivedState<M> state, const Descriptor& from) {
     cells_.resize(graph_.size());
     Cell& cell = cells_[node];
     const int index = cell.place_for(state.descriptor);
     const bool is_first = cell.states.empty();
-    if (is_first) {
-      cell.came_from.fill(from);
-      note_surface(node, model_.surface(state.state));
-    }
+    if (is_first) note_surface(node, state, from);
     if (is_first && forgotten_.has(state.descriptor.cell)) {
       // It goes to the back of the queue, and no speed is new to it.
       --counts_.forgotten;
@@ -349,9 +355,9 @@ class Archive {
         state.descriptor.reserve > cell.top_reserve) {
       cell.top_speed = std::max(cell.top_speed, state.descriptor.speed);
       cell.top_reserve = std::max(cell.top_reserve, state.descriptor.reserve);
-      cell.came_from[1] = from;
+      cell.came_from[1] = from.cell;
       cell.fresh = index;
-      visit(node, is_first ? 0 : -cell.visits);
+      visit(node, is_first ? 0 : std::min(0.0F, kTuning.renewed_visits - cell.visits));
     }
     counts_.bytes +=
         bytes_of(model_, state) + Trail<Move>::Numbering::kLinkBytes + (is_first ? 2 * sizeof(Cell) : 0);
@@ -378,7 +384,7 @@ class Archive {
   std::vector<Cell> cells_;
   Counts counts_;
   ForgottenCells forgotten_;
-  Surfaces surfaces_;
+  Surfaces<M> surfaces_;
   Frontier<M> frontier_;
   StageLog stages_;
   // A heap.

@@ -8,8 +8,14 @@
 // Orders of an archive's cells and states.
 namespace strafeopt::search {
 
-// A state of each cell, the furthest along first: far from the start by the way, and near the goal as the
-// crow flies. The second counts double, so that a mere detour is no progress.
+// Less for a place that is far from the start by the way, and near the goal. The second counts double, so
+// that a mere detour is no progress.
+template <ExplorableModel M>
+float remoteness(const M& model, const TransitionGraph& graph, const ArchivedState<M>& state) {
+  return 2 * model.seconds_away(state.state) - graph.node(graph.find(state.descriptor.cell)).depth;
+}
+
+// A state of each cell, the furthest along first.
 template <ExplorableModel M>
 std::vector<const ArchivedState<M>*> furthest_states(const M& model, const TransitionGraph& graph,
                                                      const std::vector<ArchiveCell<M>>& cells) {
@@ -17,8 +23,8 @@ std::vector<const ArchivedState<M>*> furthest_states(const M& model, const Trans
   for (int node = 0; node < std::ssize(cells); ++node) {
     if (cells[node].states.empty()) continue;
     const ArchivedState<M>& first = cells[node].states[0];
-    order.emplace_back(-first.descriptor.stage, first.descriptor.is_sparse,
-                       2 * model.seconds_away(first.state) - graph.node(node).depth, node);
+    order.emplace_back(-first.descriptor.stage, first.descriptor.is_sparse, remoteness(model, graph, first),
+                       node);
   }
   std::sort(order.begin(), order.end());
   std::vector<const ArchivedState<M>*> states;

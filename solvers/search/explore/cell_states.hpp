@@ -19,6 +19,8 @@ struct CellMarks {
   // The cells from which it was first reached, and at its top speed.
   std::array<std::uint64_t, 2> came_from{};
   std::uint64_t surface = 0;
+  // See Surfaces::draw_nearest.
+  float seconds_away = 0;
 };
 
 template <ExplorableModel M>

@@ -52,7 +52,7 @@ Arrival<M> arrival_of(const M& model, const TransitionGraph& graph, const Archiv
                         model.descriptor(arrival.state), seconds};
   if (arrival.has_finished()) arrival.transition.end.cell = 0;
   arrival.node = arrival.has_finished() ? TransitionGraph::kGoal : graph.find(arrival.descriptor().cell);
-  arrival.is_news = graph.is_news(arrival.transition, arrival.node);
+  arrival.is_news = node == TransitionGraph::kNone || graph.is_news(arrival.transition, arrival.node);
   return arrival;
 }
 

@@ -2,10 +2,11 @@
 
 #include <chrono>
 #include <string>
+#include <utility>
 
 #include "search/explore/archive.hpp"
-#include "search/explore/move_beam.hpp"
 #include "search/explore/packing.hpp"
+#include "search/explore/windows.hpp"
 
 namespace strafeopt::search {
 
@@ -17,7 +18,7 @@ struct Exploration {
   bool stopped_early = false;
   // After a miss: a descriptor in each cell that was reached, the furthest along first.
   std::vector<Descriptor> reached;
-  // And the jumps to new ground that had the most work, the most first.
+  // And the jumps to new ground that had the most work, the furthest along first.
   std::vector<RefutedJump> refuted;
 };
 
@@ -171,7 +172,7 @@ class Explorer {
     for (int count = 0; count < kTuning.early_passes && !work_budget_.stopped(); ++count) {
       graph_.update_costs_to_go();
       const MovePass pass{kTuning.early_width, line_share(count), 1, random.bits()};
-      take_if_better(MoveBeam<M>(model_, graph_, work_budget_, pass, best_).run({}));
+      take_if_better(race_beams<M>(model_, graph_, work_budget_, pass, false, best_, {}));
     }
     archive_->follow(best_.moves);
     stage_.has_shortened_early = true;
@@ -230,6 +231,27 @@ class Explorer {
     graph_.update_costs_to_go();
   }
 
+  // Runs a pass, and returns the seconds that it gained for each unit of work.
+  double gain_rate_of(const MovePass& pass, bool in_windows, std::span<const ArchivedState<M>> run_ups) {
+    const double cost = best_.cost;
+    const double spent = work_budget_.spent();
+    update_graph();
+    take_if_better(race_beams(model_, graph_, work_budget_, pass, in_windows, best_, run_ups));
+    return (cost - best_.cost) / (work_budget_.spent() - spent + 1);
+  }
+
+  // Windows pay on a climb and seldom on a run of hops. So they go on while they beat the pass before them,
+  // and sit out the next pass if they gain nothing.
+  void refine_windows(MovePass pass, double rate_to_beat, std::span<const ArchivedState<M>> run_ups) {
+    if (std::exchange(stage_.windows_sit_out, false) || !work_budget_.uses(Heuristic::windows)) return;
+    for (int round = 0; round < kTuning.most_window_rounds && !work_budget_.stopped(); ++round) {
+      pass.seed = scramble(pass.seed);
+      const double rate = gain_rate_of(pass, true, run_ups);
+      stage_.windows_sit_out = round == 0 && rate == 0;
+      if (rate <= rate_to_beat) break;
+    }
+  }
+
   void shorten() {
     std::vector<ArchivedState<M>> run_ups;
     for (const auto& moves : run_ups_) run_ups.push_back(retrace(model_, moves).back());
@@ -248,18 +270,17 @@ class Explorer {
                 phase_.last_share, phase_.last_share + (1 - kTuning.survey_share) * width / all_widths};
       if (count < stage_.passes_done) continue;
       announce("shortening, pass " + std::to_string(count + 1) + " of " + std::to_string(passes));
-      update_graph();
-      take_if_better(MoveBeam<M>(model_, graph_, work_budget_, pass, best_).run(run_ups));
+      const double rate = gain_rate_of(pass, false, run_ups);
+      if (count >= kTuning.race_share * passes) refine_windows(pass, rate, run_ups);
       stage_.passes_done = count + 1;
 
       if (!work_budget_.stopped()) save();
     }
   }
 
-  // A beam holds about this many states for each of its width, when it has gone back and come again wider.
   double widest() const {
-    return std::max(2.0, kExploreMemory.beam_share * static_cast<double>(options_.memory_bytes) /
-                             (1000 * sizeof(ArchivedState<M>)));
+    return std::max(
+        2.0, kExploreMemory.beam_share * static_cast<double>(options_.memory_bytes) / kBytesPerWidth<M>);
   }
 
   static constexpr const ExploreTuning& kTuning = kExploreTuning;
@@ -279,6 +300,7 @@ class Explorer {
     double survey_start = 0;
     double survey_work = 0;
     int passes_done = 0;
+    bool windows_sit_out = false;
     // For a checkpoint.
     std::size_t runs_found = 0;
     std::size_t run_ups = 0;

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "search/explore/cell_ranking.hpp"
 #include "search/explore/packing.hpp"
 #include "search/explore/practice.hpp"
 #include "search/work_budget.hpp"
@@ -75,20 +76,26 @@ class Frontier {
     return landings;
   }
 
-  // Of at least this stage, the most practised first. Each is from the take-off nearest to its aim.
-  std::vector<RefutedJump> refuted(const CellFinder<M>& cells, int stage) const {
-    std::vector<RefutedJump> found;
+  // The most practised of at least this stage, the furthest along first. Each is from the take-off nearest to
+  // its aim.
+  std::vector<RefutedJump> refuted(const M& model, const CellFinder<M>& cells, int stage) const {
+    std::vector<std::pair<int, RefutedJump>> found;
     for (const auto& [number, jump] : jumps_) {
       const auto take_offs = std::span(jump.take_offs).first(jump.take_off_count);
       const TakeOff& nearest = *std::ranges::min_element(take_offs, {}, &TakeOff::distance);
       const ArchiveCell<M>* cell = cells.find(nearest.cell);
       if (cell == nullptr || jump.stage < stage || jump.sessions < kTuning.patience) continue;
-      found.push_back({cell->states[0].descriptor.position, nearest.point, jump.sessions * kTuning.tries,
-                       jump.least_miss});
+      const ArchivedState<M>& from = cell->states[0];
+      found.emplace_back(remoteness(model, cells.graph, from) / kTuning.equally_far,
+                         RefutedJump{from.descriptor.position, nearest.point, jump.sessions * kTuning.tries,
+                                     jump.least_miss});
     }
-    std::ranges::stable_sort(found, std::greater{}, &RefutedJump::attempts);
+    std::ranges::stable_sort(found, std::greater{}, [](const auto& entry) { return entry.second.attempts; });
     found.resize(std::min(found.size(), kTuning.refuted_kept));
-    return found;
+    std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first; });
+    std::vector<RefutedJump> jumps;
+    for (const auto& entry : found) jumps.push_back(entry.second);
+    return jumps;
   }
 
   // With their entries in the trees.

@@ -31,15 +31,25 @@ struct Descriptor {
   // What can be spent and is not soon regained, such as health. A state with more can do all that one with
   // less can.
   float reserve = 0;
+  // What wears off by itself but slows the next moves, as the distance that it is worth.
+  float fatigue = 0;
   // In seconds: the cost so far.
   float time = 0;
   // How many of the goal's steps are done.
   std::uint16_t stage = 0;
+  // States that differ in this, such as in their stance, make something else of the same move.
+  std::uint8_t gait = 0;
   // Whether the clock has yet to start.
   bool is_free = false;
   // Whether its cell is one of so many, as in the air, that a neighbour's estimate must often stand in.
   bool is_sparse = false;
 };
+
+// Whether a move between these went further than any player could.
+inline bool is_teleported(const Descriptor& from, const Descriptor& to) {
+  const float seconds = to.is_free ? 2 : to.time - from.time;
+  return length(to.position - from.position) > 2 * (from.speed + 500) * seconds + 100;
+}
 
 // A place that one move might lead to.
 struct Aim {
@@ -118,7 +128,7 @@ concept ExplorableModel = std::copyable<typename M::State> &&
   // The seconds that the state is behind one that is well set for the course. A lead in speed is expected to
   // last for the given number of seconds.
   { model.cost_offset(state, course, 1.0F) } -> std::same_as<float>;
-  // About how long a straight run to the goal's next step would take.
+  // A hopeful guess at how long the goal's next step would take.
   { model.seconds_away(state) } -> std::same_as<float>;
   // About what the state holds beyond its own size, less what it shares with others.
   { model.heap_bytes(state) } -> std::same_as<std::size_t>;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "search/explore/move_drawing.hpp"
+#include "search/explore/shortcuts.hpp"
 #include "search/explore/slice_selection.hpp"
 
 namespace strafeopt::search {
@@ -18,6 +19,36 @@ struct MovePass {
   // See ExplorableModel::cost_offset.
   float speed_horizon = 1;
   std::uint64_t seed = 0;
+  // The part of the reference's time that is searched.
+  float begin = 0;
+  float end = INFINITY;
+};
+
+// A beam holds about this much for each state of its width, when it has gone back and come again wider.
+template <ExplorableModel M>
+inline constexpr double kBytesPerWidth = 1000 * sizeof(ArchivedState<M>);
+
+// What a beam has found.
+template <ExplorableModel M>
+struct Findings {
+  // Finished only if it beats the reference.
+  Itinerary<typename M::Move> run;
+  Shortcuts<M> shortcuts;
+  // For the graph: transitions, by the state that they began in.
+  std::vector<std::pair<Descriptor, std::vector<TransitionGraph::Transition>>> news;
+
+  // The graph is thinned between passes, since that renumbers it. Until then it stops growing when full.
+  void tell(TransitionGraph& graph, std::size_t memory_bytes) {
+    for (auto& [from, transitions] : news) {
+      if (static_cast<double>(graph.bytes_held()) >= kExploreMemory.graph_bytes(memory_bytes)) break;
+      const int node = graph.add(from);
+      for (auto& transition : transitions) {
+        transition.from = node;
+        graph.record(transition);
+      }
+    }
+    news.clear();
+  }
 };
 
 // A beam search from landing to landing. Moves differ in length, so states are grouped in slices by the time
@@ -29,39 +60,42 @@ class MoveBeam {
   using Move = typename M::Move;
 
   MoveBeam(const M& model, TransitionGraph& graph, WorkBudget& work_budget, const MovePass& pass,
-           const Itinerary<Move>& known)
+           const ReferenceRun<M>& reference)
       : model_(model),
         graph_(graph),
         work_budget_(work_budget),
         pass_(pass),
         random_(pass.seed),
-        best_(known),
-        reference_(model, graph, known.moves),
+        reference_(reference),
         selection_(reference_, work_budget),
-        drawing_(model, graph, reference_, work_budget) {}
+        drawing_(model, graph, reference_, work_budget) {
+    found_.run.cost = reference.cost();
+  }
 
   // `run_ups` are free states from which to start the clock, beside the reference's.
-  Itinerary<Move> run(std::span<const ArchivedState<M>> run_ups) {
-    add_reference(0);
-    run_up(run_ups);
+  Findings<M> run(std::span<const ArchivedState<M>> run_ups) {
+    add_reference(progress_slice_ = static_cast<int>(pass_.begin / kSliceSeconds));
+    if (pass_.begin == 0) run_up(run_ups);
     while (!pending_.empty() && !work_budget_.stopped()) {
-      slice_ = pending_.begin()->first;
-      if (slice_ * kSliceSeconds >= best_.cost) break;
-      const double width = pass_.width * boost();
-      const auto by_line = static_cast<int>(width * pass_.line_share + random_.uniform());
-      const auto by_graph = static_cast<int>(width * (1 - pass_.line_share) + random_.uniform());
-      auto chosen = selection_.choose(std::move(pending_.extract(slice_).mapped()), {by_graph, by_line},
-                                      static_cast<float>(boost()));
+      std::vector<Entry> chosen;
+
+      const int end = std::min(pending_.begin()->first + kSlicesPerStep, last_slice());
+      if (pending_.begin()->first >= end) break;
+      while (!pending_.empty() && pending_.begin()->first < end) choose_from_next_slice(chosen);
       expand(chosen);
+      if (is_window()) continue;
+      found_.tell(graph_, work_budget_.memory_bytes());
       watch_progress(std::move(chosen));
     }
-    return std::move(best_);
+    return std::move(found_);
   }
 
  private:
   using Entry = BeamEntry<M>;
   static constexpr const MoveBeamTuning& kTuning = kMoveBeamTuning;
   static constexpr float kSliceSeconds = 0.1F;
+  // Few moves are so short as to end within a step, and more states feed more lanes and threads.
+  static constexpr int kSlicesPerStep = 2;
 
   struct Task {
     int node = 0;
@@ -77,7 +111,27 @@ class MoveBeam {
   };
 
   static int slice_of(const Descriptor& state) { return static_cast<int>(state.time / kSliceSeconds); }
+  // A window shares the graph with others, and may only read it.
+  bool is_window() const { return pass_.end != INFINITY; }
+  int last_slice() const {
+    return 1 +
+           static_cast<int>(std::min<double>(found_.run.cost, pass_.end + kTuning.closing) / kSliceSeconds);
+  }
   int boost() const { return slice_ <= rescue_until_ ? 1 << std::min(rescues_, 2) : 1; }
+
+  // Past a window's end, only those go on that follow the reference and have yet to join it.
+  void choose_from_next_slice(std::vector<Entry>& chosen) {
+    slice_ = pending_.begin()->first;
+    auto entries = std::move(pending_.extract(slice_).mapped());
+    const bool is_closing = static_cast<float>(slice_) * kSliceSeconds > pass_.end;
+    if (is_closing)
+      std::erase_if(entries, [](const Entry& entry) { return entry.anchor.moves == entry.moves; });
+    const double width = is_closing ? 0 : pass_.width * boost();
+    const auto by_line = static_cast<int>(width * pass_.line_share + random_.uniform());
+    const auto by_graph = static_cast<int>(width * (1 - pass_.line_share) + random_.uniform());
+    std::ranges::move(selection_.choose(std::move(entries), {by_graph, by_line}, static_cast<float>(boost())),
+                      std::back_inserter(chosen));
+  }
 
   void rate(Entry& entry, int node) const {
     const Descriptor& state = entry.descriptor();
@@ -88,25 +142,26 @@ class MoveBeam {
     };
     const CostToGo by_graph = graph_.estimate(state, node);
     entry.to_go = by_graph.to_go;
-    entry.likeness = reference_.likeness_of(state);
+
     entry.estimates.fill(finish_by(by_graph));
     // The line would take a pit beside it for progress.
-    if (state.is_free || by_graph.to_go == TransitionGraph::kUnknown) return;
+    if (state.is_free || by_graph.to_go == TransitionGraph::kUnknown) {
+      entry.likeness = reference_.likeness_of(state, entry.line_index);
+      return;
+    }
     auto [index, by_line] = reference_.locate(state, entry.line_index, by_graph.to_go);
     by_line.course.needed_speed = by_graph.course.needed_speed;
     entry.line_index = index;
+    entry.likeness = reference_.likeness_of(state, index);
     entry.estimates[kByLine] = finish_by(by_line);
   }
 
   void add_reference(int first_slice) {
-    reference_.forget_followers();
-    int line_index = 0;
-    for (const ArchivedState<M>& state : reference_.states()) {
-      if (state.descriptor.is_free) continue;
-      Entry entry{.archived = state, .is_reference = true, .line_index = line_index++};
-      if (slice_of(state.descriptor) < first_slice) continue;
-      rate(entry, graph_.find(state.descriptor.cell));
-      pending_[slice_of(state.descriptor)].push_back(std::move(entry));
+    for (int index = reference_.free_states(); index < std::ssize(reference_.states()); ++index) {
+      const Descriptor& state = reference_.states()[index].descriptor;
+      if (slice_of(state) < first_slice || state.time > pass_.end) continue;
+      Entry& entry = pending_[slice_of(state)].emplace_back(reference_.entry(index));
+      rate(entry, graph_.find(state.cell));
     }
   }
 
@@ -115,13 +170,11 @@ class MoveBeam {
   void run_up(std::span<const ArchivedState<M>> run_ups) {
     std::vector<Entry> parents;
     for (const ArchivedState<M>& state : run_ups) {
-      if (random_.chance(kTuning.run_ups_tried)) parents.push_back({state});
+      if (random_.chance(kTuning.run_ups_tried))
+        parents.push_back({.archived = state, .moves = static_cast<int>(state.trail.moves().size())});
     }
-    const auto states = reference_.states();
-    for (std::size_t index = 0; index < states.size() && states[index].descriptor.is_free; ++index) {
-      if (index + 3 >= states.size() || !states[index + 3].descriptor.is_free)
-        parents.push_back({states[index], reference_.move(index)});
-    }
+    for (int index = std::max(0, reference_.free_states() - 3); index < reference_.free_states(); ++index)
+      parents.emplace_back(reference_.entry(index)).last_move = reference_.plan()[index].move;
     const auto keep_best = [](std::vector<Entry>& entries) {
       std::ranges::stable_sort(entries, {}, [](const Entry& entry) { return entry.estimates[kByLine]; });
       entries.resize(std::min(entries.size(), kTuning.run_up_width));
@@ -138,7 +191,7 @@ class MoveBeam {
   void expand(const std::vector<Entry>& parents) {
     tasks_.resize(std::max(tasks_.size(), parents.size()));
     for (std::size_t index = 0; index < parents.size(); ++index)
-      tasks_[index].node = graph_.add(parents[index].descriptor());
+      tasks_[index].node = graph_.find(parents[index].descriptor().cell);
     const std::uint64_t seed = random_.bits();
     run_trials(
         model_, parents.size(), work_budget_.threads(),
@@ -147,13 +200,11 @@ class MoveBeam {
           return tasks_[index].trials;
         },
         [&](std::size_t index) { digest(parents[index], tasks_[index]); });
-    // The graph is thinned between passes, since that renumbers it.
-    const bool has_room =
-        static_cast<double>(graph_.bytes_held()) < kExploreMemory.graph_bytes(work_budget_.memory_bytes());
+
     std::uint64_t frames = 0;
     for (std::size_t index = 0; index < parents.size(); ++index) {
       frames += tasks_[index].frames;
-      merge(parents[index], tasks_[index], has_room);
+      merge(parents[index], tasks_[index]);
     }
     work_budget_.spend(static_cast<double>(frames + parents.size() * kTuning.moves), frames);
   }
@@ -171,7 +222,10 @@ class MoveBeam {
       if (arrival.outcome.status == Status::running && (is_free || !arrival.descriptor().is_free)) {
         Entry child{.archived = {std::move(arrival.state), arrival.descriptor()},
                     .last_move = arrival.move,
-                    .line_index = parent.line_index};
+                    .line_index = parent.line_index,
+                    .moves = parent.moves + 1,
+                    .root = parent.root,
+                    .anchor = parent.anchor};
         rate(child, arrival.node);
         const float estimate = child.estimates[parent.guide];
         if (is_free ? estimate < INFINITY : &trial == task.trials.data() || estimate < latest)
@@ -181,12 +235,29 @@ class MoveBeam {
     }
   }
 
-  void merge(const Entry& parent, Task& task, bool has_room) {
+  void note_shortcut(const Entry& parent, const Move& move, int to, double time) {
+    if (const float gain = reference_.gain(parent.anchor, to, time); gain > kTuning.least_gain)
+      found_.shortcuts.add({parent.anchor, to, gain, parent.root, {parent.archived.trail, move}});
+  }
+
+  // Part of the mismatch is charged, or shortcuts would gain by ending a little behind.
+  void note_anchor(const Entry& parent, Entry& child) {
+    const auto [index, apart] = child.likeness;
+    if (index <= child.anchor.index || apart >= kTuning.anchor_distance) return;
+    const float time = child.descriptor().time;
+    note_shortcut(parent, *child.last_move, index, time + apart / 2 / kTrackerTuning.speed);
+    child.anchor = {index, child.moves, time};
+  }
+
+  void merge(const Entry& parent, Task& task) {
     const auto& trail = parent.archived.trail;
+    auto& news = found_.news.emplace_back(parent.descriptor(), 0).second;
     for (const Arrival<M>& arrival : task.arrivals) {
-      if (arrival.is_news && has_room) graph_.record(arrival.transition);
-      if (arrival.has_finished() && arrival.outcome.cost < best_.cost)
-        best_ = {Trail(trail, arrival.move).moves(), true, arrival.outcome.cost};
+      if (arrival.is_news) news.push_back(arrival.transition);
+      if (!arrival.has_finished()) continue;
+      note_shortcut(parent, arrival.move, std::ssize(reference_.states()), arrival.outcome.cost);
+      if (arrival.outcome.cost < found_.run.cost)
+        found_.run = {Trail(trail, arrival.move).moves(), true, arrival.outcome.cost};
     }
     std::optional<Entry> starter;
     for (Entry& child : task.children) {
@@ -195,9 +266,13 @@ class MoveBeam {
         free_states_.push_back(std::move(child));
         continue;
       }
-      if (parent.descriptor().is_free && (!starter || child.estimates[kByLine] < starter->estimates[kByLine]))
-        starter =
-            Entry{.archived = parent.archived, .last_move = child.last_move, .estimates = child.estimates};
+      if (parent.descriptor().is_free &&
+          (!starter || child.estimates[kByLine] < starter->estimates[kByLine])) {
+        starter = parent;
+        starter->last_move = child.last_move;
+        starter->estimates = child.estimates;
+      }
+      note_anchor(parent, child);
       child.archived.trail = trail;
       pending_[std::max(slice_ + 1, slice_of(child.descriptor()))].push_back(std::move(child));
     }
@@ -231,7 +306,8 @@ class MoveBeam {
       }
     }
     for (const int node : dead_ends)
-      graph_.penalise(node, kTuning.first_penalty * static_cast<float>(1 << (2 * rescues_ - 2)));
+      if (node != TransitionGraph::kNone)
+        graph_.penalise(node, kTuning.first_penalty * static_cast<float>(1 << (2 * rescues_ - 2)));
     graph_.update_costs_to_go();
   }
 
@@ -244,12 +320,12 @@ class MoveBeam {
     for (; !past_.empty() && past_.back().slice >= first; past_.pop_back()) {
       for (Entry& entry : past_.back().chosen) {
         rate(entry, graph_.find(entry.descriptor().cell));
-        if (!entry.is_reference) pending_[past_.back().slice].push_back(std::move(entry));
+        if (!entry.is_reference) pending_[slice_of(entry.descriptor())].push_back(std::move(entry));
       }
     }
     nearest_ = TransitionGraph::kUnknown;
     add_reference(first);
-    selection_.forget_visits_from(static_cast<float>(first) * kSliceSeconds);
+    selection_.forget_from(static_cast<float>(first) * kSliceSeconds);
   }
 
   void give_up_lead() {
@@ -264,7 +340,7 @@ class MoveBeam {
     if (past == states.end()) return;
     progress_slice_ = slice_of(past->descriptor);
     add_reference(progress_slice_);
-    selection_.forget_visits_from(0);
+    selection_.forget_from(0);
   }
 
   const M& model_;
@@ -272,8 +348,8 @@ class MoveBeam {
   WorkBudget& work_budget_;
   MovePass pass_;
   Random random_;
-  Itinerary<Move> best_;
-  ReferenceRun<M> reference_;
+  const ReferenceRun<M>& reference_;
+  Findings<M> found_;
   SliceSelection<M> selection_;
   MoveDrawing<M> drawing_;
 

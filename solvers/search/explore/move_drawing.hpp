@@ -22,14 +22,18 @@ class MoveDrawing {
     rank_aims(entry, random, aims);
     const bool is_like_reference = entry.likeness.index >= 0 && work_budget_.uses(Heuristic::reference_moves);
     const Move* known = entry.last_move     ? &*entry.last_move
-                        : is_like_reference ? &reference_.move(entry.likeness.index)
+                        : is_like_reference ? &reference_.plan()[entry.likeness.index].move
                                             : nullptr;
-    const double varied_share = known == nullptr  ? 0
-                                : entry.last_move ? kTuning.run_up_share
-                                                  : kTuning.reference_share;
+    const double varied_share = known == nullptr    ? 0
+                                : entry.last_move   ? kTuning.run_up_share
+                                : entry.is_follower ? kTuning.follower_share
+                                                    : kTuning.reference_share;
     trials.clear();
     if (known != nullptr && !entry.is_reference) trials.push_back({entry.archived.state, *known});
-    while (std::ssize(trials) < kTuning.moves * (entry.is_reference || entry.is_follower ? 2 : 1)) {
+    const int count = entry.is_reference  ? kTuning.reference_moves
+                      : entry.is_follower ? kTuning.follower_moves
+                                          : kTuning.moves;
+    while (std::ssize(trials) < count) {
       const Move move =
           random.chance(varied_share)
               ? model_.vary(*known, random)
@@ -63,7 +67,8 @@ class MoveDrawing {
       const Vec3f later = reference_.line().point_after(entry.line_index, seconds + kTuning.line_horizon);
       return {.point = point, .onward = unit(horizontal(later - point)), .is_strict = true};
     }
-    const auto edges = graph_.edges(node);
+    const auto edges =
+        node == TransitionGraph::kNone ? std::span<const TransitionGraph::Edge>() : graph_.edges(node);
     if (edges.empty() || graph_.node(node).to_go == TransitionGraph::kUnknown ||
         !random.chance(kTuning.edge_share) || !work_budget_.uses(Heuristic::graph_edges))
       return aims[favouring_first(aims.size(), random)];

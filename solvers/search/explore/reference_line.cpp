@@ -4,12 +4,6 @@
 
 namespace strafeopt::search {
 
-bool ReferenceLine::is_teleported_after(int index) const {
-  const Descriptor& from = states_[index];
-  const Descriptor& to = states_[index + 1];
-  return length(to.position - from.position) > 2 * (from.speed + 500) * (to.time - from.time) + 100;
-}
-
 Vec3f ReferenceLine::point_after(int index, float seconds) const {
   const float time = states_[index].time + seconds;
   for (; index + 1 < std::ssize(states_); ++index) {

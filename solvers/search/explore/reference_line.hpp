@@ -25,7 +25,7 @@ class ReferenceLine {
   Vec3f point_after(int index, float seconds) const;
 
  private:
-  bool is_teleported_after(int index) const;
+  bool is_teleported_after(int index) const { return is_teleported(states_[index], states_[index + 1]); }
 
   std::vector<Descriptor> states_;
 };

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <array>
-#include <map>
 
-#include "search/explore/expansion.hpp"
 #include "search/explore/reference_line.hpp"
+#include "search/explore/tracker.hpp"
 
 namespace strafeopt::search {
 
@@ -15,6 +14,14 @@ enum Guide : std::uint8_t { kByGraph, kByLine };
 struct Likeness {
   int index = -1;
   float apart = INFINITY;
+};
+
+// The last place at which a run was all but in a state of the reference's.
+struct Anchor {
+  int index = 0;
+  // The run's own moves and time until then.
+  int moves = 0;
+  float time = 0;
 };
 
 // A state in a beam over moves.
@@ -33,6 +40,10 @@ struct BeamEntry {
   Likeness likeness;
   // See ReferenceLine::Place.
   int line_index = 0;
+  // Its moves so far, and how many of the first are the reference's.
+  int moves = 0;
+  int root = 0;
+  Anchor anchor;
 
   const Descriptor& descriptor() const { return archived.descriptor; }
 };
@@ -44,20 +55,34 @@ class ReferenceRun {
   using Move = typename M::Move;
 
   // The moves must finish.
-  ReferenceRun(const M& model, const TransitionGraph& graph, std::vector<Move> moves)
-      : moves_(std::move(moves)), states_(retrace(model, moves_)), line_(timed_states(model)) {
-    for (std::size_t index = 0; index < states_.size(); ++index) {
-      const Descriptor& state = states_[index].descriptor;
-      by_district_.emplace(state.district, index);
+  ReferenceRun(const M& model, const TransitionGraph& graph, const Itinerary<Move>& run)
+      : cost_(run.cost),
+        states_(retrace(model, run.moves)),
+        plan_(plan_of(model, run)),
+        line_(timed_states()) {
+    for (const ArchivedState<M>& archived : states_) {
+      const Descriptor& state = archived.descriptor;
       if (!state.is_free) graph_to_go_.push_back(graph.estimate(state, graph.find(state.cell)).to_go);
     }
-    forget_followers();
   }
 
+  double cost() const { return cost_; }
   std::span<const ArchivedState<M>> states() const { return states_; }
-  // The move from a state.
-  const Move& move(std::size_t index) const { return moves_[index]; }
+  // The move from each state.
+  std::span<const PlannedMove<Move>> plan() const { return plan_; }
   const ReferenceLine& line() const { return line_; }
+  float graph_to_go(std::size_t line_index) const { return graph_to_go_[line_index]; }
+  // The states before the line's first.
+  int free_states() const { return static_cast<int>(states_.size() - graph_to_go_.size()); }
+
+  BeamEntry<M> entry(int index) const {
+    return {.archived = states_[index],
+            .is_reference = !states_[index].descriptor.is_free,
+            .line_index = std::max(0, index - free_states()),
+            .moves = index,
+            .root = index,
+            .anchor = {index, index, states_[index].descriptor.time}};
+  }
 
   // A state that has come by another way rejoins the line where the graph says that it has got to.
   ReferenceLine::Place locate(const Descriptor& state, int near, float graph_to_go) const {
@@ -65,49 +90,47 @@ class ReferenceRun {
     return line_.locate(state, near);
   }
 
-  Likeness likeness_of(const Descriptor& state) const {
-    Likeness found;
-    for (auto [entry, end] = by_district_.equal_range(state.district); entry != end; ++entry) {
-      const Descriptor& other = states_[entry->second].descriptor;
-      const auto apart = static_cast<float>(length(other.position - state.position) +
-                                            0.3 * length(other.velocity - state.velocity));
-      if (apart < found.apart) found = {static_cast<int>(entry->second), apart};
+  Likeness likeness_of(const Descriptor& state, int line_index) const {
+    Likeness found{.apart = kMoveBeamTuning.like_distance};
+    const int near = free_states() + line_index;
+    for (int index = std::max(0, near - 2); index < std::min<int>(near + 3, states_.size()); ++index) {
+      if (const float apart = mismatch(state, states_[index].descriptor); apart < found.apart)
+        found = {index, apart};
     }
     return found;
   }
 
-  // A state that has a lead on the reference and is nearly the same can keep that lead by making the same
-  // moves, whatever the guides think of them. The first to come is spared, and each later one that is much
-  // more alike.
-  bool takes_follower(const BeamEntry<M>& entry) {
-    const auto [index, apart] = entry.likeness;
-    if (index < 0 || apart >= followers_[index] || entry.descriptor().time >= states_[index].descriptor.time)
-      return false;
-    followers_[index] = apart / 2;
-    return true;
+  // The seconds gained since an anchor by one who is at a state at this time. The last state is the finish.
+  float gain(const Anchor& from, int index, double time) const {
+    const double own = index == std::ssize(states_) ? cost_ : states_[index].descriptor.time;
+    return static_cast<float>(own - states_[from.index].descriptor.time - (time - from.time));
   }
-  void forget_followers() { followers_.assign(states_.size(), kMoveBeamTuning.follower_distance); }
 
  private:
-  std::vector<Descriptor> timed_states(const M& model) const {
+  std::vector<PlannedMove<Move>> plan_of(const M& model, const Itinerary<Move>& run) const {
+    std::vector<PlannedMove<Move>> plan;
+    const std::size_t last = states_.size() - 1;
+    for (std::size_t index = 0; index < last; ++index)
+      plan.push_back({states_[index].descriptor, run.moves[index], states_[index + 1].descriptor});
+    add_to_plan(model, states_[last].state, std::span(run.moves).subspan(last), plan);
+    return plan;
+  }
+
+  std::vector<Descriptor> timed_states() const {
     std::vector<Descriptor> timed;
-    for (const ArchivedState<M>& state : states_) {
-      if (!state.descriptor.is_free) timed.push_back(state.descriptor);
+    for (const PlannedMove<Move>& planned : plan_) {
+      if (!planned.from.is_free) timed.push_back(planned.from);
     }
-    typename M::State last = states_.back().state;
-    model.roll_out(last, moves_[states_.size() - 1]);
-    timed.push_back(model.descriptor(last));
+    timed.push_back(plan_.back().to);
     return timed;
   }
 
-  std::vector<Move> moves_;
+  double cost_;
   std::vector<ArchivedState<M>> states_;
+  std::vector<PlannedMove<Move>> plan_;
   ReferenceLine line_;
   // By the line's state.
   std::vector<float> graph_to_go_;
-  std::multimap<std::uint64_t, std::size_t> by_district_;
-  // By state: how alike another must be to be spared.
-  std::vector<float> followers_;
 };
 
 }  // namespace strafeopt::search

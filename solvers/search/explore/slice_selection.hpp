@@ -14,7 +14,7 @@ class SliceSelection {
  public:
   using Entry = BeamEntry<M>;
 
-  SliceSelection(ReferenceRun<M>& reference, const WorkBudget& work_budget)
+  SliceSelection(const ReferenceRun<M>& reference, const WorkBudget& work_budget)
       : reference_(reference), work_budget_(work_budget) {}
 
   // `counts` is by guide; `spread` scales the penalties for crowding.
@@ -25,7 +25,7 @@ class SliceSelection {
       for (const auto& [estimate, index] : order_) {
         Entry& entry = entries[index];
         if (is_chosen[index]) continue;
-        entry.is_follower = work_budget_.uses(Heuristic::followers) && reference_.takes_follower(entry);
+        entry.is_follower = work_budget_.uses(Heuristic::followers) && takes_follower(entry);
         is_chosen[index] = entry.is_reference || entry.is_follower || counts[guide]-- > 0;
         entry.guide = guide;
       }
@@ -41,7 +41,8 @@ class SliceSelection {
     return chosen;
   }
 
-  void forget_visits_from(float time) {
+  void forget_from(float time) {
+    followers_.clear();
     std::erase_if(first_visits_, [&](const auto& visit) { return visit.second >= time; });
   }
 
@@ -49,6 +50,20 @@ class SliceSelection {
   static constexpr const MoveBeamTuning& kTuning = kMoveBeamTuning;
 
   static std::uint64_t visit_key(const Descriptor& state) { return state.cell + state.context; }
+
+  // A state that has a lead on the reference and is nearly the same can keep that lead by making the same
+  // moves, whatever the guides think of them. The first to come is spared, and each later one that is much
+  // more alike.
+  bool takes_follower(const Entry& entry) {
+    const auto [index, apart] = entry.likeness;
+    if (index < 0 ||
+        entry.descriptor().time >= reference_.states()[index].descriptor.time - kTuning.least_gain)
+      return false;
+    float& most = followers_.try_emplace(index, kTuning.follower_distance).first->second;
+    if (apart >= most) return false;
+    most = apart / 2;
+    return true;
+  }
 
   // An estimate is less to be trusted between states the less alike they are, so each pays for every better
   // one that is like it. To linger where the beam has already been costs more and more, which drives it out
@@ -76,8 +91,10 @@ class SliceSelection {
     std::ranges::sort(order_);
   }
 
-  ReferenceRun<M>& reference_;
+  const ReferenceRun<M>& reference_;
   const WorkBudget& work_budget_;
+  // By the reference's state: how alike another must be to be spared.
+  std::unordered_map<int, float> followers_;
   std::vector<std::pair<float, std::uint32_t>> order_;
   std::unordered_map<std::uint64_t, int> crowds_;
   std::unordered_map<std::uint64_t, float> first_visits_;

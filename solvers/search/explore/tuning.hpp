@@ -37,15 +37,20 @@ struct ArchiveTuning {
   // It has a session of practice for each so many cells, and grows by as many.
   std::size_t cells_per_session = 8;
   int moves_per_cell = 10;
-  // Until a way is found: the share of a round that goes to the surfaces reached last, and the share of the
-  // rest that goes to the cells furthest from the start.
+  // Until a way is found: the share of a round that goes to the surfaces nearest the goal; of the rest, to
+  // those reached last; and of the rest, to the cells furthest from the start.
+  double nearest_share = 0.2;
   double recent_share = 0.5;
   double deep_share = 0.2;
+  // In seconds: how much further from the goal a surface seems after each such visit.
+  float doubt = 0.1F;
   // What a visit adds to a cell's count, when it has footing in reach that nobody has stood on and otherwise.
   float frontier_visit = 1;
   float inland_visit = 4;
   // A speed this many times a cell's best counts as new: some gaps need speed that was built up elsewhere.
   float new_speed = 1.02F;
+  // The visits that such a cell then counts, which puts it behind those that have had none.
+  float renewed_visits = 0.5F;
   // Once a stage is passed, only its cells this near to where that happened are still explored.
   double run_up = 320;
 };
@@ -68,12 +73,17 @@ struct FrontierTuning {
   // A line that comes no nearer in so many sessions is begun again.
   int patience = 6;
   std::size_t refuted_kept = 32;
+  // In seconds: refuted jumps within about this are named by their attempts.
+  float equally_far = 6;
 };
 
 // Costs are in seconds, and spans of time in the beam's slices.
 struct MoveBeamTuning {
-  // Tried from each state. More states do better than more moves.
+  // Tried from each state, from one that follows the reference, and from the reference's own. More states do
+  // better than more moves.
   int moves = 12;
+  int follower_moves = 16;
+  int reference_moves = 24;
   // What a state pays for each better one that is its twin, that is in its cell, and by the root of their
   // number in its district.
   float twin_cost = 0.03F;
@@ -89,6 +99,8 @@ struct MoveBeamTuning {
   // graph.
   double reference_share = 0.25;
   double edge_share = 0.5;
+  // The first of those, for a follower.
+  double follower_share = 0.6;
   // From a state that the line chose, the share of new moves that aim along it.
   double line_aim_share = 0.3;
   // How far on the line gives a state its course, and how far on a state is looked for.
@@ -100,8 +112,15 @@ struct MoveBeamTuning {
   int run_up_rounds = 6;
   std::size_t run_up_width = 8;
   double run_up_share = 0.7;
-  // In units: a state this near to one of the reference's may follow it.
+  // A state may try the reference's move within the first `mismatch`, follow it within the second, and has
+  // joined it within the third.
+  float like_distance = 100;
   float follower_distance = 40;
+  float anchor_distance = 10;
+  // In seconds: a shortcut that gains less is rounding.
+  float least_gain = 0.002F;
+  // In seconds: how long past its end a window's states may take to join the reference.
+  float closing = 2;
   // A beam has stalled after this long with no progress. It then goes back, so many times, and gives up its
   // lead after as long as it remembers.
   int patience = 15;
@@ -114,6 +133,40 @@ struct MoveBeamTuning {
 };
 
 inline constexpr MoveBeamTuning kMoveBeamTuning{};
+
+struct WindowTuning {
+  // In seconds: a window's usual length, and how much of the run there is for each.
+  double length = 3.5;
+  double spacing = 10;
+  // Over the width of the pass before.
+  double widening = 1.5;
+  // The claim of a stretch that loses nothing, where one that makes no progress has 1.
+  double least_claim = 0.01;
+};
+
+inline constexpr WindowTuning kWindowTuning{};
+
+// Lengths are those of `mismatch`.
+struct TrackerTuning {
+  struct Effort {
+    std::size_t states = 0;
+    // Tried from each state, and the share of them that are drawn anew.
+    int moves = 0;
+    double new_share = 0;
+    std::size_t moves_back = 0;
+  };
+  // The first is the usual one. Each of the others follows when the one before has failed.
+  std::array<Effort, 4> efforts{{{3, 10, 0, 0}, {5, 16, 0.25, 2}, {10, 24, 0.25, 4}, {20, 32, 0.25, 8}}};
+  // Below the first, a move is simply repeated; below the second, two states are as one; above the third, a
+  // state has left the plan.
+  float exact = 0.2F;
+  float twins = 1;
+  float lost = 60;
+  // The length that a second is worth.
+  float speed = 300;
+};
+
+inline constexpr TrackerTuning kTrackerTuning{};
 
 struct ExploreEffort {
   // Exploration gives up when the transition graph has not grown in so many seconds of play for each of its
@@ -146,6 +199,9 @@ struct ExploreTuning {
   std::array<double, 2> line_shares{0.3, 0.7};
   // The passes take turns with these: no one value of speed suits every part of a route.
   std::array<float, 4> speed_horizons{1, 2, 0.7F, 1.5F};
+  // Windows follow each pass after this share of them, for at most so many rounds.
+  double race_share = 0.3;
+  int most_window_rounds = 3;
   // In seconds. A shorter route gets about the work of one this long, in beams up to so many times as wide.
   double short_route = 20;
   double most_widening = 6;

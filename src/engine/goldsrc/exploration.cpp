@@ -23,6 +23,9 @@ constexpr double kPatienceWhenSealed = 0.02;
 constexpr double kEscortedEffort = 0.08;
 constexpr double kEscortedPatience = 3;
 
+// How often a run is tracked again, each time with twins in more of the checks.
+constexpr int kMostEscorts = 4;
+
 struct Explored {
   Route route;
   // Whether the best run in the searched world fails in the true one.
@@ -30,6 +33,36 @@ struct Explored {
   // After a miss: whether the timer never ran.
   bool is_short_of_start = false;
 };
+
+// Makes nearly the same moves again, beside twins of the player in the checks that the run fails.
+void steady_moves(const CourseModel& course, std::vector<Maneuver> moves, search::Options options,
+                  Incumbent& best, Route& search) {
+  options.on_progress = {};
+  search::WorkBudget work_budget(options, 1);
+  std::vector<Scenario> escorts;
+  for (int count = 0; count < kMostEscorts; ++count) {
+    const auto commands = with_spare_frames(course.commands(moves));
+    std::vector<const Scenario*> failed;
+    for (const Scenario& check : best.checks()) {
+      if (!verify_run(check, commands).cost) failed.push_back(&check);
+    }
+
+    if (failed.empty()) break;
+    if (options.on_phase) options.on_phase("widening the run's margins");
+    // Clocks that fail mostly lie in a row, so the two ends stand for the rest.
+    escorts.push_back(*failed.front());
+    if (failed.size() > 1) escorts.push_back(*failed.back());
+    std::vector<search::PlannedMove<Maneuver>> plan;
+    search::add_to_plan(course, course.start(), std::span<const Maneuver>(moves), plan);
+    const EscortedModel model(course, escorts, kMostClockFrames + 1);
+    auto tracked = search::Tracker<EscortedModel>(model, work_budget, options.seed + count).run(plan);
+    if (!tracked.finished) break;
+    moves = std::move(tracked.moves);
+    best.offer(course.commands(moves));
+  }
+  search.simulated_frames += work_budget.frames();
+  search.stopped_early = work_budget.stopped();
+}
 
 Explored explore_as(const Scenario& scenario, const Scenario& searched, const search::Options& options,
                     Incumbent& best) {
@@ -42,7 +75,10 @@ Explored explore_as(const Scenario& scenario, const Scenario& searched, const se
   const auto result = search::Explorer<CourseModel>(model, options, offer)
                           .run(is_sealed ? kPatienceWhenSealed : 1, inherited_moves(options));
   Route route{model.commands(result.best.moves), result.simulated_frames, result.stopped_early};
-  if (result.best.finished) return {route, !is_true};
+  if (result.best.finished) {
+    if (is_true && !route.stopped_early) steady_moves(model, result.best.moves, options, best, route);
+    return {route, !is_true};
+  }
   if (is_sealed) {
     route.notes = {
         "the goal is sealed off from the start: walls shut one of them in, and no teleport leads past"};

@@ -20,6 +20,9 @@ constexpr double kLowMissWeight = 3;
 constexpr double kHighMissWeight = 0.3;
 constexpr double kEndMissWeight = 0.03;
 
+// In units for each millisecond: about how much shorter the next jump is.
+constexpr float kLengthPerStamina = 0.03F;
+
 // The parts of a state's cost offset. The shares of a fall's energy and of speed over the cap that count as
 // speed:
 constexpr double kFallWorth = 0.6;
@@ -143,19 +146,22 @@ search::Descriptor CourseModel::descriptor(const State& state) const {
                                player.spent_pushes * 0x9E3779B9U + health_class * 0x85EBCA6BU +
                                (player.gear.has(kCharging) ? 0xC2B2AE35U : 0);
   const bool is_timed = transition_.scenario.goal.is_timed();
-  return {.position = r(feet),
-          .velocity = player.velocity,
-          .cell = cell_of(place, medium, layer),
-          .district = cell_of(place, medium, layer, kDistrictScale),
-          .layer = layer,
-          .state_class = (context ^ traits) * 512 + (octant | posture << 4 | (player.ducked ? 256 : 0)),
-          .context = context,
-          .speed = speed,
-          .reserve = static_cast<float>(health_class),
-          .time = static_cast<float>(is_timed ? state.progress.timer_ms : state.elapsed_ms) * 0.001F,
-          .stage = static_cast<std::uint16_t>(stage_of(state)),
-          .is_free = is_timed && state.progress.timer_start == 0,
-          .is_sparse = medium == Medium::air};
+  return {
+      .position = r(feet),
+      .velocity = player.velocity,
+      .cell = cell_of(place, medium, layer),
+      .district = cell_of(place, medium, layer, kDistrictScale),
+      .layer = layer,
+      .state_class = (context ^ traits) * 512 + (octant | posture << 4 | (player.ducked ? 256 : 0)),
+      .context = context,
+      .speed = speed,
+      .reserve = static_cast<float>(health_class),
+      .fatigue = kLengthPerStamina * player.stamina,
+      .time = static_cast<float>(is_timed ? state.progress.timer_ms : state.elapsed_ms) * 0.001F,
+      .stage = static_cast<std::uint16_t>(stage_of(state)),
+      .gait = static_cast<std::uint8_t>(static_cast<int>(medium) | (posture & 4) | (player.ducked ? 8 : 0)),
+      .is_free = is_timed && state.progress.timer_start == 0,
+      .is_sparse = medium == Medium::air};
 }
 
 void CourseModel::aims(const State& state, Random& random, std::vector<search::Aim>& out) const {
@@ -227,10 +233,18 @@ void CourseModel::aims(const State& state, Random& random, std::vector<search::A
 }
 
 float CourseModel::seconds_away(const State& state) const {
-  const Box* goal = next_box(transition_.scenario.goal, state.progress);
-  return goal == nullptr ? 0
-                         : static_cast<float>(goal->distance(state.player.position) /
-                                              std::max(1.0, transition_.scenario.settings.speed_limit()));
+  // Whatever is joined to nothing lies behind all that is.
+  constexpr double kUnjoinedSeconds = 1e4;
+  const Scenario& scenario = transition_.scenario;
+  const Box* goal = next_box(scenario.goal, state.progress);
+  if (goal == nullptr) return 0;
+  const double straight =
+      goal->distance(state.player.position) / std::max(1.0, scenario.settings.speed_limit());
+  if (stage_of(state) < std::ssize(scenario.goal.waypoints) + (scenario.goal.is_timed() ? 1 : 0))
+    return static_cast<float>(straight);
+  std::call_once(has_jump_graph_, [&] { jump_graph_.emplace(scenario, footing_, *goal); });
+  return static_cast<float>(std::clamp<double>(jump_graph_->seconds_from(feet_of(state.player)), straight,
+                                               kUnjoinedSeconds + straight));
 }
 
 // What is shared differs between the lanes and the scalar simulator, so it is estimated, from a heap profile

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "goldsrc/search/explore/footing.hpp"
+#include <mutex>
+
+#include "goldsrc/search/explore/jump_graph.hpp"
 #include "goldsrc/search/explore/maneuver.hpp"
 #include "goldsrc/search/explore/mechanisms.hpp"
 #include "goldsrc/search/model/transition.hpp"
@@ -47,6 +49,9 @@ class CourseModel {
   BatchRules flight_rules_;
   Footing footing_;
   Mechanisms mechanisms_;
+  // To the goal's last box. It is made on first use.
+  mutable std::optional<JumpGraph> jump_graph_;
+  mutable std::once_flag has_jump_graph_;
 };
 
 inline Vec3 feet_of(const Player& player) { return player.position - Vec3{0, 0, half_height(player.hull())}; }

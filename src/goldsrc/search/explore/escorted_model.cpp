@@ -36,6 +36,16 @@ EscortedModel::State EscortedModel::start() const {
   return state;
 }
 
+// Twins that have drifted apart are the likelier to be lost.
+search::Descriptor EscortedModel::descriptor(const State& state) const {
+  search::Descriptor descriptor = model_.descriptor(state.own);
+  double drift = 0;
+  for (const Twin& twin : state.twins)
+    drift = std::max(drift, length(twin.sim.player.position - state.own.player.position));
+  descriptor.fatigue += static_cast<float>(drift);
+  return descriptor;
+}
+
 Outcome EscortedModel::roll_out(State& state, const Move& move) const {
   static thread_local std::vector<Command> commands;
   commands.clear();

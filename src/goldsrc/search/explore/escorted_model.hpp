@@ -26,12 +26,12 @@ class EscortedModel {
       : model_(model), others_(std::move(others)), spare_frames_(spare_frames) {}
 
   State start() const;
+  search::Descriptor descriptor(const State& state) const;
   Outcome roll_out(State& state, const Move& move) const;
   search::Approach approach(State& state, const Move& move, const search::Aim& aim) const;
   void roll_out_all(const search::TrialSource<State, Move>& next_trials) const;
   std::size_t heap_bytes(const State& state) const;
 
-  search::Descriptor descriptor(const State& state) const { return model_.descriptor(state.own); }
   std::uint64_t surface(const State& state) const { return model_.surface(state.own); }
   void aims(const State& state, Random& random, std::vector<search::Aim>& out) const {
     model_.aims(state.own, random, out);

@@ -202,6 +202,15 @@ std::uint32_t Footing::surface_at(const Vec3& feet, Medium medium) const {
   return 0;
 }
 
+std::vector<Spot> Footing::spots() const {
+  std::vector<std::uint64_t> keys;
+  for (const auto& [key, column] : columns_) keys.push_back(key);
+  std::ranges::sort(keys);
+  std::vector<Spot> all;
+  for (const std::uint64_t key : keys) std::ranges::copy(columns_.at(key), std::back_inserter(all));
+  return all;
+}
+
 std::span<const Spot> Footing::column_at(double x, double y) const {
   const auto found = columns_.find(column_key(x, y));
   return found == columns_.end() ? std::span<const Spot>() : found->second;

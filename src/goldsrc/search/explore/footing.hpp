@@ -35,6 +35,8 @@ class Footing {
   explicit Footing(const Scenario& scenario);
 
   std::span<const Spot> column_at(double x, double y) const;
+  // All of them, in an order that is the same everywhere.
+  std::vector<Spot> spots() const;
   // That of the cell's spot, or 0.
   std::uint32_t surface_at(const Vec3& feet, Medium medium) const;
   // Exploration keeps within this, or it would never end in an open world.

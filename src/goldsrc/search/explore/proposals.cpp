@@ -36,7 +36,7 @@ class Proposer {
                          : medium == Medium::air || is_at_wall                   ? 0.15
                                                                                  : 0;
     if (random_.chance(holds)) {
-      hold_a_control(state);
+      hold_a_control(state, aim.is_strict);
     } else if (medium == Medium::ground && random_.chance(aim.is_strict ? 0.03 : 0.07)) {
       rest(state, aim.is_strict);
     } else if (medium == Medium::ground && is_up_to_speed(player) &&
@@ -158,11 +158,13 @@ class Proposer {
     move_.strictness = Strictness::none;
   }
 
-  void hold_a_control(const SearchState& state) {
+  void hold_a_control(const SearchState& state, bool is_hurried) {
     static thread_local std::vector<Control> controls;
     const Player& player = state.player;
     move_.kind = Maneuver::Kind::hold;
-    move_.frames = frames(random_.uniform(60, 260));
+    // One who crawls through water takes a while to get anywhere new.
+    const bool is_long = !is_hurried && player.water_level >= 2 && random_.chance(player.ducked ? 0.5 : 0.2);
+    move_.frames = frames(random_.uniform(60, is_long ? 1500 : 260));
     controls.clear();
     list_controls(transition_, move_.target - feet_of(player), state, move_.frames, controls);
     if (player.climbing)
