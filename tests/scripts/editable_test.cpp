@@ -2,9 +2,9 @@
 
 #include "engine/goldsrc/exploration.hpp"
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/pipeline.hpp"
 #include "engine/goldsrc/restyle/draft.hpp"
 #include "engine/goldsrc/restyle/spans.hpp"
-#include "engine/goldsrc/search.hpp"
 #include "formats/scenario.hpp"
 #include "support/files.hpp"
 

@@ -15,8 +15,9 @@ Scenario policy_example(const std::string& name, const std::vector<std::string>&
 }
 
 std::vector<Frame> flown_frames(const Scenario& scenario, const std::string& solver) {
+  Incumbent best(scenario);
   return simulate(*scenario.world, scenario.settings, scenario.start_state(),
-                  run_solver(scenario, {.solver = solver}).commands);
+                  best.finish(baseline_route(scenario, {.solver = solver}, best)).commands);
 }
 
 double flown_score(const Scenario& scenario, const std::string& solver) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/goldsrc/exploration.hpp"
-#include "engine/goldsrc/search.hpp"
+#include "engine/goldsrc/frame_search.hpp"
 #include "engine/goldsrc/splice/resumption.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/search/model/half_life.hpp"

@@ -6,9 +6,8 @@
 namespace strafeopt::goldsrc {
 
 std::vector<std::string> solver_names();
-// Returns the incumbent's run, or else the nearest miss.
-Route run_solver(const Scenario& scenario, const SolveOptions& options, Incumbent& best);
-Route run_solver(const Scenario& scenario, const SolveOptions& options);
+// Any of them but the search itself.
+Route baseline_route(const Scenario& scenario, const SolveOptions& options, Incumbent& best);
 
 // A score that no run can beat, where one is proved.
 std::optional<double> score_bound(const Scenario& scenario);

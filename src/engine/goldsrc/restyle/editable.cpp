@@ -1,8 +1,8 @@
 #include "engine/goldsrc/restyle/editable.hpp"
 
 #include "engine/goldsrc/inputs.hpp"
+#include "engine/goldsrc/pipeline.hpp"
 #include "engine/goldsrc/restyle/line_search.hpp"
-#include "engine/goldsrc/search.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/goldsrc/restyle/smooth_camera.hpp"
 
+#include "engine/goldsrc/frame_search.hpp"
 #include "engine/goldsrc/inputs.hpp"
 #include "engine/goldsrc/restyle/camera_path.hpp"
-#include "engine/goldsrc/search.hpp"
 #include "goldsrc/game/view.hpp"
 #include "hltas/play/angles.hpp"
 #include "hltas/play/move_vector.hpp"

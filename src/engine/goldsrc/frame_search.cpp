@@ -1,12 +1,12 @@
-#include "engine/goldsrc/search.hpp"
+#include "engine/goldsrc/frame_search.hpp"
 
 #include <fmt/core.h>
 
 #include "engine/common_solvers.hpp"
 #include "engine/goldsrc/beam_request.hpp"
-#include "engine/goldsrc/exploration.hpp"
+
 #include "engine/goldsrc/inherited_runs.hpp"
-#include "engine/goldsrc/legs.hpp"
+
 #include "goldsrc/search/explore/out_of_reach.hpp"
 #include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
@@ -37,7 +37,8 @@ search::Request<Control> refining(std::size_t known_frames, search::Request<Cont
   return request;
 }
 
-// Goes on from the run that the incumbent was given before the search.
+}  // namespace
+
 Route refined_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
   const HalfLife model(scenario, best.fastest());
   return route_of(
@@ -49,7 +50,9 @@ Route refined_route(const Scenario& scenario, const search::Options& options, In
 // normal effort.
 Route stretch_route(const HalfLife& model, search::Options options, Incumbent& best) {
   Route route = beam_route(model, options, best);
-  if (options.effort != search::Effort::quick || !options.refine || model.outlook_count() == 1) return route;
+  if (options.effort != search::Effort::quick || !options.refine || model.outlook_count() == 1 ||
+      !model.pace().is_race)
+    return route;
   const double misled = search::kMultiStartTuning.misled_ratio * model.pace().expected_frames;
   if (route.stopped_early || (best.has_run() && best.least_cost() <= misled)) return route;
   options.effort = search::Effort::normal;
@@ -59,9 +62,8 @@ Route stretch_route(const HalfLife& model, search::Options options, Incumbent& b
   return again;
 }
 
-// A few seconds' run towards a goal that is too high, if it is.
 std::optional<Route> route_below_goal(const Scenario& scenario, const search::Options& options) {
-  const auto ceiling = ceiling_below_goal(scenario);
+  const auto ceiling = scenario.goal.objective ? std::nullopt : ceiling_below_goal(scenario);
   if (!ceiling) return std::nullopt;
   const HalfLife model(scenario);
   search::WorkBudget work_budget(options, kTokenWork);
@@ -73,8 +75,8 @@ std::optional<Route> route_below_goal(const Scenario& scenario, const search::Op
   return route;
 }
 
-// Nothing if the way is too long for the beam, or of a kind that only exploration finds.
-std::optional<HalfLife> stretch_model(const Scenario& scenario) {
+std::optional<HalfLife> model_with_field(const Scenario& scenario) {
+  if (scenario.goal.objective) return HalfLife(scenario);
   if (scenario.goal.entity || is_sealed_off(scenario)) return std::nullopt;
   HalfLife model(scenario);
   if (scenario.world->from_map &&
@@ -83,7 +85,6 @@ std::optional<HalfLife> stretch_model(const Scenario& scenario) {
   return model;
 }
 
-// Where a token beam is lost, a wide one mostly is too, and would use up the time before exploration began.
 Route scouted_route(const HalfLife& model, search::Options options) {
   options = {.effort = search::Effort::quick,
              .effort_scale = kScoutEffort * std::min(1.0, options.effort_scale),
@@ -93,53 +94,6 @@ Route scouted_route(const HalfLife& model, search::Options options) {
              .memory_bytes = options.memory_bytes,
              .should_stop = options.should_stop};
   return optimised_route(model, 0, options);
-}
-
-Route after(const Route& earlier, Route route) {
-  route.simulated_frames += earlier.simulated_frames;
-  return route;
-}
-
-Route explored_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
-  Route route = explore_route(scenario, options, best);
-  fly_again(scenario, options, best, route);
-  return route;
-}
-
-// The beam and exploration each pass obstacles that stop the other. The likelier goes first.
-Route short_route(const Scenario& scenario, const HalfLife& model, const search::Options& options,
-                  Incumbent& best) {
-  if (best.has_run()) return refined_route(scenario, options, best);
-  const Route scouted = scenario.world->from_map ? scouted_route(model, options) : Route{};
-  const bool explores_first =
-      scenario.world->from_map && !arrival_score(scenario, scouted.commands) && !scouted.stopped_early;
-  Route explored = after(scouted, explores_first ? explore_route(scenario, options, best) : Route{});
-  if (explored.stopped_early) return explored;
-  Route flown = after(explored, stretch_route(model, options, best));
-  best.offer(scouted.commands);
-  if (flown.stopped_early || best.has_run()) return flown;
-  explored = explores_first ? Route{.notes = explored.notes, .explored = explored.explored}
-                            : explored_route(scenario, options, best);
-  // Over a short stretch, the beam's near miss shows more.
-  if (!best.has_run()) explored.commands = flown.commands;
-  return after(flown, std::move(explored));
-}
-
-}  // namespace
-
-Route search_route(const Scenario& scenario, const search::Options& options, Incumbent& best) {
-  if (scenario.goal.objective)
-    return best.has_run() ? refined_route(scenario, options, best)
-                          : beam_route(HalfLife(scenario), options, best);
-  if (auto route = best.has_run() ? std::nullopt : route_below_goal(scenario, options))
-    return *std::move(route);
-  const auto model = stretch_model(scenario);
-  return model ? short_route(scenario, *model, options, best) : explored_route(scenario, options, best);
-}
-
-Route search_route(const Scenario& scenario, const search::Options& options) {
-  Incumbent best(scenario);
-  return best.finish(search_route(scenario, options, best));
 }
 
 Route optimised_route(const HalfLife& model, std::size_t known_frames, const search::Options& options,
