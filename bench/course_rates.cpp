@@ -1,9 +1,12 @@
 // How fast a whole course is searched: against the scalar simulator, on more threads, and on a busy machine.
 
+#include <sys/time.h>
+
 #include <thread>
 
 #include "engine/goldsrc/exploration.hpp"
 #include "formats/scenario.hpp"
+#include "goldsrc/lanes/scheduler.hpp"
 #include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"
 #include "search/thread_pool.hpp"
@@ -15,13 +18,37 @@ namespace {
 // Takes a number of threads.
 using Search = std::function<void(int)>;
 
+std::atomic<int> samples, scalar_samples;
+
+// The share of a search's time, on this thread alone, that goes to frames outside the lanes.
+double sample_scalar_share(const std::function<void()>& search) {
+  samples = scalar_samples = 0;
+  std::signal(SIGPROF, [](int /*signal*/) {
+    ++samples;
+    scalar_samples += goldsrc::is_in_scalar_frame;
+  });
+  const auto sample_every = [](int microseconds) {
+    const itimerval timer{{0, microseconds}, {0, microseconds}};
+    setitimer(ITIMER_PROF, &timer, nullptr);
+  };
+  sample_every(1000);
+  search();
+  sample_every(0);
+  return 1.0 * scalar_samples / std::max(1, samples.load());
+}
+
 void measure_course_rate(benchmark::State& state, const std::filesystem::path& file) {
   const auto scenario = goldsrc::load_scenario(file);
+  goldsrc::Route route;
   const Stopwatch watch;
-  const auto route = goldsrc::explore_route(scenario, {.effort = search::Effort::quick, .threads = 1});
+  const double scalar_share = sample_scalar_share(
+      [&] { route = goldsrc::explore_route(scenario, {.effort = search::Effort::quick, .threads = 1}); });
   const double rate = static_cast<double>(route.simulated_frames) / watch.seconds();
   const double baseline = baseline_rate(scenario, route.commands);
-  state.counters = {{"baseline_fps", baseline}, {"search_fps", rate}, {"search_x", rate / baseline}};
+  state.counters = {{"baseline_fps", baseline},
+                    {"search_fps", rate},
+                    {"search_x", rate / baseline},
+                    {"scalar_share", scalar_share}};
 }
 
 // Of `copies` searches side by side.

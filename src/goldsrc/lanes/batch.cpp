@@ -69,6 +69,7 @@ BatchRules::BatchRules(const Settings& game, int frame_ms, int forward_move, int
   const Vec3f standing =
       limit_input({1.0 * forward_move, 0, 0}, game.speed_limit(), game.rules().windows_rounding());
   const SinCos* yaws = yaw_table(game.build);
+  for (int yaw = 0; yaw < kAngleSteps; yaw += kTurnStride) turns.push_back(yaws[yaw]);
   for (const bool ducked : {false, true}) {
     const Vec3f input = ducked ? r(standing * kDuckedShare) : standing;
     for (int yaw = 0; yaw < kAngleSteps; yaw += yaw_stride) {

@@ -39,6 +39,10 @@ struct BatchRules {
   std::array<std::vector<KeyPush>, 2> pushes;
   // Empty unless a walk rounds its wish speed otherwise.
   std::array<std::vector<KeyPush>, 2> walking_pushes;
+  // For turning a heading: every `kTurnStride`-th yaw, side by side, so that they stay in the cache.
+  static constexpr int kTurnStride = 64;
+  std::vector<SinCos> turns;
+  const SinCos& turn_by(int steps) const { return turns[(steps & (kAngleSteps - 1)) / kTurnStride]; }
   // The velocity's component along the push of greatest acceleration: on the ground or not, ducked or not.
   float best_along[2][2] = {};
 };
@@ -117,6 +121,9 @@ struct alignas(64) Batch {
   std::array<std::array<Column, 4>, FreeRegion::kMaxWalls> walls;
   std::array<Column, 4> face_plane;
   Column face_entity, is_firm, is_near_edge;
+  // For maneuvers: whether the floor is a door's or a lift's, the height of that one's origin, and its move
+  // in a frame.
+  Column is_ride, face_origin, face_glide;
   // Where the present frame's push lies in its table, in bytes.
   std::array<std::int32_t, kLanes> push_offset;
 

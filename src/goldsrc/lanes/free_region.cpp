@@ -356,6 +356,33 @@ Carving carve_open_region(FreeRegion& region, const Scene& scene, Hull hull, con
              : Carving::failed;
 }
 
+bool take_floor_of(FreeRegion& region, const Scene& scene, const Body& body, Hull hull, const Vec3& p) {
+  // Rounding moves the player about on the floor by far less than this.
+  constexpr double kDrift = 0.25;
+  const Vec3 own = body.local(p);
+  const Box asked{with_z(region.box.min - body.origin, own.z - 2 - kDrift),
+                  with_z(region.box.max - body.origin, own.z + kDrift)};
+  FreeRegion local{asked};
+  if (region_margin(p) != kRegionMargin ||
+      !RegionCarver(local, scene, own)
+           .avoid(body.head(hull), {}, Forbidden::solid, FreeRegion::Face::floor) ||
+      local.face != FreeRegion::Face::floor || !local.holds(own) ||
+      own.z > local.face_plane.distance + kDrift || local.box.min.z != asked.min.z ||
+      local.box.max.z != asked.max.z)
+    return false;
+  region.box = {with_z(local.box.min + body.origin, region.box.min.z),
+                with_z(local.box.max + body.origin, region.box.max.z)};
+  region.face = FreeRegion::Face::floor;
+  region.face_plane = local.face_plane;
+  region.face_entity = body.entity;
+  region.is_firm = is_floor_firm(local, scene, body.head(hull), hull);
+  return std::all_of(
+      local.walls.begin(), local.walls.begin() + local.wall_count, [&](const FreeRegion::Wall& wall) {
+        const double distance = wall.distance + dot(wall.normal, body.origin) + kRegionMargin;
+        return wall.normal.z == 0 && add_wall(region, {wall.normal, static_cast<float>(distance)});
+      });
+}
+
 bool avoid_moving_body(FreeRegion& region, const Scene& scene, const Body& body, const Box& origins,
                        double turn, Hull hull, const Vec3& p, const Vec3& step) {
   const Vec3 sway = (origins.max - origins.min) * 0.5;

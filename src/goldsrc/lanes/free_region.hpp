@@ -70,6 +70,10 @@ struct FreeRegion {
 bool carve_free_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p,
                        FreeRegion::Face wanted, std::span<const std::int16_t> left_out = {});
 
+// Makes the top of a body the region's floor, and shrinks the region sideways to where that holds, however
+// far the body goes up or down with the player on it. The face's distance is from the body's origin.
+bool take_floor_of(FreeRegion& region, const Scene& scene, const Body& body, Hull hull, const Vec3& p);
+
 // A region is `passing` if it holds only because some entity is left out.
 enum class Carving : std::uint8_t { failed, passing, lasting };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "goldsrc/game/entities/quiet_frames.hpp"
 #include "goldsrc/lanes/light_step.hpp"
 
 namespace strafeopt::goldsrc {
@@ -49,6 +50,19 @@ const WorldForecast::Stretch& LaggingWorld::ahead() {
     frame_ = 0;
   }
   return forecast_->stretch_from(frame_);
+}
+
+std::optional<Ride> LaggingWorld::ride_on(int slot, const WorldForecast::Stretch& stretch) const {
+  const auto glimpse = forecast_->glimpse_at(frame_);
+  const EntityState& entity = entity_in(*world_.level, glimpse.earlier, slot);
+  const Vec3f move = entity.is_pending() ? r(entity.velocity * rules_.tau) : Vec3f{};
+  if (!ignores_touch(entity) || entity.solidity != Solidity::solid || entity.angles != Vec3f{} ||
+      entity.spin != Vec3f{} || move.x != 0 || move.y != 0)
+    return std::nullopt;
+  Ride ride{body_of(*world_.level, entity, nullptr), move.z,
+            forecast_->quiet_until(frame_, stretch.end) - frame_};
+  if (move.z != 0) ride.body.origin = advanced(entity.origin, move, glimpse.frames_since);
+  return ride;
 }
 
 bool LaggingWorld::may_step_lightly(const Player& player, const Command& command) const {

@@ -5,6 +5,15 @@
 
 namespace strafeopt::goldsrc {
 
+// A door or a lift that does not mind being stood on, and for some frames stands still or goes straight up or
+// down.
+struct Ride {
+  Body body;
+  // In a frame.
+  float glide = 0;
+  int frames = 0;
+};
+
 // The world of one run. While the player disturbs nothing, its state is left behind, and a forecast says
 // what it has come to when that is asked.
 class LaggingWorld {
@@ -30,6 +39,7 @@ class LaggingWorld {
   // What the entities will do by themselves, and for how many frames that is known.
   const WorldForecast::Stretch& ahead();
   int frames_known(const WorldForecast::Stretch& stretch) const { return stretch.end - frame_; }
+  std::optional<Ride> ride_on(int slot, const WorldForecast::Stretch& stretch) const;
   // After frames within that, in which the player kept out of the way.
   void skip(int frames) {
     frame_ += frames;

@@ -94,7 +94,8 @@ HWY_INLINE Doubles tired_shares(Floats stamina) {
 }
 
 // One frame of one slice. Whatever would take more than a region's rules clears the lane's bit in `simple_`.
-// Maneuvers mix stances, so an odd push offset is one into the slowed table; and they walk up to edges.
+// Maneuvers mix stances, so an odd push offset is one into the slowed table; and they walk up to edges, and
+// ride.
 template <FreeRegion::Face kFace, bool kIsManeuver = false>
 class FrameOfLanes {
  public:
@@ -127,10 +128,13 @@ class FrameOfLanes {
     clamp_velocity();
     v_.z = clamped(narrow(widen(v_.z) - all(batch_.half_gravity)));
     if constexpr (kFace == FreeRegion::Face::floor) land();
+    if constexpr (kRides) ride();
     return commit();
   }
 
  private:
+  static constexpr bool kRides = kIsManeuver && kFace == FreeRegion::Face::floor;
+
   HWY_INLINE bool tires() const { return rules_.settings.jump_stamina() > 0; }
   HWY_INLINE Doubles on_windows(Doubles value) const {
     return rules_.settings.rules().is_windows ? widen(narrow(value)) : value;
@@ -146,14 +150,20 @@ class FrameOfLanes {
 
   HWY_INLINE Floats face_distance() const { return lanes_(batch_.face_plane[3]); }
 
+  // In the floor's own coordinates.
+  HWY_INLINE Floats local(Floats z) const {
+    if constexpr (kRides) return z - lanes_(batch_.face_origin);
+    return z;
+  }
+
   HWY_INLINE Doubles height(const Triple& p) const {
-    if constexpr (kFace == FreeRegion::Face::floor) return widen(p.z) - widen(face_distance());
+    if constexpr (kFace == FreeRegion::Face::floor) return widen(local(p.z)) - widen(face_distance());
     return dot_with(p, lanes_.triple(batch_.face_plane)) - widen(face_distance());
   }
 
   // Only its sign counts, and on a floor that needs no doubles.
   HWY_INLINE Floats side_of_face(const Triple& p) const {
-    if constexpr (kFace == FreeRegion::Face::floor) return p.z - face_distance();
+    if constexpr (kFace == FreeRegion::Face::floor) return local(p.z) - face_distance();
     return narrow(height(p));
   }
 
@@ -166,7 +176,7 @@ class FrameOfLanes {
 
   HWY_INLINE Mask snap_to_floor() {
     const Floats below = p_.z - all(2.0F);
-    const Mask lands = hn::And(below < face_distance(), v_.z <= all(180.0F));
+    const Mask lands = hn::And(local(below) < face_distance(), v_.z <= all(180.0F));
     if (!any(lands)) return lands;
     // A player who is already within the trace's gap does not move.
     const Doubles from = height(p_);
@@ -181,8 +191,8 @@ class FrameOfLanes {
     if (tires()) stamina_ = hn::Max(lanes_(batch_.stamina) - all(1.0F * rules_.msec), all(0.0F));
     const Floats level = p_.z;
     ground_ = snap_to_floor();
-    // What the edge's probe found was for the player's very place.
-    if constexpr (kIsManeuver) require(p_.z == level);
+    // What the edge's probe found was for the player's very place, but on a ride.
+    if constexpr (kIsManeuver) require(hn::Or(p_.z == level, lanes_.is(batch_.is_ride)));
     forbid(hn::Xor(ground_, lanes_.is(batch_.on_ground)));
     if (!any(ground_)) return;
     forbid(hn::And(ground_, lanes_.told_to(Batch::OnGround::stop)));
@@ -324,6 +334,17 @@ class FrameOfLanes {
     forbid(hn::And(ground_, fall_speed_ >= all(rules_.settings.rules().dry_punch_fall)));
     v_.z = hn::IfThenZeroElse(ground_, v_.z);
     fall_speed_ = hn::IfThenZeroElse(ground_, fall_speed_);
+  }
+
+  // The floor's turn as a pusher.
+  HWY_INLINE void ride() {
+    const Mask glides = lanes_(batch_.face_glide) != all(0.0F);
+    if (!any(hn::And(glides, simple_))) return;
+    const Floats origin = lanes_(batch_.face_origin) + lanes_(batch_.face_glide);
+    p_.z = p_.z + lanes_(batch_.face_glide);
+    const Mask is_carried = hn::And(hn::And(ground_, lanes_.in_region(p_)), p_.z - origin > face_distance());
+    forbid(hn::AndNot(is_carried, glides));
+    lanes_.set(batch_.face_origin, simple_, origin);
   }
 
   HWY_INLINE bool commit() const {

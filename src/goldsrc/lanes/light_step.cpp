@@ -5,6 +5,14 @@
 
 namespace strafeopt::goldsrc {
 
+bool ignores_touch(const EntityState& entity) {
+  using enum EntityKind;
+  const EntityKind kind = entity.kind;
+  return !entity.is_doomed &&
+         (kind == door ? !entity.listens || entity.name != 0
+                       : kind == wall || kind == wall_toggle || kind == plat || kind == train);
+}
+
 ForeseenScene::ForeseenScene(const World& world, const WorldForecast::Stretch& stretch,
                              const WorldForecast::Glimpse& glimpse, double seconds, const Scene& cut,
                              const Player& player, const Box& reach)
@@ -72,15 +80,6 @@ bool ForeseenScene::add_awake(const EntityState& entity, Scene& scratch) {
   return true;
 }
 
-bool ForeseenScene::ignores_touch(int slot) const {
-  using enum EntityKind;
-  const EntityState& entity = entity_in(level_, glimpse_.earlier, slot);
-  const EntityKind kind = entity.kind;
-  return !entity.is_doomed &&
-         (kind == door ? !entity.listens || entity.name != 0
-                       : kind == wall || kind == wall_toggle || kind == plat || kind == train);
-}
-
 bool ForeseenScene::is_in_trigger(Hull hull, const Vec3f& position) const {
   for (const Trigger& trigger : cut_.triggers) {
     if (trigger.bounds.grown(half_size(hull) + Vec3{4, 4, 4}).contains(position) &&
@@ -132,7 +131,7 @@ ForeseenScene::Progress ForeseenScene::step(const BatchRules& rules, const Solid
     return Progress::none;
   }
   const auto minds = [&](const Impact& impact) {
-    return level_.owns(impact.entity) && !ignores_touch(impact.entity);
+    return level_.owns(impact.entity) && !ignores_touch(entity_in(level_, glimpse_.earlier, impact.entity));
   };
   if (is_in_trigger(player.hull(), player.position) ||
       (player.on_ground() && moved.falling > move.rules().safe_fall) ||

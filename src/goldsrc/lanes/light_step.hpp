@@ -6,6 +6,9 @@
 
 namespace strafeopt::goldsrc {
 
+// False if it may not.
+bool ignores_touch(const EntityState& entity);
+
 // The solids about a player on one frame of a forecast, found without the world's state. All but a few
 // entities are as they were some frames ago, and most of those few are far off.
 class ForeseenScene {
@@ -29,7 +32,7 @@ class ForeseenScene {
 
  private:
   bool add_awake(const EntityState& entity, Scene& scratch);
-  bool ignores_touch(int slot) const;
+
   bool is_in_trigger(Hull hull, const Vec3f& position) const;
   bool follow_glider(const Ruleset& rules, const SceneCore& core, Player& player) const;
 

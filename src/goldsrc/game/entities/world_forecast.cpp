@@ -1,6 +1,7 @@
 #include "goldsrc/game/entities/world_forecast.hpp"
 
 #include <climits>
+#include <functional>
 #include <numbers>
 
 #include "goldsrc/game/entities/inspect.hpp"
@@ -10,7 +11,7 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-constexpr int kStretchFrames = 16;
+constexpr int kStretchFrames = 24;
 constexpr std::size_t kUsualMoments = 16;
 // Rounded up, for the rounding of the angles.
 constexpr double kRadiansPerDegree = 1.01 * std::numbers::pi / 180;
@@ -135,6 +136,12 @@ WorldForecast::Glimpse WorldForecast::glimpse_at(int frame) const {
   const bool is_quiet =
       moment + 1 == moments_.end() || moment[1].frame > frame + 1 || moment[1].follows_quiet;
   return {moment->state, frame - moment->frame, is_quiet ? nullptr : &moment[1].state};
+}
+
+int WorldForecast::quiet_until(int frame, int end) const {
+  const auto next =
+      std::find_if_not(moment_for(frame) + 1, moments_.end(), std::mem_fn(&Moment::follows_quiet));
+  return next == moments_.end() ? end : std::min(end, next->frame - 1);
 }
 
 WorldState WorldForecast::state_at(int frame) {

@@ -37,10 +37,12 @@ class WorldForecast {
 
   WorldForecast(const World& world, int frame_ms, const WorldState& start);
 
-  // One that holds the frame and, as far as they can be foreseen, at least 16 more. The frame must be known.
+  // One that holds the frame and, as far as they can be foreseen, at least 24 more. The frame must be known.
   const Stretch& stretch_from(int frame);
   // The frame after it must be known too, or the world at rest. It lasts until the forecast goes further.
   Glimpse glimpse_at(int frame) const;
+  // The first frame from this one on that is not known to be quiet, or `end` if that is less.
+  int quiet_until(int frame, int end) const;
   WorldState state_at(int frame);
   bool foresees(int frame, const WorldState& state);
 

@@ -131,11 +131,9 @@ class LaneSteering {
 
   HWY_INLINE void turn(Floats steps) {
     if (!any(hn::And(steps != all(0.0F), lanes_.is(moves_.batch.frames_left)))) return;
-    const auto yaws =
-        lanes_of<std::int32_t>(hn::And(hn::ConvertTo(Whole(), steps), hn::Set(Whole(), kTurnMask)));
-    const SinCos* table = yaw_table(rules_.settings.build);
-    const Floats sin = gather([&](std::size_t lane) { return table[yaws[lane]].sin; });
-    const Floats cos = gather([&](std::size_t lane) { return table[yaws[lane]].cos; });
+    const auto whole = lanes_of<std::int32_t>(hn::ConvertTo(Whole(), steps));
+    const Floats sin = gather([&](std::size_t lane) { return rules_.turn_by(whole[lane]).sin; });
+    const Floats cos = gather([&](std::size_t lane) { return rules_.turn_by(whole[lane]).cos; });
     const Floats x = heading_x_;
     heading_x_ = x * cos - heading_y_ * sin;
     heading_y_ = x * sin + heading_y_ * cos;

@@ -10,8 +10,6 @@ namespace strafeopt::goldsrc {
 // The constants of steering that both its scalar and its vector code use.
 inline constexpr float kNoSpeedLimit = 1e9F;
 
-// Coarse turns keep the table of yaws in the cache.
-inline constexpr int kTurnMask = kAngleSteps - 64;
 // A strict maneuver is lost this far below its target, when it falls this fast.
 inline constexpr float kLostDepth = 72;
 inline constexpr float kLostFall = 300;

@@ -32,7 +32,7 @@ ManeuverSteering::ManeuverSteering(const Transition& transition, const BatchRule
     : transition_(transition),
       rules_(rules),
       maneuver_(maneuver),
-      yaws_(yaw_table(rules.settings.build)),
+
       tau_(static_cast<float>(rules.tau)) {
   const Vec3f way = unit(horizontal(maneuver.target - player.position));
   if (way != Vec3f{}) bearing_ = {way.x, way.y};
@@ -47,7 +47,7 @@ bool ManeuverSteering::has_crashed(const Player& player) const {
 }
 
 ManeuverSteering::Direction ManeuverSteering::turned(Direction from, int steps) const {
-  const SinCos turn = yaws_[steps & kTurnMask];
+  const SinCos turn = rules_.turn_by(steps);
   return {from.x * turn.cos - from.y * turn.sin, from.x * turn.sin + from.y * turn.cos};
 }
 
@@ -190,7 +190,7 @@ Command ManeuverSteering::in_air(const Player& player, int buttons) {
   const float brake_rate = sprint.brake_rate * (maneuver_.duck == Maneuver::Duck::never ? 1 : 0.7F);
   const float braking = std::max(0.0F, speed - static_cast<float>(maneuver_.exit_speed)) / brake_rate;
   if (seconds <= braking + tau_ * static_cast<float>(maneuver_.exit_frames)) {
-    const SinCos exit = yaws_[maneuver_.exit_heading & kTurnMask];
+    const SinCos exit = rules_.turn_by(maneuver_.exit_heading);
     return strafe(player, {exit.cos, exit.sin}, maneuver_.exit_speed - 0.2F, buttons, false);
   }
   const float reach = seconds * (speed + std::sqrt(speed * speed + sprint.air_gain * seconds)) / 2;
@@ -257,7 +257,7 @@ void ManeuverSteering::hand_to(ManeuverLanes& lanes, std::size_t lane) const {
     set(lanes.looks_ahead, maneuver_.runs_to_edge ? seconds_to_take_off() : 0);
     return;
   }
-  const SinCos exit = yaws_[maneuver_.exit_heading & kTurnMask];
+  const SinCos exit = rules_.turn_by(maneuver_.exit_heading);
   set(lanes.target[2], maneuver_.target.z);
   set(lanes.swerve, maneuver_.swerve);
   set(lanes.swerve_frames, maneuver_.swerve_frames - air_frames_);

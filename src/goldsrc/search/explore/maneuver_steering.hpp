@@ -47,7 +47,7 @@ class ManeuverSteering {
   const Transition& transition_;
   const BatchRules& rules_;
   const Maneuver& maneuver_;
-  const SinCos* yaws_;
+
   float tau_;
 
   Direction bearing_;

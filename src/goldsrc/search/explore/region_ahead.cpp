@@ -8,7 +8,6 @@ constexpr double kRegionLengths[] = {64, 12};
 
 bool avoid_sweep(FreeRegion& region, const World& world, const Player& player, const Vec3& step,
                  const WorldForecast::Sweep& sweep) {
-  if (!sweep.zone.overlaps(region.box)) return true;
   const EntityState& entity = *sweep.entity;
   if (region.face != FreeRegion::Face::none && region.face_entity == entity.slot) return false;
   if (entity.kind == EntityKind::beam || entity.kind == EntityKind::item) {
@@ -83,38 +82,66 @@ bool carve_along_face(FreeRegion& region, const Transition& transition, const Ro
          settle_face(region, rollout);
 }
 
+// Keeps it clear of the goal, the buttons and all that moves but one entity.
+bool keep_clear(FreeRegion& region, const Transition& transition, const Rollout& rollout,
+                const WorldForecast::Stretch& stretch, const Vec3& step, int except = kNoEntity) {
+  const Player& player = rollout.state().player;
+  for (const WorldForecast::Sweep& sweep : stretch.sweeps) {
+    if (sweep.zone.overlaps(region.box) && sweep.entity->slot != except &&
+        !avoid_sweep(region, *transition.scenario.world, player, step, sweep))
+      return false;
+  }
+  transition.exclude_goal(region, rollout.state());
+  avoid_buttons(region, transition.scenario, rollout, stretch.sweeps);
+  return region.encloses(player.position) && region.encloses(player.position + step);
+}
+
 }  // namespace
 
 bool find_region_ahead(FreeRegion& region, const Transition& transition, const Rollout& rollout,
                        const WorldForecast::Stretch& stretch) {
-  const Scenario& scenario = transition.scenario;
   const SearchState& state = rollout.state();
   const Player& player = state.player;
   const Vec3 p = player.position;
-  const Vec3 step = player.velocity * (scenario.frame_ms * 0.001);
-  const auto is_clear = [&] {
-    for (const WorldForecast::Sweep& sweep : stretch.sweeps) {
-      if (!avoid_sweep(region, *scenario.world, player, step, sweep)) return false;
-    }
-    transition.exclude_goal(region, state);
-    avoid_buttons(region, scenario, rollout, stretch.sweeps);
-    return region.holds(p) && region.encloses(p + step);
-  };
+  const Vec3 step = player.velocity * (transition.scenario.frame_ms * 0.001);
   const bool watches_floor = !player.on_ground() && rollout.steering().waits_for_floor(player);
   if (player.on_ground() || (state.slides() && !watches_floor)) {
     for (const double distance : kRegionLengths) {
-      if (carve_along_face(region, transition, rollout, stretch, distance) && is_clear()) return true;
+      if (carve_along_face(region, transition, rollout, stretch, distance) && region.holds(p) &&
+          keep_clear(region, transition, rollout, stretch, step))
+        return true;
       // A flight is through a short region too soon to pay for it.
       if (!player.on_ground()) break;
     }
     if (player.on_ground() || rollout.events().has(kHitWall | kHitRamp)) return false;
   }
-  if (!transition.stepper.find_open_region(region, player.hull(), p, step, stretch.awake)) return false;
-  if (FreeRegion standing;
-      watches_floor && !(transition.stepper.find_open_region(standing, Hull::standing, p, step, {}) &&
-                         region.intersect(standing)))
-    return false;
-  return is_clear();
+  const LocalStepper& stepper = transition.stepper;
+  if (!stepper.find_open_region(region, player.hull(), p, step, stretch.awake)) return false;
+  if (watches_floor) {
+    FreeRegion standing;
+    if (!stepper.find_open_region(standing, Hull::standing, p, step, {}) || !region.intersect(standing))
+      return false;
+  }
+  return keep_clear(region, transition, rollout, stretch, step);
+}
+
+bool find_region_on(const Ride& ride, FreeRegion& region, const Transition& transition,
+                    const Rollout& rollout, const WorldForecast::Stretch& stretch) {
+  const Scenario& scenario = transition.scenario;
+  const Player& player = rollout.state().player;
+  const Vec3 p = player.position;
+  const Vec3 step = player.velocity * (scenario.frame_ms * 0.001) + Vec3{0, 0, ride.glide};
+  const double rise = ride.glide * ride.frames;
+  const Box path = path_ahead(scenario, player, kRegionLengths[0]);
+  const auto& near = transition.stepper.cut_at(p);
+  const Box known = near.box.grown({-1, -1, -40});
+  region.reset({known.nearest(path.min + Vec3{0, 0, std::min(rise, 0.0)}),
+                known.nearest(path.max + Vec3{0, 0, std::max(rise, 0.0)})});
+  return !is_tall(scenario.settings.rules(), player) &&
+         carve_open_region(region, near.scene, player.hull(), p, step, {&ride.body.entity, 1}) !=
+             Carving::failed &&
+         keep_clear(region, transition, rollout, stretch, step, ride.body.entity) &&
+         take_floor_of(region, scenario.scene(), ride.body, player.hull(), p) && region.encloses(p + step);
 }
 
 }  // namespace strafeopt::goldsrc

@@ -10,5 +10,8 @@ namespace strafeopt::goldsrc {
 // along. False if the very next frame is likely to leave it.
 bool find_region_ahead(FreeRegion& region, const Transition& transition, const Rollout& rollout,
                        const WorldForecast::Stretch& stretch);
+// The same for a player who stands on a ride.
+bool find_region_on(const Ride& ride, FreeRegion& region, const Transition& transition,
+                    const Rollout& rollout, const WorldForecast::Stretch& stretch);
 
 }  // namespace strafeopt::goldsrc

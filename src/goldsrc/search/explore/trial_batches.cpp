@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "goldsrc/game/movement/move.hpp"
+#include "goldsrc/game/world/region.hpp"
 #include "goldsrc/lanes/scheduler.hpp"
 #include "goldsrc/search/explore/region_ahead.hpp"
 
@@ -18,6 +19,7 @@ struct TrialRun {
   int failures = 0;
   bool is_floor_firm = false;
   bool is_near_mover = false;
+  std::optional<Ride> ride;
 };
 
 // The crew that steers maneuvers' lanes. No more are under way than one batch holds.
@@ -79,7 +81,13 @@ class ManeuverCrew {
     if (frames <= 0) return Boarding::not_now;
     const auto& stretch = rollout.world().ahead();
     frames = std::min(frames, rollout.world().frames_known(stretch));
-    if (frames <= 0 || !find_region_ahead(region_, *transition_, rollout, stretch)) return Boarding::failed;
+    const bool rides = is_on_mover(state.player);
+    run.ride = rides ? rollout.world().ride_on(state.player.ground, stretch) : std::nullopt;
+    if (rides) frames = std::min(frames, run.ride ? run.ride->frames : 0);
+    if (frames <= 0) return Boarding::not_now;
+    if (!(run.ride ? find_region_on(*run.ride, region_, *transition_, rollout, stretch)
+                   : find_region_ahead(region_, *transition_, rollout, stretch)))
+      return Boarding::failed;
     run.is_floor_firm = region_.is_firm;
     run.is_near_mover =
         region_.face == FreeRegion::Face::floor &&
@@ -88,13 +96,7 @@ class ManeuverCrew {
         });
     scheduler_.seat({&index, 1}, state.player, region_, state.player.ducked, frames,
                     [&](ManeuverLanes& lanes, std::size_t lane, std::uint32_t /*rider*/) {
-                      lanes.ducked[lane] =
-                          rules_->settings.rules().is_slowed(state.player.ducked, state.player.ducking) ? 1
-                                                                                                        : 0;
-                      lanes.batch.pushes[lane] = lanes.batch.is_firm[lane] = 1;
-                      // To a lane, one who is ducking is about to let go.
-                      lanes.batch.is_near_edge[lane] = lanes.batch.ducking[lane] = 0;
-                      rollout.steering().hand_to(lanes, lane);
+                      give_orders(lanes, lane, run);
                     });
     return Boarding::seated;
   }
@@ -160,11 +162,29 @@ class ManeuverCrew {
     (*watcher_)(position - Vec3{0, 0, half_height(run.rollout->state().player.hull())}, events);
   }
 
-  bool suits_lanes(const Player& player) const {
+  void give_orders(ManeuverLanes& lanes, std::size_t lane, const TrialRun& run) const {
+    const Player& player = run.rollout->state().player;
+    Batch& batch = lanes.batch;
+    lanes.ducked[lane] = rules_->settings.rules().is_slowed(player.ducked, player.ducking) ? 1 : 0;
+    batch.pushes[lane] = 1;
+    run.rollout->steering().hand_to(lanes, lane);
+    if (batch.face != FreeRegion::Face::floor) return;
+    batch.is_firm[lane] = 1;
+    // To a lane, one who is ducking is about to let go.
+    batch.is_near_edge[lane] = batch.ducking[lane] = 0;
+    batch.is_ride[lane] = run.ride ? 1 : 0;
+    batch.face_origin[lane] = run.ride ? run.ride->body.origin.z : 0;
+    batch.face_glide[lane] = run.ride ? run.ride->glide : 0;
+  }
+
+  bool is_on_mover(const Player& player) const {
     const Level* level = scenario_->world->level.get();
-    const bool is_on_mover = level != nullptr && level->owns(player.ground) &&
-                             level->entities[player.ground].kind != EntityKind::wall;
-    return has_lanes_ && !is_on_mover && player.base_velocity == Vec3f{} && player.punch_pitch == 0 &&
+    return level != nullptr && level->owns(player.ground) &&
+           level->entities[player.ground].kind != EntityKind::wall;
+  }
+
+  bool suits_lanes(const Player& player) const {
+    return has_lanes_ && player.base_velocity == Vec3f{} && player.punch_pitch == 0 &&
            player.friction_scale == 1 && player.water_jump_timer == 0 && player.water_level == 0 &&
            !player.climbing && player.gear.is_idle();
   }
@@ -177,6 +197,14 @@ class ManeuverCrew {
     const double speed = r(length(velocity));
     if (speed < r(0.1)) return;
     const Vec3f start = edge_probe_start(position, velocity, speed, player.hull());
+    if (run.ride) {
+      // The player may yet settle by a hair.
+      const Vec3 own = start - with_z(run.ride->body.origin, batch.face_origin[lane]);
+      const Box place = Box{own, own}.grown({0.01, 0.01, 0.5});
+      batch.is_firm[lane] =
+          is_solid_throughout(scenario_->scene(), run.ride->body.head(player.hull()), place) ? 1 : 0;
+      return;
+    }
     const Scene& scene = transition_->stepper.scene_at(position);
     const bool is_in_floor = std::any_of(scene.solids.begin(), scene.solids.end(), [&](const Body& solid) {
       return solid.entity == player.ground && scene.contents_of(solid, player.hull(), start) == kSolid;
