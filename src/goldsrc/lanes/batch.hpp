@@ -123,7 +123,8 @@ struct alignas(64) Batch {
   Column face_entity, is_firm, is_near_edge;
   // For maneuvers: whether the floor is a door's or a lift's, the height of that one's origin, and its move
   // in a frame.
-  Column is_ride, face_origin, face_glide;
+  Column is_ride, face_origin;
+  std::array<Column, 3> face_glide;
   // Where the present frame's push lies in its table, in bytes.
   std::array<std::int32_t, kLanes> push_offset;
 

@@ -337,23 +337,21 @@ bool carve_free_region(FreeRegion& region, const Scene& scene, Hull hull, const 
   return avoid_all_but_solids(carver, region, scene, hull, p);
 }
 
-Carving carve_open_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p, const Vec3& step,
-                          std::span<const std::int16_t> left_out) {
+bool carve_open_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p, const Vec3& step,
+                       std::span<const std::int16_t> left_out) {
   RegionCarver carver(region, scene, p);
   carver.aim_along(step);
-  Carving carving = Carving::lasting;
+
   for (const Body& solid : scene.solids) {
     const FreeRegion before = region;
     if (solid.axes != nullptr ? avoid_turned_body(region, scene, solid, {}, 0, hull, p)
                               : carver.avoid(solid.head(hull), -solid.origin, Forbidden::solid))
       continue;
-    if (std::find(left_out.begin(), left_out.end(), solid.entity) == left_out.end()) return Carving::failed;
+    if (std::find(left_out.begin(), left_out.end(), solid.entity) == left_out.end()) return false;
     region = before;
-    carving = Carving::passing;
+    region.left_out = region.left_out == 0 ? solid.entity : std::int16_t{-1};
   }
-  return avoid_all_but_solids(carver, region, scene, hull, p) && region.holds(p) && region.holds(p + step)
-             ? carving
-             : Carving::failed;
+  return avoid_all_but_solids(carver, region, scene, hull, p) && region.holds(p) && region.holds(p + step);
 }
 
 bool take_floor_of(FreeRegion& region, const Scene& scene, const Body& body, Hull hull, const Vec3& p) {

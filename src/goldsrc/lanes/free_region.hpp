@@ -33,6 +33,8 @@ struct FreeRegion {
   bool is_firm = false;
   // Whether anything lay within the box that was asked for.
   bool cramped = false;
+  // Of an open region: the entity that it had to leave out, 0 for none, or -1 for several.
+  std::int16_t left_out = 0;
 
   // Starts afresh as a box. The spare walls stay as they are, since to clear them all is slow.
   void reset(const Box& to) {
@@ -40,7 +42,7 @@ struct FreeRegion {
     wall_count = 0;
     face = Face::none;
     face_plane = {};
-    face_entity = 0;
+    face_entity = left_out = 0;
     is_firm = cramped = false;
   }
 
@@ -74,13 +76,10 @@ bool carve_free_region(FreeRegion& region, const Scene& scene, Hull hull, const 
 // far the body goes up or down with the player on it. The face's distance is from the body's origin.
 bool take_floor_of(FreeRegion& region, const Scene& scene, const Body& body, Hull hull, const Vec3& p);
 
-// A region is `passing` if it holds only because some entity is left out.
-enum class Carving : std::uint8_t { failed, passing, lasting };
-
 // The same with no face, for a player who moves by `step` in a frame. It is as large as it can be on the way
-// ahead, and holds that frame at least.
-Carving carve_open_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p, const Vec3& step,
-                          std::span<const std::int16_t> left_out);
+// ahead, and holds that frame at least. It leaves an entity out only where it must.
+bool carve_open_region(FreeRegion& region, const Scene& scene, Hull hull, const Vec3& p, const Vec3& step,
+                       std::span<const std::int16_t> left_out);
 
 // Shrinks the region to the side of a body whose origin may be anywhere in a box, and which may turn by some
 // radians.

@@ -9,6 +9,8 @@ namespace strafeopt::goldsrc {
 namespace {
 
 constexpr int kLongestLightWait = 8;
+// In a frame. Over a stretch, that is well within a region's margin.
+constexpr float kMostSidestep = 1e-5F;
 constexpr int kKeysOfLegs = kForward | kBack | kMoveLeft | kMoveRight | kJump | kDuck;
 
 }  // namespace
@@ -57,9 +59,9 @@ std::optional<Ride> LaggingWorld::ride_on(int slot, const WorldForecast::Stretch
   const EntityState& entity = entity_in(*world_.level, glimpse.earlier, slot);
   const Vec3f move = entity.is_pending() ? r(entity.velocity * rules_.tau) : Vec3f{};
   if (!ignores_touch(entity) || entity.solidity != Solidity::solid || entity.angles != Vec3f{} ||
-      entity.spin != Vec3f{} || move.x != 0 || move.y != 0)
+      entity.spin != Vec3f{} || std::abs(move.x) + std::abs(move.y) > (move.z != 0 ? kMostSidestep : 0))
     return std::nullopt;
-  Ride ride{body_of(*world_.level, entity, nullptr), move.z,
+  Ride ride{body_of(*world_.level, entity, nullptr), move,
             forecast_->quiet_until(frame_, stretch.end) - frame_};
   if (move.z != 0) ride.body.origin = advanced(entity.origin, move, glimpse.frames_since);
   return ride;

@@ -9,8 +9,8 @@ namespace strafeopt::goldsrc {
 // down.
 struct Ride {
   Body body;
-  // In a frame.
-  float glide = 0;
+  // In a frame. A door that goes down goes a hair sideways too, since its direction is rounded.
+  Vec3f glide;
   int frames = 0;
 };
 

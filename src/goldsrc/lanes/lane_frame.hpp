@@ -338,10 +338,11 @@ class FrameOfLanes {
 
   // The floor's turn as a pusher.
   HWY_INLINE void ride() {
-    const Mask glides = lanes_(batch_.face_glide) != all(0.0F);
+    const Triple glide = lanes_.triple(batch_.face_glide);
+    const Mask glides = glide.z != all(0.0F);
     if (!any(hn::And(glides, simple_))) return;
-    const Floats origin = lanes_(batch_.face_origin) + lanes_(batch_.face_glide);
-    p_.z = p_.z + lanes_(batch_.face_glide);
+    const Floats origin = lanes_(batch_.face_origin) + glide.z;
+    p_ = choose(glides, {p_.x + glide.x, p_.y + glide.y, p_.z + glide.z}, p_);
     const Mask is_carried = hn::And(hn::And(ground_, lanes_.in_region(p_)), p_.z - origin > face_distance());
     forbid(hn::AndNot(is_carried, glides));
     lanes_.set(batch_.face_origin, simple_, origin);

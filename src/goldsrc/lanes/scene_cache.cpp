@@ -186,8 +186,10 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
   static thread_local std::vector<std::array<Kept, 3>> table(std::size_t{1} << kSlotBits);
   const std::uint64_t owner = 4 * cache_.identity() + static_cast<int>(hull);
   auto& kept = table[slot_of(cell_key(p, 1 / kOpenRegionCell) + (owner << 50U))];
+  const auto is_left_out = [&](int entity) { return std::ranges::find(left_out, entity) != left_out.end(); };
   for (const Kept& one : kept) {
     if (one.owner != owner || !one.region.holds(p) || !one.region.holds(p + step)) continue;
+    if (one.region.left_out != 0 && !is_left_out(one.region.left_out)) continue;
     region = one.region;
     return true;
   }
@@ -195,8 +197,7 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
   // Mostly there is none because the frame meets something, and that is quicker seen than carved.
   const Vec3 end = p + step;
   const auto is_entered = [&](const Body& body, const Vec3& point) {
-    return near.scene.contents_of(body, hull, point) == kSolid &&
-           std::ranges::find(left_out, body.entity) == left_out.end();
+    return near.scene.contents_of(body, hull, point) == kSolid && !is_left_out(body.entity);
   };
   if (std::ranges::any_of(near.scene.solids,
                           [&](const Body& solid) {
@@ -208,12 +209,10 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
     return false;
   const Box known = near.box.grown({-1, -1, -40});
   region.reset({known.nearest(p - kOpenRegionReach), known.nearest(p + kOpenRegionReach)});
-  const Carving carving = carve_open_region(region, near.scene, hull, p, step, left_out);
-  if (carving == Carving::lasting) {
-    std::shift_right(kept.begin(), kept.end(), 1);
-    kept[0] = {owner, region};
-  }
-  return carving != Carving::failed;
+  if (!carve_open_region(region, near.scene, hull, p, step, left_out)) return false;
+  std::shift_right(kept.begin(), kept.end(), 1);
+  kept[0] = {owner, region};
+  return true;
 }
 
 bool LocalStepper::stays_near(const Player& player, int msec) const {

@@ -35,7 +35,9 @@ void avoid_buttons(FreeRegion& region, const Scenario& scenario, const Rollout& 
     region.exclude({box.min, box.max}, reach, player.position);
   };
   for (const Rollout::Button& button : rollout.buttons()) {
-    if (button.first_frame > rollout.outcome().frames) continue;
+    if (button.first_frame > rollout.outcome().frames ||
+        (!player.on_ground() && rollout.needs_ground(button.slot)))
+      continue;
     avoid(scenario.world->level->entities[button.slot].box);
     for (const WorldForecast::Sweep& sweep : sweeps) {
       if (sweep.entity->slot == button.slot) avoid(sweep.extent);
@@ -130,16 +132,15 @@ bool find_region_on(const Ride& ride, FreeRegion& region, const Transition& tran
   const Scenario& scenario = transition.scenario;
   const Player& player = rollout.state().player;
   const Vec3 p = player.position;
-  const Vec3 step = player.velocity * (scenario.frame_ms * 0.001) + Vec3{0, 0, ride.glide};
-  const double rise = ride.glide * ride.frames;
+  const Vec3 step = player.velocity * (scenario.frame_ms * 0.001) + ride.glide;
+  const double rise = 1.0 * ride.glide.z * ride.frames;
   const Box path = path_ahead(scenario, player, kRegionLengths[0]);
   const auto& near = transition.stepper.cut_at(p);
   const Box known = near.box.grown({-1, -1, -40});
   region.reset({known.nearest(path.min + Vec3{0, 0, std::min(rise, 0.0)}),
                 known.nearest(path.max + Vec3{0, 0, std::max(rise, 0.0)})});
   return !is_tall(scenario.settings.rules(), player) &&
-         carve_open_region(region, near.scene, player.hull(), p, step, {&ride.body.entity, 1}) !=
-             Carving::failed &&
+         carve_open_region(region, near.scene, player.hull(), p, step, {&ride.body.entity, 1}) &&
          keep_clear(region, transition, rollout, stretch, step, ride.body.entity) &&
          take_floor_of(region, scenario.scene(), ride.body, player.hull(), p) && region.encloses(p + step);
 }

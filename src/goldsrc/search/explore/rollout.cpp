@@ -102,6 +102,12 @@ double Rollout::press_reach() const {
          (length(player_.velocity) + 1000) * rules_.tau;
 }
 
+bool Rollout::needs_ground(Slot button) const {
+  const auto& goal = scenario_.goal.entity;
+  return goal && goal->is_strict && state_.progress.timer_start == 0 && goal->start.has(button) &&
+         !transition_.hand_driver;
+}
+
 void Rollout::pass_frames(int count) {
   world_.skip(count);
   events_.flags = 0;
@@ -120,6 +126,14 @@ void Rollout::conclude_frame(const Events& events, bool must_end) {
   if (player_.on_ground()) state_.forget_ramp();
 }
 
+// From the ground, only a jump is sure not to.
+bool Rollout::may_end_on_ground(const Command& command) {
+  if (player_.on_ground()) return (command.buttons & ~player_.buttons & kJump) == 0 || player_.climbing;
+  SimState trial{player_, world_.now()};
+  transition_.stepper.step(*scenario_.world, rules_, trial.player, trial.world, command);
+  return trial.player.on_ground();
+}
+
 // Tries the press on a copy, so that the key is held only when it works.
 bool Rollout::press(Command& command) {
   for (const auto [slot, first_frame] : buttons_) {
@@ -135,6 +149,7 @@ bool Rollout::press(Command& command) {
     if (command.msec <= rules_.msec &&
         world_.least_distance(slot, player_.position) > press_reach() + (is_brush ? player_.eye : 0))
       continue;
+    if (needs_ground(slot) && !may_end_on_ground(command)) continue;
     world_.now();
     auto pressed = (is_brush ? knifing : pressing)(scenario_, player_, state_.world, command, slot);
     if (!pressed) continue;

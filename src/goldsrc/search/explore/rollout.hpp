@@ -38,6 +38,8 @@ class Rollout {
   int plain_frames();
   // No press is tried by a player who is further than this from the button's box.
   double press_reach() const;
+  // Whether it is pressed only on a frame that ends on the ground.
+  bool needs_ground(Slot button) const;
   // Otherwise, a slide along a ramp ends it.
   bool began_in_air() const { return first_medium_ == Medium::air; }
 
@@ -45,6 +47,7 @@ class Rollout {
   bool is_too_early(Slot slot) const;
   bool is_wheel(Slot slot) const;
   void watch(std::span<const Slot> buttons, int first_frame);
+  bool may_end_on_ground(const Command& command);
   bool press(Command& command);
   double final_cost(const Vec3& before, const Command& command) const;
   bool is_far_below_target() const;

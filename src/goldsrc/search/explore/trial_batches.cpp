@@ -174,7 +174,8 @@ class ManeuverCrew {
     batch.is_near_edge[lane] = batch.ducking[lane] = 0;
     batch.is_ride[lane] = run.ride ? 1 : 0;
     batch.face_origin[lane] = run.ride ? run.ride->body.origin.z : 0;
-    batch.face_glide[lane] = run.ride ? run.ride->glide : 0;
+    const Vec3 glide = run.ride ? run.ride->glide : Vec3f{};
+    for (int axis = 0; axis < 3; ++axis) batch.face_glide[axis][lane] = static_cast<float>(glide[axis]);
   }
 
   bool is_on_mover(const Player& player) const {
