@@ -121,9 +121,9 @@ struct alignas(64) Batch {
   std::array<std::array<Column, 4>, FreeRegion::kMaxWalls> walls;
   std::array<Column, 4> face_plane;
   Column face_entity, is_firm, is_near_edge;
-  // For maneuvers: whether the floor is a door's or a lift's, the height of that one's origin, and its move
-  // in a frame.
-  Column is_ride, face_origin;
+  // For maneuvers: whether the edge's probe is deep in the floor; and the height of a ride's origin, and its
+  // move in a frame.
+  Column is_probe_deep, face_origin;
   std::array<Column, 3> face_glide;
   // Where the present frame's push lies in its table, in bytes.
   std::array<std::int32_t, kLanes> push_offset;

@@ -57,12 +57,12 @@ const WorldForecast::Stretch& LaggingWorld::ahead() {
 std::optional<Ride> LaggingWorld::ride_on(int slot, const WorldForecast::Stretch& stretch) const {
   const auto glimpse = forecast_->glimpse_at(frame_);
   const EntityState& entity = entity_in(*world_.level, glimpse.earlier, slot);
-  const Vec3f move = entity.is_pending() ? r(entity.velocity * rules_.tau) : Vec3f{};
+  const Vec3f move = glide_of(entity, rules_.tau);
   if (!ignores_touch(entity) || entity.solidity != Solidity::solid || entity.angles != Vec3f{} ||
       entity.spin != Vec3f{} || std::abs(move.x) + std::abs(move.y) > (move.z != 0 ? kMostSidestep : 0))
     return std::nullopt;
   Ride ride{body_of(*world_.level, entity, nullptr), move,
-            forecast_->quiet_until(frame_, stretch.end) - frame_};
+            forecast_->steady_until(slot, frame_, stretch.end) - frame_};
   if (move.z != 0) ride.body.origin = advanced(entity.origin, move, glimpse.frames_since);
   return ride;
 }

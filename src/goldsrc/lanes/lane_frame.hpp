@@ -191,8 +191,8 @@ class FrameOfLanes {
     if (tires()) stamina_ = hn::Max(lanes_(batch_.stamina) - all(1.0F * rules_.msec), all(0.0F));
     const Floats level = p_.z;
     ground_ = snap_to_floor();
-    // What the edge's probe found was for the player's very place, but on a ride.
-    if constexpr (kIsManeuver) require(hn::Or(p_.z == level, lanes_.is(batch_.is_ride)));
+    // What the edge's probe found was for the player's very place.
+    if constexpr (kIsManeuver) require(hn::Or(p_.z == level, lanes_.is(batch_.is_probe_deep)));
     forbid(hn::Xor(ground_, lanes_.is(batch_.on_ground)));
     if (!any(ground_)) return;
     forbid(hn::And(ground_, lanes_.told_to(Batch::OnGround::stop)));

@@ -59,16 +59,14 @@ ForeseenScene::ForeseenScene(const World& world, const WorldForecast::Stretch& s
 // It need not be awake until later. False if it does more than stand or glide.
 bool ForeseenScene::add_awake(const EntityState& entity, Scene& scratch) {
   const bool is_awake_now = is_awake(glimpse_.earlier, entity.slot);
-  const bool glides = is_awake_now && entity.is_pending() && entity.velocity != Vec3f{};
-  const Vec3f move = glides ? r(entity.velocity * r(seconds_)) : Vec3f{};
+  const Vec3f move = glide_of(entity, seconds_);
+  const bool glides = entity.is_pending() && entity.velocity != Vec3f{};
   const Vec3f origin = advanced(entity.origin, move, glides ? glimpse_.frames_since : 0);
-  if (glimpse_.next != nullptr) {
-    const EntityState& next = placed_in(level_, *glimpse_.next, entity.slot);
-    if (next.origin != advanced(origin, move, 1) || next.velocity != entity.velocity ||
-        next.due != entity.due || next.angles != entity.angles || next.solidity != entity.solidity ||
-        entity.is_eager || (glides && !next.is_pending()))
-      return false;
-  }
+  // The level's own state of one that has settled may be that of one under way.
+  if ((glides && !is_awake_now) ||
+      (glimpse_.next != nullptr && !is_steady(entity, placed_in(level_, *glimpse_.next, entity.slot),
+                                              seconds_, glimpse_.frames_since + 1)))
+    return false;
   if (entity.solidity != Solidity::solid) return level_.blueprint(entity).skin >= kEmpty;
   if (!is_awake_now) return true;
   scratch.solids.emplace_back(body_of(level_, entity, world_.scene.nodes.data())).origin = origin;

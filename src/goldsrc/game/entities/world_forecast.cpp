@@ -1,7 +1,7 @@
 #include "goldsrc/game/entities/world_forecast.hpp"
 
 #include <climits>
-#include <functional>
+
 #include <numbers>
 
 #include "goldsrc/game/entities/inspect.hpp"
@@ -138,10 +138,14 @@ WorldForecast::Glimpse WorldForecast::glimpse_at(int frame) const {
   return {moment->state, frame - moment->frame, is_quiet ? nullptr : &moment[1].state};
 }
 
-int WorldForecast::quiet_until(int frame, int end) const {
-  const auto next =
-      std::find_if_not(moment_for(frame) + 1, moments_.end(), std::mem_fn(&Moment::follows_quiet));
-  return next == moments_.end() ? end : std::min(end, next->frame - 1);
+int WorldForecast::steady_until(int slot, int frame, int end) const {
+  for (auto moment = moment_for(frame); moment + 1 != moments_.end() && moment[1].frame <= end; ++moment) {
+    if (!moment[1].follows_quiet && !is_steady(placed_in(*world_.level, moment->state, slot),
+                                               placed_in(*world_.level, moment[1].state, slot), seconds_,
+                                               moment[1].frame - moment->frame))
+      return moment[1].frame - 1;
+  }
+  return end;
 }
 
 WorldState WorldForecast::state_at(int frame) {

@@ -41,8 +41,9 @@ class WorldForecast {
   const Stretch& stretch_from(int frame);
   // The frame after it must be known too, or the world at rest. It lasts until the forecast goes further.
   Glimpse glimpse_at(int frame) const;
-  // The first frame from this one on that is not known to be quiet, or `end` if that is less.
-  int quiet_until(int frame, int end) const;
+  // The first frame from this one on in which a pusher does more than stand or glide on, or `end` if that is
+  // less.
+  int steady_until(int slot, int frame, int end) const;
   WorldState state_at(int frame);
   bool foresees(int frame, const WorldState& state);
 

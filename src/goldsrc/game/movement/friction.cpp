@@ -2,18 +2,25 @@
 
 namespace strafeopt::goldsrc {
 
+namespace {
+
+Vec3f probe_end(const Vec3f& start) { return r(with_z(start, start.z - 34.0)); }
+
+bool is_over_drop(const Scene& scene, Hull hull, const Vec3f& start, Rounding rounding) {
+  const auto is_met = [&](const Body& solid) { return is_under_probe(scene, solid, hull, start, rounding); };
+  // On any but a narrow floor, it starts inside.
+  return !scene.inside_solid(hull, start) && !scene.any_solid_near(hull, start, probe_end(start), is_met);
+}
+
+}  // namespace
+
 Vec3f edge_probe_start(const Vec3& position, const Vec3& velocity, double speed, Hull hull) {
   return r(Vec3{position.x + velocity.x / speed * 16, position.y + velocity.y / speed * 16,
                 position.z - half_height(hull)});
 }
 
-bool is_over_drop(const Scene& scene, Hull hull, const Vec3f& start, Rounding rounding) {
-  // On any but a narrow floor, it starts inside.
-  if (scene.inside_solid(hull, start)) return false;
-  const Vec3f end = r(with_z(start, start.z - 34.0));
-  return !scene.any_solid_near(hull, start, end, [&](const Body& solid) {
-    return trace(scene, solid, hull, start, end, rounding).fraction < 1;
-  });
+bool is_under_probe(const Scene& scene, const Body& solid, Hull hull, const Vec3f& start, Rounding rounding) {
+  return trace(scene, solid, hull, start, probe_end(start), rounding).fraction < 1;
 }
 
 void apply_friction(Move& move) {

@@ -93,7 +93,7 @@ void jump(Move& move);
 void apply_friction(Move& move);
 // Edge friction's probe, from a little ahead of the feet.
 Vec3f edge_probe_start(const Vec3& position, const Vec3& velocity, double speed, Hull hull);
-bool is_over_drop(const Scene& scene, Hull hull, const Vec3f& start, Rounding rounding);
+bool is_under_probe(const Scene& scene, const Body& solid, Hull hull, const Vec3f& start, Rounding rounding);
 void walk(Move& move);
 void push_in_air(Move& move, const Wish& wish);
 void fly(Move& move);

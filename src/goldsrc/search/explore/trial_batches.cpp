@@ -3,6 +3,7 @@
 #include <numeric>
 #include <utility>
 
+#include "goldsrc/game/entities/quiet_frames.hpp"
 #include "goldsrc/game/movement/move.hpp"
 #include "goldsrc/game/world/region.hpp"
 #include "goldsrc/lanes/scheduler.hpp"
@@ -92,7 +93,8 @@ class ManeuverCrew {
     run.is_near_mover =
         region_.face == FreeRegion::Face::floor &&
         std::any_of(stretch.sweeps.begin(), stretch.sweeps.end(), [&](const WorldForecast::Sweep& sweep) {
-          return sweep.zone.overlaps(region_.box.grown({17, 17, 72}));
+          return sweep.entity->slot != region_.face_entity &&
+                 sweep.zone.overlaps(region_.box.grown({17, 17, 72}));
         });
     scheduler_.seat({&index, 1}, state.player, region_, state.player.ducked, frames,
                     [&](ManeuverLanes& lanes, std::size_t lane, std::uint32_t /*rider*/) {
@@ -172,7 +174,7 @@ class ManeuverCrew {
     batch.is_firm[lane] = 1;
     // To a lane, one who is ducking is about to let go.
     batch.is_near_edge[lane] = batch.ducking[lane] = 0;
-    batch.is_ride[lane] = run.ride ? 1 : 0;
+    batch.is_probe_deep[lane] = run.is_floor_firm ? 1 : 0;
     batch.face_origin[lane] = run.ride ? run.ride->body.origin.z : 0;
     const Vec3 glide = run.ride ? run.ride->glide : Vec3f{};
     for (int axis = 0; axis < 3; ++axis) batch.face_glide[axis][lane] = static_cast<float>(glide[axis]);
@@ -198,23 +200,30 @@ class ManeuverCrew {
     const double speed = r(length(velocity));
     if (speed < r(0.1)) return;
     const Vec3f start = edge_probe_start(position, velocity, speed, player.hull());
-    if (run.ride) {
-      // The player may yet settle by a hair.
-      const Vec3 own = start - with_z(run.ride->body.origin, batch.face_origin[lane]);
-      const Box place = Box{own, own}.grown({0.01, 0.01, 0.5});
-      batch.is_firm[lane] =
-          is_solid_throughout(scenario_->scene(), run.ride->body.head(player.hull()), place) ? 1 : 0;
-      return;
-    }
     const Scene& scene = transition_->stepper.scene_at(position);
-    const bool is_in_floor = std::any_of(scene.solids.begin(), scene.solids.end(), [&](const Body& solid) {
-      return solid.entity == player.ground && scene.contents_of(solid, player.hull(), start) == kSolid;
-    });
-    batch.is_firm[lane] = is_in_floor || !run.is_near_mover ? 1 : 0;
-    batch.is_near_edge[lane] =
-        !is_in_floor && is_over_drop(scene, player.hull(), start, rules_->settings.rules().windows_rounding())
-            ? 1
-            : 0;
+    const Hull hull = player.hull();
+    const Rounding rounding = rules_->settings.rules().windows_rounding();
+    Body floor;
+    if (run.ride) {
+      floor = run.ride->body;
+      floor.origin = advanced(floor.origin, run.ride->glide, batch.frames_done(lane));
+    } else if (const auto found = std::ranges::find(scene.solids, player.ground, &Body::entity);
+               found != scene.solids.end()) {
+      floor = *found;
+    }
+    const Scene& own = run.ride ? scenario_->scene() : scene;
+    // The player may yet settle by a hair.
+    const bool is_deep = is_solid_throughout(own, floor.head(hull),
+                                             local_box(floor, Box{start, start}.grown({0.01, 0.01, 0.5})));
+    const auto is_met = [&](const Body& solid) {
+      return solid.entity != player.ground && is_under_probe(scene, solid, hull, start, rounding);
+    };
+    batch.is_probe_deep[lane] = is_deep ? 1 : 0;
+    batch.is_firm[lane] = is_deep || !run.is_near_mover ? 1 : 0;
+    batch.is_near_edge[lane] = is_deep || is_under_probe(own, floor, hull, start, rounding) ||
+                                       std::ranges::any_of(scene.solids, is_met)
+                                   ? 0
+                                   : 1;
   }
 
   const Transition* transition_ = nullptr;
