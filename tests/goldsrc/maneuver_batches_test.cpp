@@ -87,6 +87,21 @@ double roam_in_batches(const Scenario& scenario, std::uint64_t seed, int rounds,
   return in_lanes / frames;
 }
 
+// The same from states all along a scenario's recorded trace.
+double roam_along_trace(std::filesystem::path file, std::uint64_t seed, int rounds) {
+  Scenario scenario = load_scenario(file);
+  scenario.goal = {.reach = Box{{0, 0, 9000}, {1, 1, 9001}}};
+  const auto commands = parse_trace_commands(read_text(file.replace_extension(".csv")), "trace");
+  const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), commands);
+  std::vector<SearchState> states;
+  for (std::size_t index = 0; index < frames.size(); index += 1 + frames.size() / 40) {
+    const Frame& frame = frames[index];
+    if (frame.player.health > 0)
+      states.push_back({.player = frame.player, .world = without_bystanders(*scenario.world, frame.world)});
+  }
+  return roam_in_batches(scenario, seed, rounds, states);
+}
+
 TEST_CASE("maneuvers in lanes equal the scalar simulator on every instruction set") {
   const std::vector<std::vector<std::string>> variations{
       {"game.rules=cs"},
@@ -114,25 +129,26 @@ TEST_CASE("maneuvers in lanes equal the scalar simulator among doors, lifts and 
   }
 }
 
+TEST_CASE("maneuvers in lanes ride doors and lifts as in the scalar simulator, on every instruction set",
+          "[slow]") {
+  test::on_every_instruction_set([&](std::uint64_t seed) {
+    for (const auto& file : test::files_in(test::project_path("tests/goldsrc/traces"), ".toml")) {
+      if (!load_scenario(file).world->level) continue;
+      CAPTURE(file);
+      CHECK(roam_along_trace(file, seed, 3) > 0);
+    }
+  });
+}
+
 // The traces hold the scalar simulator to Valve's server, and this holds the lanes to it in the same places.
 TEST_CASE("maneuvers in lanes equal the scalar simulator all along Valve's traces", "[slow]") {
   const auto folder = test::shared_path("reference/valve");
   if (!folder) return;
   double shares = 0;
   int places = 0;
-  for (auto file : test::files_in(*folder, ".toml")) {
-    Scenario scenario = load_scenario(file);
-    scenario.goal = {.reach = Box{{0, 0, 9000}, {1, 1, 9001}}};
-    const auto commands = parse_trace_commands(read_text(file.replace_extension(".csv")), "trace");
-    const auto frames = simulate(*scenario.world, scenario.settings, scenario.start_state(), commands);
-    std::vector<SearchState> states;
-    for (std::size_t index = 0; index < frames.size(); index += 1 + frames.size() / 40) {
-      const Frame& frame = frames[index];
-      if (frame.player.health > 0)
-        states.push_back({.player = frame.player, .world = without_bystanders(*scenario.world, frame.world)});
-    }
+  for (const auto& file : test::files_in(*folder, ".toml")) {
     CAPTURE(file);
-    shares += roam_in_batches(scenario, 4, 8, states);
+    shares += roam_along_trace(file, 4, 8);
     ++places;
   }
   CHECK(shares > 0.4 * places);

@@ -23,7 +23,9 @@ constexpr std::size_t kSmallScene = 8;
 constexpr int kAxisBits = 21;
 constexpr double kMiddleCell = 1 << (kAxisBits - 1);
 
-constexpr double kOpenRegionCell = 32;
+constexpr double kOpenRegionCell = 64;
+// A region is carved in the scene of a place this far ahead.
+constexpr double kOpenRegionLead = 32;
 constexpr Vec3 kOpenRegionReach{256, 256, 256};
 
 std::atomic<std::uint64_t> caches_made = 0;
@@ -183,9 +185,9 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
     std::uint64_t owner = 0;
     FreeRegion region;
   };
-  static thread_local std::vector<std::array<Kept, 3>> table(std::size_t{1} << kSlotBits);
+  static thread_local std::vector<std::array<Kept, 6>> table(std::size_t{1} << (kSlotBits - 1));
   const std::uint64_t owner = 4 * cache_.identity() + static_cast<int>(hull);
-  auto& kept = table[slot_of(cell_key(p, 1 / kOpenRegionCell) + (owner << 50U))];
+  auto& kept = table[slot_of(cell_key(p, 1 / kOpenRegionCell) + (owner << 50U)) / 2];
   const auto is_left_out = [&](int entity) { return std::ranges::find(left_out, entity) != left_out.end(); };
   for (const Kept& one : kept) {
     if (one.owner != owner || !one.region.holds(p) || !one.region.holds(p + step)) continue;
@@ -193,7 +195,7 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
     region = one.region;
     return true;
   }
-  const auto& near = cache_.around(p + step * (kOpenRegionCell / (length(step) + 1e-3)));
+  const auto& near = cache_.around(p + step * (kOpenRegionLead / (length(step) + 1e-3)));
   // Mostly there is none because the frame meets something, and that is quicker seen than carved.
   const Vec3 end = p + step;
   const auto is_entered = [&](const Body& body, const Vec3& point) {

@@ -48,14 +48,21 @@ bool WorldForecast::step(WorldState& state) const {
 
 int WorldForecast::extend_to(int frame) {
   while (moments_.back().frame < frame && !has_ended_) {
-    Moment next = moments_.back();
-    const int most = kStretchFrames - next.frame % kStretchFrames;
-    const int quiet = quiet_frames(world_, next.state, seconds_, most);
+    const int first = moments_.back().frame;
+    const int most = kStretchFrames - first % kStretchFrames;
+    const int quiet = quiet_frames(world_, moments_.back().state, seconds_, most);
+    Moment next{first + quiet, true, moments_.back().state};
     pass_quiet_frames(world_, next.state, seconds_, quiet);
-    next.frame += std::min(quiet + 1, most);
-    next.follows_quiet = quiet == most;
-    has_ended_ = !next.follows_quiet && !step(next.state);
-    if (!has_ended_) moments_.push_back(std::move(next));
+    if (quiet < most && step(next.state)) {
+      ++next.frame;
+      next.follows_quiet = false;
+    } else if (quiet < most) {
+      has_ended_ = true;
+      if (quiet == 0) break;
+      next.state = moments_.back().state;
+      pass_quiet_frames(world_, next.state, seconds_, quiet);
+    }
+    moments_.push_back(std::move(next));
   }
   return std::min(frame, moments_.back().frame);
 }
