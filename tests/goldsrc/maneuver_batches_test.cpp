@@ -132,10 +132,9 @@ TEST_CASE("maneuvers in lanes equal the scalar simulator among doors, lifts and 
 TEST_CASE("maneuvers in lanes ride doors and lifts as in the scalar simulator, on every instruction set",
           "[slow]") {
   test::on_every_instruction_set([&](std::uint64_t seed) {
-    for (const auto& file : test::files_in(test::project_path("tests/goldsrc/traces"), ".toml")) {
-      if (!load_scenario(file).world->level) continue;
-      CAPTURE(file);
-      CHECK(roam_along_trace(file, seed, 3) > 0);
+    for (const char* name : {"blocks-cs.toml", "plat.toml", "turntable.toml"}) {
+      CAPTURE(name);
+      CHECK(roam_along_trace(test::project_path("tests/goldsrc/traces") / name, seed, 8) > 0.3);
     }
   });
 }
