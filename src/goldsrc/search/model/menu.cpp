@@ -268,10 +268,10 @@ class Menu {
   }
 
   void add_climbing() {
-    const Scene& near = transition_.stepper.scene_at(player_.position);
-    for (const Ladder& ladder : near.ladders) {
+    const Scene& scene = transition_.scenario.scene();
+    for (const Ladder& ladder : scene.ladders) {
       if (ladder.bounds.distance(player_.position) > 40 + speed_ * seconds_) continue;
-      const Vec3f normal = trace(near, ladder.body, Hull::point, player_.position, ladder.centre).normal;
+      const Vec3f normal = trace(scene, ladder.body, Hull::point, player_.position, ladder.centre).normal;
       const std::uint16_t into =
           heading_along(horizontal_length(normal) > 0 ? -normal : ladder.centre - player_.position);
       const auto askew = [&] { return static_cast<std::uint16_t>(into + up_to(kQuarterTurn / 2)); };
