@@ -105,6 +105,7 @@ int main(int argc, char** argv) {
     strafeopt::bench::register_routes();
     strafeopt::bench::register_courses();
     strafeopt::bench::register_course_rates();
+    strafeopt::bench::register_many_cores();
     strafeopt::bench::register_heuristics();
     strafeopt::bench::register_memory();
     strafeopt::bench::register_environments();

@@ -63,6 +63,7 @@ void register_searches();
 void register_routes();
 void register_courses();
 void register_course_rates();
+void register_many_cores();
 void register_heuristics();
 void register_memory();
 void register_environments();

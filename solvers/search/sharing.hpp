@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "search/loop_watch.hpp"
 #include "search/thread_pool.hpp"
 
 // Ways to share a loop among threads. Within jobs that run side by side (see WorkBudget), the parts go to
@@ -29,6 +30,7 @@ inline std::size_t start_of_part(std::size_t count, int part, int parts) { retur
 // Calls `body(index)` for items that take about equally long.
 template <class Body>
 void share_evenly(std::size_t count, int threads, const Body& body) {
+  const WatchedLoop loop(count);
   in_parts(threads, [&](int part) {
     const std::size_t end = start_of_part(count, part + 1, threads);
     for (std::size_t index = start_of_part(count, part, threads); index < end; ++index) body(index);
@@ -61,6 +63,7 @@ void share_as_needed(std::size_t count, int threads, const Body& body) {
 // The same for items that come longest first: each goes to the next thread that is free.
 template <class Body>
 void share_in_order(std::size_t count, int threads, const Body& body) {
+  const WatchedLoop loop(count);
   alignas(64) std::atomic<std::size_t> next = 0;
   in_parts(threads, [&](int /*part*/) {
     for (std::size_t index = next++; index < count; index = next++) body(index);

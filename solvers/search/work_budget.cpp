@@ -146,6 +146,7 @@ void WorkBudget::side_by_side(std::size_t count, double bytes_each, const Job& j
   if (const int workers = static_cast<int>(std::min<std::size_t>(at_once, threads_)); workers > 1) {
     run_on_threads(work_budgets, workers, job);
   } else {
+    const WatchedLoop loop(count);
     for (std::size_t index = 0; index < count; ++index) job(index, work_budgets[index]);
   }
   for (const WorkBudget& work_budget : work_budgets) {

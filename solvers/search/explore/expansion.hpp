@@ -30,15 +30,25 @@ using Trials = std::vector<Trial<typename M::State, typename M::Move>>;
 // they have run. A thread takes archived states as it has room for their trials.
 template <ExplorableModel M, class Plan, class Digest>
 void run_trials(const M& model, std::size_t count, int threads, const Plan& plan, const Digest& digest) {
+  WatchedLoop loop(count);
   alignas(64) std::atomic<std::size_t> next = 0;
   in_parts(threads, [&](int /*part*/) {
-    std::vector<std::size_t> taken;
+    std::vector<std::pair<std::size_t, Trials<M>*>> taken;
     model.roll_out_all([&]() -> std::span<typename Trials<M>::value_type> {
       const std::size_t index = next++;
       if (index >= count) return {};
-      return plan(taken.emplace_back(index));
+      return *taken.emplace_back(index, &plan(index)).second;
     });
-    for (const std::size_t index : taken) digest(index);
+    double all = 1;
+    double longest = 0;
+    for (const auto& [index, trials] : taken) {
+      double frames = 0;
+      for (const auto& trial : *trials) frames += trial.outcome.frames;
+      all += frames;
+      longest = std::max(longest, frames);
+      digest(index);
+    }
+    if (threads == 1) loop.longest_share = longest / all;
   });
 }
 

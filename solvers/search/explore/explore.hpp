@@ -89,9 +89,12 @@ class Explorer {
   }
 
   int passes() const { return options_.refine ? effort_.passes : 1; }
-  bool needs_graph() const {
-    return stage_.is_exploring || (best_.finished && stage_.passes_done < passes());
+  // A run that still gains much gets up to as many passes again.
+  bool has_passes_left() const {
+    const bool still_gains = options_.refine && stage_.last_gain > kTuning.least_gain_for_more;
+    return stage_.passes_done < passes() * (still_gains ? 2 : 1);
   }
+  bool needs_graph() const { return stage_.is_exploring || (best_.finished && has_passes_left()); }
 
   // One record, which begins with the best run, where any version will find it.
   void save() {
@@ -170,7 +173,7 @@ class Explorer {
     announce("shortening the first way");
     Random random(options_.seed, 2);
     for (int count = 0; count < kTuning.early_passes && !work_budget_.stopped(); ++count) {
-      graph_.update_costs_to_go();
+      graph_.update_costs_to_go(work_budget_.threads());
       const MovePass pass{kTuning.early_width, line_share(count), 1, random.bits()};
       take_if_better(race_beams<M>(model_, graph_, work_budget_, pass, false, best_, {}));
     }
@@ -186,7 +189,7 @@ class Explorer {
   // The first way found is seldom the only one.
   void look_for_other_ways() {
     if (stage_.survey_work == 0) {
-      graph_.update_costs_to_go();
+      graph_.update_costs_to_go(work_budget_.threads());
       stage_.survey_start = work_budget_.spent();
       stage_.survey_work = effort_.survey_seconds / model_.frame_seconds() * options_.effort_scale *
                            std::max<double>(archive_->to_go(), kTuning.short_route);
@@ -221,21 +224,21 @@ class Explorer {
   }
 
   void update_graph() {
-    graph_.update_costs_to_go();
+    graph_.update_costs_to_go(work_budget_.threads());
     const double budget = kExploreMemory.graph_bytes(options_.memory_bytes);
     const auto held = static_cast<double>(graph_.bytes_held());
     if (held < kExploreMemory.full * budget) return;
     const int start = graph_.find(model_.descriptor(model_.start()).cell);
     graph_.update_depths(start);
     graph_.thin(start, graph_.nodes_by_detour(), kExploreMemory.thinned * budget / held);
-    graph_.update_costs_to_go();
+    graph_.update_costs_to_go(work_budget_.threads());
   }
 
   // Runs a pass, and returns the seconds that it gained for each unit of work.
   double gain_rate_of(const MovePass& pass, bool in_windows, std::span<const ArchivedState<M>> run_ups) {
     const double cost = best_.cost;
     const double spent = work_budget_.spent();
-    update_graph();
+    if (!in_windows) update_graph();
     take_if_better(race_beams(model_, graph_, work_budget_, pass, in_windows, best_, run_ups));
     return (cost - best_.cost) / (work_budget_.spent() - spent + 1);
   }
@@ -261,18 +264,23 @@ class Explorer {
     for (int pass = 0; pass < passes; ++pass) all_widths = all_widths * effort_.growth + width;
     phase_.last_share = kTuning.survey_share;
     Random random(options_.seed, 1);
-    for (int count = 0; count < passes && !work_budget_.stopped(); ++count, width *= effort_.growth) {
+    for (int count = 0; has_passes_left() && !work_budget_.stopped(); ++count) {
       // A short route can afford more.
       const double wide = width * std::clamp(kTuning.short_route / best_.cost, 1.0, kTuning.most_widening);
       const MovePass pass{std::clamp(wide, 2.0, widest()), line_share(count),
                           kTuning.speed_horizons[count % kTuning.speed_horizons.size()], random.bits()};
       phase_ = {work_budget_.spent(), wide * best_.cost * kTuning.seconds_per_width / model_.frame_seconds(),
-                phase_.last_share, phase_.last_share + (1 - kTuning.survey_share) * width / all_widths};
+                phase_.last_share,
+                phase_.last_share + (count < passes ? (1 - kTuning.survey_share) * width / all_widths : 0)};
+      if (count + 1 < passes) width *= effort_.growth;
       if (count < stage_.passes_done) continue;
-      announce("shortening, pass " + std::to_string(count + 1) + " of " + std::to_string(passes));
+      announce("shortening, pass " + std::to_string(count + 1) + " of " +
+               std::to_string(std::max(passes, count + 1)));
+      const double cost = best_.cost;
       const double rate = gain_rate_of(pass, false, run_ups);
       if (count >= kTuning.race_share * passes) refine_windows(pass, rate, run_ups);
       stage_.passes_done = count + 1;
+      stage_.last_gain = (stage_.last_gain + (1 - best_.cost / cost)) / 2;
 
       if (!work_budget_.stopped()) save();
     }
@@ -300,6 +308,8 @@ class Explorer {
     double survey_start = 0;
     double survey_work = 0;
     int passes_done = 0;
+    // As a share of the cost: of the last pass, and half as much of each before.
+    double last_gain = 0;
     bool windows_sit_out = false;
     // For a checkpoint.
     std::size_t runs_found = 0;

@@ -308,7 +308,7 @@ class MoveBeam {
     for (const int node : dead_ends)
       if (node != TransitionGraph::kNone)
         graph_.penalise(node, kTuning.first_penalty * static_cast<float>(1 << (2 * rescues_ - 2)));
-    graph_.update_costs_to_go();
+    graph_.update_costs_to_go(work_budget_.threads());
   }
 
   void go_back() {

@@ -4,6 +4,7 @@
 
 #include "core/dijkstra.hpp"
 #include "search/explore/packing.hpp"
+#include "search/sharing.hpp"
 
 namespace strafeopt::search {
 namespace {
@@ -135,7 +136,7 @@ void TransitionGraph::set_needed_speeds() {
   }
 }
 
-void TransitionGraph::update_costs_to_go() {
+void TransitionGraph::update_costs_to_go(int threads) {
   std::vector<std::size_t> ends(nodes_.size() + 1);
   for (const auto& edges : edges_) {
     for (const Edge& edge : edges) ++ends[edge.to + 1];
@@ -156,9 +157,11 @@ void TransitionGraph::update_costs_to_go() {
   const auto is_better = [&](const Edge& a, const Edge& b) {
     return std::pair(a.seconds + nodes_[a.to].to_go, a.to) < std::pair(b.seconds + nodes_[b.to].to_go, b.to);
   };
-  for (auto& edges : edges_)
+  share_evenly(edges_.size(), threads, [&](std::size_t index) {
+    auto& edges = edges_[index];
     std::partial_sort(edges.begin(), edges.begin() + std::min(edges.size(), kRankedEdges), edges.end(),
                       is_better);
+  });
   set_needed_speeds();
   best_in_district_.clear();
   for (int index = kGoal + 1; index < size(); ++index) {

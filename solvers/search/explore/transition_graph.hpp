@@ -68,7 +68,7 @@ class TransitionGraph {
   void penalise(int index, float seconds) { nodes_[index].penalty += seconds; }
 
   // Dijkstra's search: back from the goal for `to_go` and `course`, or on from a node for `depth`.
-  void update_costs_to_go();
+  void update_costs_to_go(int threads = 1);
   void update_depths(int start);
   // `index` is the descriptor's node, or kNone.
   CostToGo estimate(const Descriptor& descriptor, int index) const;

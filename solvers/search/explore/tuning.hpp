@@ -199,6 +199,8 @@ struct ExploreTuning {
   std::array<double, 2> line_shares{0.3, 0.7};
   // The passes take turns with these: no one value of speed suits every part of a route.
   std::array<float, 4> speed_horizons{1, 2, 0.7F, 1.5F};
+  // The share of its cost that a run must still gain in a pass to get another.
+  double least_gain_for_more = 0.007;
   // Windows follow each pass after this share of them, for at most so many rounds.
   double race_share = 0.3;
   int most_window_rounds = 3;
