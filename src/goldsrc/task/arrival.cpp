@@ -8,8 +8,8 @@
 namespace strafeopt::goldsrc {
 namespace {
 
-// A lift's ride, in frames of 10 ms.
-constexpr int kLongestRide = 6000;
+// A lift's ride or a scripted scene, in frames of 10 ms.
+constexpr int kLongestRide = 9000;
 constexpr std::size_t kPlacesTried = 4;
 // A trigger may fill little of its box.
 constexpr std::size_t kTouchesTried = 200;
@@ -53,10 +53,33 @@ class Entrance {
       }
     }
     if (!exit.is_touched) return std::nullopt;
+    if (auto state = by_lift(exit)) return state;
     // The landmark lies between the two maps' changes, so on the side from which a player comes.
     const Box box = describe(level_, exit.slot).box.grown({15, 15, 17});
     for (const Player& player : places_in(box, landmark, shift, kTouchesTried)) {
       if (auto state = wait_for_change(player, kNobody, 2)) return state;
+    }
+    return std::nullopt;
+  }
+
+  // A lift that is one entity in both maps, and whose shaft the change lies across, brings the player along.
+  std::optional<SimState> by_lift(const Exit& exit) const {
+    const Box change = describe(level_, exit.slot).box;
+    for (const Slot slot : level_.brushes) {
+      const EntityState& lift = entity_in(level_, start_, slot);
+      const Blueprint& keys = level_.blueprint(lift);
+      const Box box{lift.box.min, lift.box.max};
+      if (keys.global_name == 0 || keys.name == 0 || keys.kind > EntityKind::train ||
+          !change.contains(with_z(box.centre(), change.min.z)))
+        continue;
+      for (const Slot button : level_.usable) {
+        if (level_.blueprints[button].kind != EntityKind::button ||
+            level_.blueprints[button].target != keys.name)
+          continue;
+        for (const Player& player : places_in(box.grown({0, 0, 40}), box.centre(), {})) {
+          if (auto state = wait_for_change(player, button, kLongestRide)) return state;
+        }
+      }
     }
     return std::nullopt;
   }

@@ -102,7 +102,7 @@ struct Goal {
   // A search keeps out of beams, whose harm is not certain; and it may have to save health for later maps.
   bool avoid_burns = true;
   float least_health = 0;
-  // In order: the entities that the way to the next map depends on, once one has been found.
+  // In order: the entities known to matter on the way to the next map. An env_global must be on by then.
   std::vector<std::int16_t> gates;
 
   bool measures_jump() const { return objective && objective->kind == Objective::Kind::jump_distance; }

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "engine/goldsrc/splice/resumption.hpp"
 #include "goldsrc/game/campaign/tour.hpp"
+#include "goldsrc/search/wiring/detours.hpp"
 #include "goldsrc/search/wiring/pathfinder.hpp"
 #include "goldsrc/task/arrival.hpp"
 #include "search/explore/explore.hpp"
@@ -17,6 +18,9 @@ namespace {
 constexpr float kHealthKept = 0.8F;
 // How often a map is crossed anew because the next could not be.
 constexpr int kMostRetries = 2;
+// On the way across one map; and each half of one gets this share of a search's effort.
+constexpr int kMostDetours = 2;
+constexpr double kDetourEffort = 0.5;
 
 // A run up to the start of some map, or to the goal.
 struct Passage {
@@ -24,6 +28,15 @@ struct Passage {
   SimState state;
   Progress progress;
   std::size_t maps_done = 0;
+};
+
+// How one crossing is searched.
+struct Attempt {
+  bool shortens = false;
+  int retry = 0;
+  int detours_left = kMostDetours;
+  // Such a crossing does not count on the itinerary.
+  bool is_detour = false;
 };
 
 class Campaigner {
@@ -45,7 +58,7 @@ class Campaigner {
     std::vector<int> retries(maps_.size());
     while (done.size() <= maps_.size() && !route_.stopped_early) {
       const std::size_t map = done.size() - 1;
-      if (auto next = cross(done.back(), shortens, retries[map])) {
+      if (auto next = cross(done.back(), {maps_[map]}, {shortens, retries[map]})) {
         done.push_back(*std::move(next));
       } else if (map > 0 && retries[map - 1]++ < kMostRetries - 1 && retries[map]++ < kMostRetries) {
         // The player may have come in too weak, or too fast.
@@ -57,21 +70,27 @@ class Campaigner {
   }
 
   // The map that the passage has come to, as a scenario of its own that ends at the change.
-  Scenario leg_after(const Passage& passage) const {
+  Scenario leg_after(const Passage& passage, const Crossing& crossing, bool is_detour) const {
     Scenario leg = remainder_of(scenario_, passage.state, passage.progress);
-    leg.goal.level = maps_[passage.maps_done];
-    leg.goal.itinerary.assign(maps_.begin() + static_cast<std::ptrdiff_t>(passage.maps_done), maps_.end());
+    leg.goal.level = crossing.to;
+    auto& maps = leg.goal.itinerary;
+    maps.assign(maps_.begin() + static_cast<std::ptrdiff_t>(passage.maps_done), maps_.end());
+    if (is_detour) maps.insert(maps.begin(), crossing.to);
     aim_at_next_map(leg.goal, *leg.world, leg.start_world);
+
     leg.start_world.tour.reset();
     auto world = std::make_shared<World>(*leg.world);
+
     expect_rest(*world, leg.start_world, leg.frame_ms);
+    if (is_detour) narrow_goal(leg.goal, *world, crossing);
     leg.world = std::move(world);
     leg.settings.long_jump = std::exchange(leg.start.gear.has_long_jump, false) || leg.settings.long_jump;
     return leg;
   }
 
   // Nothing unless the commands come to the next map, with a player who can go on there.
-  std::optional<Passage> extended(Passage passage, std::span<const Command> commands) const {
+  std::optional<Passage> extended(Passage passage, std::span<const Command> commands,
+                                  const Crossing& crossing, bool is_detour) const {
     Verdict verdict = Verdict::running;
     const auto play = [&](const Command& command) {
       passage.commands.push_back(command);
@@ -84,7 +103,13 @@ class Campaigner {
     };
     const auto last = std::find_if(commands.begin(), commands.end(), changes);
     const std::string& here = world_in(*scenario_.world, passage.state.world).level->source->name;
-    if (last == commands.end() || here != maps_[passage.maps_done++]) return std::nullopt;
+    const auto is_on = [&globals = passage.state.world.tour->globals](const std::string& name) {
+      return globals.contains(name) && globals.at(name).state == 1;
+    };
+    if (last == commands.end() || here != crossing.to ||
+        !std::all_of(crossing.globals.begin(), crossing.globals.end(), is_on))
+      return std::nullopt;
+    if (!is_detour) ++passage.maps_done;
     if (passage.maps_done == maps_.size())
       return verdict == Verdict::reached ? std::optional(std::move(passage)) : std::nullopt;
     const Command padding = padding_for(passage.state.player, *last);
@@ -94,10 +119,11 @@ class Campaigner {
     return verdict == Verdict::running ? std::optional(std::move(passage)) : std::nullopt;
   }
 
-  search::Options options_for(const Passage& passage, int retry) const {
+  search::Options options_for(const Passage& passage, const Attempt& attempt) const {
     search::Options options = options_;
-    options.seed += static_cast<std::uint64_t>(retry) << 32U;
-    if (options.on_phase && maps_.size() > 1) {
+    options.seed += static_cast<std::uint64_t>(attempt.retry) << 32U;
+    if (attempt.is_detour) options.effort_scale *= kDetourEffort;
+    if (options.on_phase && (maps_.size() > 1 || attempt.is_detour)) {
       const std::string map = one_line(world_in(*scenario_.world, passage.state.world).level->source->name);
       options.on_phase = [this, map](const std::string& phase) { options_.on_phase(map + ": " + phase); };
     }
@@ -110,22 +136,47 @@ class Campaigner {
     return options;
   }
 
-  std::optional<Passage> cross(const Passage& before, bool shortens, int retry) {
-    Scenario leg = leg_after(before);
-    const search::Options options = options_for(before, retry);
+  std::optional<Passage> follow(const Passage& before, const Detour& detour, Attempt attempt) {
+    const Attempt half{attempt.shortens, attempt.retry, 0, true};
+    auto passage = cross(before, detour.out, half);
+    if (passage) passage = cross(*passage, detour.back, half);
+    --attempt.detours_left;
+    return passage ? cross(*passage, {maps_[before.maps_done]}, attempt) : std::nullopt;
+  }
+
+  // Only a detour that is known to lead on is worth shortening.
+  std::optional<Passage> go_round(const Passage& before, const Scenario& leg, const Attempt& attempt) {
+    for (const Detour& detour : list_detours(leg, *before.state.world.tour->folder, maps_.back())) {
+      const auto first = follow(before, detour, {false, attempt.retry, attempt.detours_left});
+      if (!first) continue;
+      const auto shorter = attempt.shortens ? follow(before, detour, attempt) : std::nullopt;
+      return shorter ? shorter : first;
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Passage> cross(const Passage& before, const Crossing& crossing, const Attempt& attempt) {
+    if (route_.stopped_early) return std::nullopt;
+    Scenario leg = leg_after(before, crossing, attempt.is_detour);
+    const search::Options options = options_for(before, attempt);
     std::optional<Passage> best;
     const auto offer = [&](const CourseModel& model, const std::vector<Maneuver>& moves) {
-      auto passage = extended(before, model.commands(moves));
+      auto passage = extended(before, model.commands(moves), crossing, attempt.is_detour);
       if (passage && passage->maps_done == maps_.size()) best_.offer(passage->commands);
       if (passage) best = passage;
       return passage.has_value();
     };
     const CourseModel scout(leg);
-    const Path path = find_path(leg, scout, options,
-                                [&](const std::vector<Maneuver>& moves) { return offer(scout, moves); });
+    const auto gives_up = [&] {
+      if (attempt.detours_left > 0) best = go_round(before, leg, attempt);
+      return best || attempt.is_detour;
+    };
+    const Path path =
+        find_path(leg, scout, options,
+                  {[&](const std::vector<Maneuver>& moves) { return offer(scout, moves); }, gives_up});
     add_work(path.simulated_frames, path.stopped_early);
-    if (!best) note_miss(before, scout, path);
-    if (!best || !shortens || route_.stopped_early) return best;
+    if (!best && !attempt.is_detour && attempt.detours_left == kMostDetours) note_miss(before, scout, path);
+    if (!path.is_found || !attempt.shortens || route_.stopped_early) return best;
 
     leg.goal.gates = path.gates;
     if (best->maps_done < maps_.size())

@@ -21,6 +21,10 @@ class CampaignSpawner {
       level_.registers.globals[keys_.global_name] = 1;
     }
     if (keys_.classname == "func_traincontrols") think_at(state_, Think::vanish, 1);
+    // What a monster fires when it dies or is provoked, and the Gonarch when it has been driven so far. Only
+    // a cue stands for these.
+    if (keys_.classname.starts_with("monster_")) keys_.message = name_at("TriggerTarget");
+    if (keys_.classname == "info_bigmomma") keys_.message = name_at("reachtarget");
     switch (keys_.kind) {
       case EntityKind::plat:
       case EntityKind::track_change:
@@ -165,8 +169,7 @@ class CampaignSpawner {
     keys_.amount = body.walks ? 1 : 0;
     keys_.skin = 0;
     keys_.is_loose = body.walks;
-    // What it fires when it dies, or is provoked: only a cue stands for that.
-    keys_.message = name_at("TriggerTarget");
+
     keys_.is_usable = keys_.classname == "monster_scientist" || keys_.classname == "monster_barney";
     state_.angles = {};
     state_.solidity = Solidity::solid;

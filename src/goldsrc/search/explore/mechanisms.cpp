@@ -88,8 +88,10 @@ Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.
   for (Slot slot = 1; slot < static_cast<Slot>(level.blueprints.size()); ++slot) {
     const std::vector<Slot>& planned = scenario.goal.gates;
     const bool counts = !is_planned || std::binary_search(planned.begin(), planned.end(), slot);
-    is_gate_[slot] =
-        counts && may_bar_the_way(level, level.entities[slot]) && is_worked_from_afar(level, slot);
+    const bool is_wanted = is_planned && counts && level.blueprints[slot].kind == EntityKind::global;
+    if (is_wanted) wanted_globals_.push_back(level.blueprints[slot].global);
+    is_gate_[slot] = is_wanted || (counts && may_bar_the_way(level, level.entities[slot]) &&
+                                   is_worked_from_afar(level, slot));
     if (!is_gate_[slot]) continue;
     gates.push_back(slot);
     const std::vector<bool> causes = causes_of(level, {&slot, 1});
@@ -115,6 +117,11 @@ Mechanisms::Mechanisms(const Scenario& scenario) : level_(scenario.world->level.
     if (keys.kind == EntityKind::teleport && std::max(keys.size().x, keys.size().y) < kSmallTeleport)
       small_teleports.emplace_back(slot, describe(level, slot).box);
   }
+}
+
+bool Mechanisms::may_leave(const WorldState& state) const {
+  return std::all_of(wanted_globals_.begin(), wanted_globals_.end(),
+                     [&](Name global) { return registers_in(*level_, state).global(global) == 1; });
 }
 
 std::uint32_t Mechanisms::gate_key(const WorldState& state, const Vec3& place) const {
@@ -162,7 +169,10 @@ std::uint32_t Mechanisms::context_key(const WorldState& state, const Vec3& posit
       key += memory_key(*level_, entity_in(*level_, state, slot));
   }
   for (const EntityHandle& entity : awake_in(state)) {
-    if (entity->solidity == Solidity::absent || !entity->is_pusher() || entity->kind == EntityKind::button)
+    // A crate that has been pushed may be a step now, or out of the way.
+    const bool is_pushed = entity->kind == EntityKind::crate && entity->count == 0;
+    if (entity->solidity == Solidity::absent || !(entity->is_pusher() || is_pushed) ||
+        entity->kind == EntityKind::button)
       continue;
     const bool is_far_reaching = is_ridden(*entity) || is_gate_[entity->blueprint];
     if (Box{entity->box.min, entity->box.max}.distance(position) > (is_far_reaching ? kNearRide : kNearDoor))

@@ -12,6 +12,8 @@ class Mechanisms {
  public:
   explicit Mechanisms(const Scenario& scenario);
 
+  // Whether the global states among the goal's gates are on.
+  bool may_leave(const WorldState& state) const;
   // A hash of which gates are open, and of what is on its way to opening one, as far as that matters at a
   // place.
   std::uint32_t gate_key(const WorldState& state, const Vec3& place) const;
@@ -33,6 +35,7 @@ class Mechanisms {
  private:
   const Level* level_;
   std::vector<Slot> gate_causes_;
+  std::vector<Name> wanted_globals_;
   std::vector<bool> is_gate_;
   // By slot, for the gates and their causes: where it matters.
   std::vector<std::optional<Box>> zones_;

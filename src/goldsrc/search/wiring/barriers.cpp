@@ -13,8 +13,6 @@ namespace strafeopt::goldsrc {
 namespace {
 
 constexpr std::size_t kBarriersNamed = 4;
-// Enough to prefer any barrier that has a name to a wall that has none.
-constexpr float kHonestWallFactor = 100;
 
 std::string text_of(const Level& level, const SimState& state, const Barrier& barrier) {
   if (barrier.kind == Barrier::Kind::wall)
@@ -38,10 +36,11 @@ std::string text_of(const Level& level, const SimState& state, const Barrier& ba
           "add {}",
           what, cue_to_fill_in("NAME", level.names[keys.message]));
     case Barrier::Kind::global:
-      return one_line(fmt::format("the way needs the global state '{}', which an earlier map sets",
+      return one_line(fmt::format("the way needs the global state '{}', which another map sets",
                                   level.names[keys.global]));
     case Barrier::Kind::crate:
-      return fmt::format("the way needs {}, which only a crate or a monster sets off", what);
+      return fmt::format("the way needs {}, which only a monster sets off, or a crate that is out of reach",
+                         what);
     case Barrier::Kind::hazard:
       return fmt::format("the way leads through {}, which kills", what);
     default:
@@ -89,8 +88,8 @@ std::vector<std::string> describe_barriers(const Scenario& scenario, Planner& pl
   std::vector notes{fmt::format("in {} the furthest place reached is {}{}", one_line(level.source->name),
                                 point_text(state.player.position),
                                 next_difficulty(level, planner.graph(), guide, berth))};
-  Plan plan = planner.plan(state, kHonestWallFactor);
-  if (!plan.is_found) plan = planner.plan(scenario.start_state(), kHonestWallFactor);
+  Plan plan = planner.plan(state, Planner::kHonestWallFactor);
+  if (!plan.is_found) plan = planner.plan(scenario.start_state(), Planner::kHonestWallFactor);
   if (!plan.is_found) {
     notes.emplace_back("neither the map's wiring nor its shape shows a way to the exit");
     return notes;

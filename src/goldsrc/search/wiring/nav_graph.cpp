@@ -1,347 +1,77 @@
 #include "goldsrc/search/wiring/nav_graph.hpp"
 
 #include <numeric>
-#include <set>
+#include <unordered_set>
 
-#include "goldsrc/game/entities/pickups.hpp"
-#include "goldsrc/game/movement/duck.hpp"
-#include "goldsrc/game/view.hpp"
+#include "goldsrc/game/entities/inspect.hpp"
+#include "goldsrc/search/wiring/linker.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
 
-constexpr double kRunningSpeed = 400;
-// A floor this much lower is a gap.
-constexpr double kShallowestGap = 24;
-constexpr int kJumpDirections = 16;
-constexpr double kFastestJump = 640;
-constexpr double kLongestJump = 1400;
-constexpr double kLongJumpGain = 260;
-// In seconds: for a point of health, and for what no known move does.
-constexpr double kHealthCost = 0.15;
-constexpr double kWallCost = 60;
-constexpr double kHighestWall = 640;
-
-class Linker {
+// The places within about 500 units of some entity. A map's lights, sounds and monsters' nodes mark where its
+// maker expects a player. The sky, in which one can swim, is left out.
+class Furnished {
  public:
-  Linker(const Scenario& scenario, const Props& props, Columns& columns, std::vector<NavLink>& links)
-      : scenario_(scenario), level_(*scenario.world->level), props_(props), columns_(columns), links_(links) {
-    double scale = scenario.start.gravity_scale;
-    for (const EntityState& entity : level_.entities) {
-      const float amount = level_.blueprint(entity).amount;
-      if (entity.kind == EntityKind::gravity && amount > 0.1) scale = std::min<double>(scale, amount);
-      may_long_jump_ =
-          may_long_jump_ || (entity.kind == EntityKind::item && item_in(entity) == Item::long_jump);
-    }
-    gravity_ = std::max(50.0, scenario.settings.gravity * scale);
-    const Ruleset& rules = scenario.settings.rules();
-    const double speed = scenario.settings.long_jump ? rules.long_jump_speed() : rules.jump_speed();
-    apex_ = speed * speed / (2 * gravity_);
+  explicit Furnished(const Scenario& scenario) : scene_(scenario.scene()) {
+    const Level& level = *scenario.world->level;
+    for (const Entity& entity : level.source->entities) add(entity.vector("origin"));
+    for (const Slot slot : level.brushes) add(describe(level, slot).box.centre());
   }
 
-  void link(int index) {
-    from_ = index;
-    berth_ = columns_[index];
-    point_ = columns_.point_of(index);
-    if (link_teleport()) return;
-    if (columns_.rests_on_next(index))
-      add(index - 1, berth_.is_slice() ? NavLink::Kind::swim : NavLink::Kind::drop, 0.1, false);
-    if (berth_.kind == Berth::Kind::open || is_deadly(berth_)) return;
-    if (berth_.is_slice() && index + 1 < columns_.size() && columns_.rests_on_next(index + 1))
-      add(index + 1, NavLink::Kind::swim, 0.12);
-    bool is_at_edge = false;
-    for (int side = 0; side < 9; ++side) {
-      const int row = side / 3;
-      if (side != 4) is_at_edge = link_beside({side % 3 - 1.0, row - 1.0, 0}) || is_at_edge;
-    }
-    if (is_at_edge && berth_.kind != Berth::Kind::water) {
-      const double rise = std::min(berth_.is_slice() ? 0 : apex_, berth_.roof - point_.z);
-      cast_jumps(point_, rise, true);
-    }
-    if (berth_.on != Props::kNone && berth_.kind == Berth::Kind::floor) link_rides();
-    if (berth_.kind == Berth::Kind::updraft && launched_.insert(berth_.on).second) link_launch();
-  }
-
-  // The berth that holds a point, or the nearest below it, or one beside; -1 if there is none.
-  int berth_near(const Vec3& point) {
-    for (const int side : {4, 1, 3, 5, 7, 0, 2, 6, 8}) {
-      const int row = side / 3;
-      const Vec3 offset = Vec3{side % 3 - 1.0, row - 1.0, 0} * columns_.spacing();
-      const auto [first, end] = columns_.survey(columns_.column_near(point + offset));
-      for (int index = end - 1; index >= first && index >= 0; --index) {
-        if (columns_[index].low <= point.z + 4 && columns_[index].high >= point.z - kDuckLift) return index;
-      }
-    }
-    return -1;
+  bool contains(const Vec3& point) const {
+    return cells_.contains(cell_at(point)) &&
+           contents_in(scene_.node_data(), scene_.world_contents, point) != kSky;
   }
 
  private:
-  int prop_in(const Berth& berth, Prop::Role role) const {
-    for (const int prop : berth.inside) {
-      if (prop != Props::kNone && props_[prop].role == role) return prop;
-    }
-    return Props::kNone;
+  static constexpr double kCellSize = 256;
+
+  static std::int64_t cell_at(const Vec3& point) {
+    const auto step = [](double value) { return std::llround(std::clamp(value / kCellSize, -500.0, 500.0)); };
+    return (step(point.x) * 1024 + step(point.y)) * 1024 + step(point.z);
   }
 
-  bool is_deadly(const Berth& berth) const {
-    const int hazard = prop_in(berth, Prop::Role::hazard);
-    if (hazard == Props::kNone) return false;
-    const Blueprint& keys = level_.blueprints[props_[hazard].slot];
-    return keys.name == 0 && keys.damage >= 4 * kDeadlyDamage;
-  }
-
-  // The berth in which a fall from this one ends.
-  int base_of(int index) const {
-    while (columns_[index].kind == Berth::Kind::open && columns_.rests_on_next(index) &&
-           prop_in(columns_[index], Prop::Role::teleport) == Props::kNone)
-      --index;
-    return index;
-  }
-
-  double fall_cost(double height, int into) const {
-    const Berth& base = columns_[base_of(into)];
-    const double square = 2 * gravity_ * (height - base.low);
-    const double safe = scenario_.settings.rules().safe_fall;
-    if (base.kind >= Berth::Kind::steep || square <= safe * safe) return 0;
-    const double damage = scenario_.settings.rules().fall_damage(std::sqrt(square));
-    return damage < scenario_.start.health ? 1 + kHealthCost * damage : kWallCost;
-  }
-
-  void add_need(NavLink& link, Need::Kind kind, int prop) const {
-    auto* const place = std::find_if(link.needs.begin(), link.needs.end(),
-                                     [](Need need) { return need.kind == Need::Kind::none; });
-    if (place == link.needs.end() ||
-        (kind != Need::Kind::long_jump && props_.is_worked_from(props_[prop].slot, point_)))
-      return;
-    *place = {kind, static_cast<std::int16_t>(prop)};
-  }
-
-  // A hazard counts on every step, and a solid only on the way in.
-  void need_to_pass(NavLink& link, const Berth& berth) const {
-    for (const int prop : berth.inside) {
-      if (prop == Props::kNone || props_[prop].role == Prop::Role::teleport) continue;
-      if (props_[prop].role == Prop::Role::hazard || !berth_.is_inside(prop))
-        add_need(link, Need::Kind::pass, prop);
-    }
-  }
-
-  NavLink& add(int to, NavLink::Kind kind, double seconds, bool needs_support = true) {
-    const Berth& goal = columns_[to];
-    NavLink link{from_, to, static_cast<float>(seconds + (goal.is_noxious ? 3 : 0)), kind};
-    need_to_pass(link, goal);
-    // The floor under water that may be gone is still there.
-    const bool is_on_bed =
-        berth_.is_slice() && !columns_.rests_on_next(from_) && goal.low <= berth_.low + kDuckLift;
-    if (needs_support && berth_.on != Props::kNone && !is_on_bed)
-      add_need(link, Need::Kind::stand, berth_.on);
-    return links_.emplace_back(link);
-  }
-
-  // True if nothing else leads on from here.
-  bool link_teleport() {
-    const int portal = prop_in(berth_, Prop::Role::teleport);
-    if (portal == Props::kNone) return false;
-    const Blueprint& keys = level_.blueprints[props_[portal].slot];
-    const int arrival = berth_near(level_.entities[level_.named[keys.target][0]].origin + Vec3{0, 0, 19});
-    if (arrival >= 0) add_need(add(arrival, NavLink::Kind::teleport, 0.5, false), Need::Kind::stand, portal);
-    return keys.master == 0 && keys.name == 0;
-  }
-
-  bool is_open_at(const Vec3& offset, double height) {
-    const auto [first, end] = columns_.survey(columns_.column_near(point_ + offset));
-    for (int index = first; index < end; ++index) {
-      if (columns_[index].low <= height + kDuckLift && columns_[index].high >= height - kDuckLift)
-        return true;
-    }
-    return false;
-  }
-
-  bool is_gap(int index, double height) const {
-    const Berth& base = columns_[base_of(index)];
-    return base.low < height - kShallowestGap || base.is_noxious ||
-           (base.inside != berth_.inside && (prop_in(base, Prop::Role::hazard) != Props::kNone ||
-                                             prop_in(base, Prop::Role::teleport) != Props::kNone)) ||
-           (base.on != Props::kNone && base.on != berth_.on);
-  }
-
-  // Returns whether the floor falls away on that side.
-  bool link_beside(const Vec3& side) {
-    const Vec3 offset = side * columns_.spacing();
-    const double here = point_.z;
-    const double speed = berth_.is_slice() ? 220 : berth_.roof - here < 2 * kDuckLift ? 130 : kRunningSpeed;
-    const double seconds = length(offset) / speed;
-    const bool is_diagonal = side.x != 0 && side.y != 0;
-    const auto [first, end] = columns_.survey(columns_.column_near(point_ + offset));
-    bool is_edge = false;
-    for (int index = first; index < end; ++index) {
-      const Berth other = columns_[index];
-      const bool is_level =
-          other.low <= here + 0.5 &&
-          (other.high > here + 0.5 || (other.high == other.roof && other.high >= here - kDuckLift));
-      const double rise = other.low - here;
-      const bool is_above = rise > 0.5 && rise < kHighestWall && other.kind != Berth::Kind::open &&
-                            other.low <= berth_.roof + (rise <= kDuckLift ? kDuckLift : 0);
-      if (!is_level && !is_above) continue;
-      const double height = std::max<double>(here, other.low);
-      if (is_diagonal && (rise > kDuckLift || !is_open_at({offset.x, 0, 0}, height) ||
-                          !is_open_at({0, offset.y, 0}, height)))
-        continue;
-      if (is_above) {
-        link_up(index, rise, seconds);
-        continue;
+  void add(const Vec3& point) {
+    for (int x = -2; x <= 2; ++x) {
+      for (int y = -2; y <= 2; ++y) {
+        for (int z = -1; z <= 1; ++z)
+          cells_.insert(cell_at(point + Vec3{1.0 * x, 1.0 * y, 1.0 * z} * kCellSize));
       }
-      const bool falls = is_gap(index, here) && !other.is_slice();
-      is_edge = is_edge || falls || (other.is_slice() && !berth_.is_slice());
-      const auto kind = other.is_slice()                    ? NavLink::Kind::swim
-                        : other.low < here - kShallowestGap ? NavLink::Kind::drop
-                                                            : NavLink::Kind::walk;
-      add(index, kind, seconds + (falls ? 0.1 + fall_cost(here, index) : 0));
-    }
-    return is_edge;
-  }
-
-  void link_up(int index, double rise, double seconds) {
-    const Berth& other = columns_[index];
-    const double reach = berth_.is_slice()                   ? berth_.high - point_.z + 50
-                         : berth_.kind == Berth::Kind::steep ? 40
-                                                             : apex_ + kDuckLift;
-    if (rise > reach && other.kind != Berth::Kind::floor) return;
-    const bool walks = rise <= kDuckLift && berth_.kind != Berth::Kind::steep;
-    const double toil = berth_.kind == Berth::Kind::steep || other.kind == Berth::Kind::steep ? 2
-                        : walks                                                               ? 0
-                                                                                              : 0.3;
-    NavLink& link = rise > reach
-                        ? add(index, NavLink::Kind::wall, kWallCost + 0.2 * rise)
-                        : add(index, walks ? NavLink::Kind::walk : NavLink::Kind::climb, seconds + toil);
-    for (int above = from_ + 1; above < columns_.size() && columns_.rests_on_next(above) &&
-                                columns_[above].low < other.low && !walks;
-         ++above)
-      need_to_pass(link, columns_[above]);
-  }
-
-  void cast_jumps(const Vec3& start, double rise, bool needs_edge) {
-    for (int direction = 0; direction < kJumpDirections; ++direction) {
-      const SinCos way = yaw_table(Build::steam_windows)[direction * (kAngleSteps / kJumpDirections)];
-      cast_jump(start, {way.cos, way.sin, 0}, rise, needs_edge);
     }
   }
 
-  // The highest berth of a column that a flight at this height can go on in, from one whose floor is `floor`.
-  int berth_in_flight(const Vec3& point, double floor) {
-    const auto [first, end] = columns_.survey(columns_.column_near(point));
-    for (int index = end - 1; index >= first && index >= 0; --index) {
-      if (columns_[index].low <= point.z) return columns_[index].high >= floor ? index : -1;
-    }
-    return -1;
-  }
-
-  // Follows the highest arc that a jump can take, and links to each floor that begins under it.
-  void cast_jump(const Vec3& start, const Vec3& way, double rise, bool needs_edge) {
-    const double to_apex = std::sqrt(2 * rise / gravity_);
-    const double top = start.z + rise + kDuckLift;
-    const bool has_module = scenario_.settings.long_jump;
-    const double stride = std::max(16.0, columns_.spacing());
-    double ceiling = INFINITY;
-    double floor = needs_edge ? start.z : -INFINITY;
-    bool is_over_gap = !needs_edge;
-    NavLink passed;
-    for (int count = 1; count * stride < kLongestJump; ++count) {
-      const double distance = count * stride;
-      const double falling = std::max(0.0, distance / (kFastestJump + (has_module ? 100 : 0)) - to_apex);
-      const double height = std::min(ceiling, top - gravity_ * falling * falling / 2);
-      const int index = berth_in_flight(with_z(start + way * distance, height), floor);
-      if (index < 0 || (count == 1 && needs_edge && !is_gap(index, start.z) && !columns_[index].is_slice()))
-        return;
-      if (count > 2) ceiling = std::min<double>(ceiling, columns_[index].roof);
-      const int base = base_of(index);
-      const Berth ground = columns_[base];
-      const bool is_bad = prop_in(ground, Prop::Role::hazard) != Props::kNone || ground.is_noxious ||
-                          ground.kind == Berth::Kind::steep ||
-                          (ground.kind == Berth::Kind::open && !columns_.rests_on_next(base));
-      if (count > 1 && !is_bad &&
-          (is_over_gap || ground.low > floor + kShallowestGap || (ground.is_slice() && count % 4 == 0))) {
-        const double speed =
-            distance / (to_apex + std::sqrt(2 * std::max(1.0, top - ground.height()) / gravity_));
-        const double haste = std::max(0.0, speed - (has_module ? kLongJumpGain : 0) - 300) / 100;
-        const bool wants_module = may_long_jump_ && !has_module && haste > 1.5;
-        NavLink& link = add(base, NavLink::Kind::jump,
-                            distance / kRunningSpeed + 0.4 + (wants_module ? 1 : 1.5 * haste * haste) +
-                                fall_cost(top - kDuckLift, base));
-        if (passed.needs[0].kind != Need::Kind::none) add_need(link, Need::Kind::pass, passed.needs[0].prop);
-        if (wants_module) add_need(link, Need::Kind::long_jump, 0);
-        if (ground.low > start.z - kShallowestGap && ground.on == Props::kNone &&
-            ground.kind == Berth::Kind::floor)
-          return;
-      }
-      need_to_pass(passed, columns_[index]);
-      is_over_gap =
-          is_bad || (ground.on != Props::kNone && count % 2 == 0) || (ground.kind == Berth::Kind::open);
-      floor =
-          ground.on != Props::kNone || ground.is_slice() ? std::min<double>(floor, ground.low) : ground.low;
-    }
-  }
-
-  void link_rides() {
-    const Prop& prop = props_[berth_.on];
-    const int first = props_.first_of(prop.slot);
-    const int count = props_.count_of(prop.slot);
-    const int own = berth_.on - first;
-    for (int other = 0; other < count; ++other) {
-      if (other == own || (std::abs(other - own) > 2 && other != 0)) continue;
-      const Vec3 there = props_.carried(point_, prop.origin, prop.axes, first + other);
-      const int arrival = berth_near(there + Vec3{0, 0, 2});
-      if (arrival < 0 || arrival == from_) continue;
-      const double speed = std::clamp<double>(level_.blueprints[prop.slot].speed, 40, kRunningSpeed);
-      NavLink link{from_, arrival, static_cast<float>(1 + length(there - point_) / speed),
-                   NavLink::Kind::ride};
-      add_need(link, Need::Kind::ride, first);
-      links_.push_back(link);
-    }
-  }
-
-  // A jump pad is tried, to see how high it throws.
-  void link_launch() {
-    Player player = starting_player(point_ + Vec3{0, 0, 0.5}, {}, true);
-    player.gravity_scale = static_cast<float>(gravity_ / scenario_.settings.gravity);
-    Vec3 apex = point_;
-    for (int frame = 0; frame < 400 && !player.stuck; ++frame) {
-      step(scenario_.scene(), scenario_.settings, player, {.msec = 10, .buttons = kDuck});
-      if (player.position.z > apex.z) apex = player.position;
-    }
-    if (apex.z > point_.z + apex_) cast_jumps(apex - Vec3{0, 0, kDuckLift + 32}, 32, false);
-  }
-
-  const Scenario& scenario_;
-  const Level& level_;
-  const Props& props_;
-  Columns& columns_;
-  std::vector<NavLink>& links_;
-  double gravity_ = 0;
-  double apex_ = 0;
-  bool may_long_jump_ = false;
-  std::set<int> launched_;
-  // The berth in hand.
-  int from_ = 0;
-  Berth berth_;
-  Vec3 point_;
+  const Scene& scene_;
+  std::unordered_set<std::int64_t> cells_;
 };
+
+bool is_over_wall(const NavLink& link) {
+  return link.kind == NavLink::Kind::wall || link.needs[0].kind == Need::Kind::step;
+}
 
 }  // namespace
 
-NavGraph::NavGraph(const Scenario& scenario, const Props& props, double spacing, std::size_t most_links)
-    : props_(props), columns_(scenario, props, spacing) {
+NavGraph::NavGraph(const Scenario& scenario, const Props& props, const Extent& extent,
+                   std::span<const Vec3> entrances)
+    : props_(props), columns_(scenario, props, extent.spacing) {
   // Over a wall there is often only the sky's floor.
   constexpr std::size_t kMostLinksOverWalls = 400'000;
-  std::size_t most = most_links;
+  std::size_t most = extent.most_links;
+  std::optional<Furnished> furnished;
+  if (extent.keeps_near_entities) furnished.emplace(scenario);
   Linker linker(scenario, props, columns_, links_);
   const auto spread_from = [&](int berth) {
     out_.resize(columns_.size());
     if (berth < 0 || is_reached(berth)) return;
+    if (furnished && columns_[berth].kind != Berth::Kind::open &&
+        !furnished->contains(columns_.point_of(berth)))
+      return;
     const auto first = static_cast<std::int32_t>(links_.size());
     linker.link(berth);
     out_[berth] = {first, static_cast<std::int32_t>(links_.size())};
   };
   spread_from(linker.berth_near(ducked_centre(scenario.start)));
+  for (const Vec3& entrance : entrances) spread_from(linker.berth_near(entrance));
   // Breadth first, and over a wall only when all else is done.
   std::vector<int> walls;
   for (std::size_t next = 0, next_wall = 0;
@@ -349,13 +79,13 @@ NavGraph::NavGraph(const Scenario& scenario, const Props& props, double spacing,
     if (next == links_.size()) {
       if (next_wall == 0) most = links_.size() + kMostLinksOverWalls;
       spread_from(walls[next_wall++]);
-    } else if (const NavLink link = links_[next++]; link.kind == NavLink::Kind::wall) {
+    } else if (const NavLink link = links_[next++]; is_over_wall(link)) {
       walls.push_back(link.to);
     } else {
       spread_from(link.to);
     }
   }
-  is_cut_short_ = most == most_links && links_.size() >= most;
+  is_cut_short_ = most == extent.most_links && links_.size() >= most;
   in_starts_.resize(columns_.size() + 2);
   for (const NavLink& link : links_) ++in_starts_[link.to + 2];
   std::partial_sum(in_starts_.begin(), in_starts_.end(), in_starts_.begin());

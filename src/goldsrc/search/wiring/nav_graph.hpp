@@ -6,7 +6,8 @@ namespace strafeopt::goldsrc {
 
 // What a link asks of the entities.
 struct Need {
-  enum class Kind : std::uint8_t { none, pass, stand, ride, long_jump };
+  // A `step` is a crate, pushed to the link's start.
+  enum class Kind : std::uint8_t { none, pass, stand, ride, long_jump, step, count };
 
   Kind kind = Kind::none;
   std::int16_t prop = 0;
@@ -31,8 +32,16 @@ struct NavLink {
 // Only simulation says whether a link is real.
 class NavGraph {
  public:
-  // Spreads from the scenario's start.
-  NavGraph(const Scenario& scenario, const Props& props, double spacing, std::size_t most_links);
+  struct Extent {
+    double spacing = 16;
+    std::size_t most_links = 2'000'000;
+    // Open country has roofs and sky floors that are many times as large as what was built to be played.
+    bool keeps_near_entities = false;
+  };
+
+  // Spreads from the scenario's start, and from `entrances`.
+  NavGraph(const Scenario& scenario, const Props& props, const Extent& extent,
+           std::span<const Vec3> entrances);
 
   const Columns& columns() const { return columns_; }
   const std::vector<NavLink>& links() const { return links_; }
@@ -46,9 +55,9 @@ class NavGraph {
   bool is_reached(int berth) const { return links_from(berth).first >= 0; }
 
   // Visits the berths that a ducked player's centre at this point may count as, the likeliest alone if there
-  // are any.
+  // are any. `lift` is how far below a floor it may be.
   template <class Visit>
-  void for_berths_at(const Vec3& point, const WorldState& world, Visit visit) const {
+  void for_berths_at(const Vec3& point, double lift, const WorldState& world, Visit visit) const {
     const double half = columns_.spacing() / 2;
     bool has_any = false;
     for (int pass = 0; pass < 4 && !has_any; ++pass) {
@@ -58,8 +67,8 @@ class NavGraph {
         for (int index = first; index < end; ++index) {
           const Berth& berth = columns_[index];
           const bool is_level = berth.is_slice() || std::abs(berth.low - point.z) < 20;
-          if (point.z < berth.low - 18 || point.z > berth.high + 18 || (pass == 0 && !is_level) ||
-              !is_reached(index))
+          if (point.z < berth.low - (berth.kind == Berth::Kind::floor ? lift : 18) ||
+              point.z > berth.high + 18 || (pass == 0 && !is_level) || !is_reached(index))
             continue;
           if (pass < 3 && is_filled(berth, world)) continue;
           has_any = true;

@@ -20,6 +20,8 @@ namespace {
 constexpr std::array<double, 3> kPathSeconds{250'000, 1'000'000, 4'000'000};
 // The frames that following a link costs as much as.
 constexpr double kLinkWork = 0.04;
+// A crate that has been pushed so far needs a new guide.
+constexpr double kHaulStride = 128;
 constexpr int kGuidedMoves = 5;
 constexpr int kFreeMoves = 3;
 // In seconds of the guide's, for each point of health that is lost.
@@ -28,16 +30,18 @@ constexpr float kHarmCost = 0.12F;
 constexpr int kPatientExpansions = 80;
 constexpr int kNewDistrictPatience = 4;
 constexpr int kLongestWaitMs = 60'000;
+// Of the budget: what a skip past a barrier gets, before other maps are thought of.
+constexpr double kSkipShare = 0.01;
 
 class Pathfinder {
  public:
   Pathfinder(const Scenario& scenario, const CourseModel& model, const search::Options& options,
-             const std::function<bool(const std::vector<Maneuver>&)>& accepts)
+             const PathHooks& hooks)
       : scenario_(scenario),
         level_(*scenario.world->level),
         model_(model),
         options_(options),
-        accepts_(accepts),
+        hooks_(hooks),
         budget_(options, kPathSeconds[static_cast<int>(options.effort)] * options.effort_scale /
                              model.frame_seconds()),
         planner_(scenario),
@@ -45,8 +49,9 @@ class Pathfinder {
         random_(options.seed, 3) {}
 
   Path run() {
-    Foothold start{model_.start()};
+    SearchNode start{model_.start()};
     take(stage_for(start.state, -1, 0), start);
+    bool has_asked = false;
     while (!path_.is_found && budget_.left() > 0 && !budget_.stopped()) {
       const int index = choose_stage();
       expand(index);
@@ -55,6 +60,10 @@ class Pathfinder {
       budget_.spend(
           kLinkWork * static_cast<double>(planner_.work() - std::exchange(planning_, planner_.work())), 0);
       make_room();
+      if (!has_asked && is_barred()) {
+        has_asked = true;
+        if (hooks_.gives_up()) break;
+      }
     }
     if (!path_.is_found) describe_miss();
     path_.simulated_frames = budget_.frames();
@@ -64,7 +73,7 @@ class Pathfinder {
 
  private:
   struct Task {
-    Foothold from;
+    SearchNode from;
     search::Trials<CourseModel> trials;
   };
 
@@ -74,6 +83,13 @@ class Pathfinder {
     for (const Slot slot : plan.watched)
       key = scramble(key + slot +
                      (status_of(planner_.props(), state.world, entity_in(level_, state.world, slot)) << 16U));
+    if (plan.haul) {
+      const Vec3 place = box_of_crate(level_, state.world, plan.haul->crate).centre() * (1 / kHaulStride);
+      for (const double step : {place.x, place.y, place.z}) key = scramble(key + std::llround(step));
+      key += entity_in(level_, state.world, plan.haul->crate).kind != EntityKind::crate ? 2
+             : plan.haul->seconds_left(level_, state.world) == 0                        ? 1
+                                                                                        : 0;
+    }
     for (const EntityHandle& entity : awake_in(state.world)) {
       if (entity->slot != entity->blueprint && entity->is_pending() &&
           std::binary_search(plan.watched.begin(), plan.watched.end(), entity->blueprint))
@@ -116,34 +132,33 @@ class Pathfinder {
     return entry->second;
   }
 
-  // `foothold.bearing` comes as that of the state before.
-  void take(int index, Foothold foothold) {
+  // `node.bearing` comes as that of the state before.
+  void take(int index, SearchNode node) {
     Stage& stage = stages_[index];
-    const Player& player = foothold.state.player;
-    if (const Pilot::Bearing bearing = pilot_.bearing_of(stage.guide, foothold.state); bearing.berth >= 0) {
-      foothold.bearing = bearing;
-      foothold.bearing.cost += kHarmCost * std::max(0.0F, scenario_.start.health - player.health);
+    const Player& player = node.state.player;
+    if (const Pilot::Bearing bearing = pilot_.bearing_of(stage.guide, node.state); bearing.berth >= 0) {
+      node.bearing = bearing;
+      node.bearing.cost += kHarmCost * std::max(0.0F, scenario_.start.health - player.health);
     } else {
-      foothold.bearing = {-1, stage.size() == 0
-                                  ? 10 * kBarrierCost
-                                  : std::max(foothold.bearing.cost, stage.best().bearing.cost) + 0.5F};
+      node.bearing = {-1, stage.size() == 0 ? 10 * kBarrierCost
+                                            : std::max(node.bearing.cost, stage.best().bearing.cost) + 0.5F};
     }
-    const search::Descriptor descriptor = model_.descriptor(foothold.state);
-    foothold.state_class = descriptor.state_class;
+    const search::Descriptor descriptor = model_.descriptor(node.state);
+    node.state_class = descriptor.state_class;
     if (districts_.insert(descriptor.district).second && !descriptor.is_sparse) {
       stage.idle -= std::min(stage.idle / 2, kNewDistrictPatience);
       path_.explored.push_back(descriptor.position);
     }
     const std::size_t size = stage.size();
-    const std::size_t bytes = sizeof(Foothold) + sizeof(Maneuver) + model_.heap_bytes(foothold.state);
-    stage.keep(std::move(foothold), descriptor.cell, descriptor.district);
-    footholds_ += stage.size() - size;
-    foothold_bytes_ += (static_cast<double>(bytes) - foothold_bytes_) / 64;
+    const std::size_t bytes = sizeof(SearchNode) + sizeof(Maneuver) + model_.heap_bytes(node.state);
+    stage.keep(std::move(node), descriptor.cell, descriptor.district);
+    nodes_ += stage.size() - size;
+    node_bytes_ += (static_cast<double>(bytes) - node_bytes_) / 64;
   }
 
   // Returns the stage that it belongs to, or -1 if it has ended.
-  int arrive(int index, const Foothold& from, const search::Trial<SearchState, Maneuver>& trial,
-             Foothold& next) {
+  int arrive(int index, const SearchNode& from, const search::Trial<SearchState, Maneuver>& trial,
+             SearchNode& next) {
     budget_.spend(trial.outcome.frames + 10, trial.outcome.frames);
     if (trial.outcome.status == Status::dead || path_.is_found) return -1;
     next = {trial.state, {from.trail, trial.move}, from.bearing};
@@ -154,13 +169,16 @@ class Pathfinder {
     }
     std::vector<Maneuver> moves = next.trail.moves();
     budget_.spend(trial.state.progress.frame, 0);
-    if (!accepts_(moves)) return -1;
+    if (!hooks_.accepts(moves)) return -1;
     path_.moves = std::move(moves);
     path_.is_found = true;
     path_.explored.clear();
     std::set<Slot> gates;
     for (int stage = index; stage >= 0; stage = stages_[stage].parent)
       gates.insert(stages_[stage].plan.watched.begin(), stages_[stage].plan.watched.end());
+    // A global state that only this way needs is no condition of leaving.
+    std::erase_if(gates, [&](Slot slot) { return level_.blueprints[slot].kind == EntityKind::global; });
+    gates.insert(scenario_.goal.gates.begin(), scenario_.goal.gates.end());
     path_.gates.assign(gates.begin(), gates.end());
     return -1;
   }
@@ -215,7 +233,7 @@ class Pathfinder {
           return tasks_[task].trials;
         },
         [](std::size_t /*task*/) {});
-    Foothold next;
+    SearchNode next;
     for (const Task& task : tasks_) {
       for (const auto& trial : task.trials) arrive(index, task.from, trial, next);
     }
@@ -224,12 +242,12 @@ class Pathfinder {
   }
 
   // Until what the plan waits for has come.
-  void wait(int index, Foothold from) {
+  void wait(int index, SearchNode from) {
     constexpr int kSpellMs = 500;
     for (int msec = 0, stage = index; stage == index && msec < kLongestWaitMs; msec += kSpellMs) {
       search::Trial<SearchState, Maneuver> trial{from.state, pilot_.wait(from.state.player, kSpellMs)};
       trial.outcome = model_.roll_out(trial.state, trial.move);
-      Foothold next;
+      SearchNode next;
       stage = arrive(index, from, trial, next);
       from = std::move(next);
     }
@@ -239,7 +257,7 @@ class Pathfinder {
   void doubt(int index) {
     constexpr int kLinksAhead = 6;
     Stage& stage = stages_[index];
-    const Foothold best = stage.best();
+    const SearchNode best = stage.best();
     // Each doubt that did not help makes the next one wider and dearer.
     const int earlier = static_cast<int>(std::min<std::uint64_t>(editions_, 6));
     const float seconds = 12.0F * static_cast<float>(1 << std::min(stage.stalls++ + earlier / 2, 5));
@@ -253,31 +271,41 @@ class Pathfinder {
     }
     if (berth >= 0 && stage.guide.next[berth] < -1) {
       planner_.doubt_entity(static_cast<Slot>(-1 - stage.guide.next[berth]), 2 * seconds);
+      // It may be only this side of it that is wrong.
+      planner_.doubt_berth(berth, 32, seconds / 4);
     } else if (berth >= 0) {
       planner_.doubt_berth(berth, 64 + 32 * earlier, seconds);
     }
     // The best state may be in a trap, so every other time the plan is made from elsewhere.
-    const Foothold from = stage.stalls % 2 == 1 ? best : stage.draw(true, random_);
+    const SearchNode from = stage.stalls % 2 == 1 ? best : stage.draw(true, random_);
     take(stage_for(from.state, index, ++editions_), from);
   }
 
   void make_room() {
     const double guides = 8.0 * planner_.graph().columns().size() * static_cast<double>(stages_.size());
-    if (guides + foothold_bytes_ * static_cast<double>(footholds_) <
-        0.5 * static_cast<double>(options_.memory_bytes))
+    if (guides + node_bytes_ * static_cast<double>(nodes_) < 0.5 * static_cast<double>(options_.memory_bytes))
       return;
     Stage& largest = *std::max_element(stages_.begin(), stages_.end(),
                                        [](const Stage& a, const Stage& b) { return a.size() < b.size(); });
     // With nothing left to forget, the guides alone fill the memory.
     if (largest.size() <= 1) budget_.spend(budget_.left(), 0);
-    footholds_ -= largest.size() - 1;
+    nodes_ -= largest.size() - 1;
     largest.forget();
   }
 
-  void describe_miss() {
-    const Stage& best = *std::min_element(stages_.begin(), stages_.end(), [](const Stage& a, const Stage& b) {
+  const Stage& best_stage() const {
+    return *std::min_element(stages_.begin(), stages_.end(), [](const Stage& a, const Stage& b) {
       return a.best().bearing.cost < b.best().bearing.cost;
     });
+  }
+
+  bool is_barred() const {
+    return !path_.is_found && budget_.spent() > kSkipShare * budget_.budget() &&
+           best_stage().idle > kPatientExpansions / 2 && !best_stage().plan.is_clear();
+  }
+
+  void describe_miss() {
+    const Stage& best = best_stage();
     const SearchState& state = best.best().state;
     path_.moves = best.best().trail.moves();
     path_.notes = describe_barriers(scenario_, planner_, {state.player, state.world}, best.guide,
@@ -288,7 +316,7 @@ class Pathfinder {
   const Level& level_;
   const CourseModel& model_;
   const search::Options& options_;
-  const std::function<bool(const std::vector<Maneuver>&)>& accepts_;
+  const PathHooks& hooks_;
   search::WorkBudget budget_;
   Planner planner_;
   Pilot pilot_;
@@ -302,16 +330,16 @@ class Pathfinder {
   std::uint64_t editions_ = 0;
   // The planner's work that has been counted.
   std::uint64_t planning_ = 0;
-  std::size_t footholds_ = 0;
-  double foothold_bytes_ = 0;
+  std::size_t nodes_ = 0;
+  double node_bytes_ = 0;
   Path path_;
 };
 
 }  // namespace
 
 Path find_path(const Scenario& scenario, const CourseModel& model, const search::Options& options,
-               const std::function<bool(const std::vector<Maneuver>&)>& accepts) {
-  return Pathfinder(scenario, model, options, accepts).run();
+               const PathHooks& hooks) {
+  return Pathfinder(scenario, model, options, hooks).run();
 }
 
 }  // namespace strafeopt::goldsrc

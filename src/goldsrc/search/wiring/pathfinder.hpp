@@ -20,10 +20,17 @@ struct Path {
   std::vector<Vec3> explored;
 };
 
+struct PathHooks {
+  // Has the last word on each way that leaves.
+  std::function<bool(const std::vector<Maneuver>&)> accepts;
+  // Asked once, when the best plan has a barrier and a short search has found no skip.
+  std::function<bool()> gives_up;
+};
+
 // Finds a first way to the exit that is the scenario's goal. It follows a plan made from the wiring, makes
 // another whenever something that the plan depends on changes or the way proves false, and explores
-// meanwhile. `accepts` has the last word on each way that leaves.
+// meanwhile.
 Path find_path(const Scenario& scenario, const CourseModel& model, const search::Options& options,
-               const std::function<bool(const std::vector<Maneuver>&)>& accepts);
+               const PathHooks& hooks);
 
 }  // namespace strafeopt::goldsrc

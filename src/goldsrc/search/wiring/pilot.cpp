@@ -5,6 +5,12 @@
 namespace strafeopt::goldsrc {
 namespace {
 
+constexpr double kNearCrate = 128;
+
+bool is_on_crate(const Level& level, const Player& player) {
+  return level.owns(player.ground) && level.entities[player.ground].kind == EntityKind::crate;
+}
+
 // The stretch of a guide that one move may cover.
 struct Stretch {
   int end = 0;
@@ -13,6 +19,8 @@ struct Stretch {
   double run = 0;
   bool is_low = false;
   bool is_blocked = false;
+  // The prop of the crate from which its last link is made.
+  int step = Props::kNone;
 };
 
 Stretch stretch_from(const NavGraph& graph, const Guide& guide, int berth, double reach) {
@@ -27,6 +35,7 @@ Stretch stretch_from(const NavGraph& graph, const Guide& guide, int berth, doubl
     stretch.kind = link.kind;
     stretch.is_low = stretch.is_low || is_low(link.to);
     stretch.is_blocked = stretch.is_blocked || link.needs[0].kind == Need::Kind::pass;
+    if (link.needs[0].kind == Need::Kind::step) stretch.step = link.needs[0].prop;
     if (link.kind > NavLink::Kind::swim) break;
     stretch.run += link.kind == NavLink::Kind::drop
                        ? 3 * columns.spacing()
@@ -47,9 +56,10 @@ const EntityState* Pilot::ride_of(const SearchState& state) const {
   return ground.is_pending() && (ground.velocity != Vec3f{} || ground.spin != Vec3f{}) ? &ground : nullptr;
 }
 
-Pilot::Bearing Pilot::bearing_at(const Guide& guide, const Vec3& centre, const WorldState& world) const {
+Pilot::Bearing Pilot::bearing_at(const Guide& guide, const Vec3& centre, double lift,
+                                 const WorldState& world) const {
   Bearing best{-1, 1e8F};
-  planner_.graph().for_berths_at(centre, world, [&](int berth) {
+  planner_.graph().for_berths_at(centre, lift, world, [&](int berth) {
     const auto cost = static_cast<float>(guide.cost[berth] +
                                          length(planner_.graph().columns().point_of(berth) - centre) / 400);
     if (cost < best.cost) best = {berth, cost};
@@ -67,7 +77,7 @@ float Pilot::work_done(const Guide& guide, int berth, const WorldState& world) c
   float done = 0;
   for (int count = 0; count < 8; ++count) {
     const int next = guide.next[berth];
-    if (next < 0) return done + blows_at(-1 - next);
+    if (next < 0) return done + (guide.haul ? 0 : blows_at(-1 - next));
     const NavLink& link = planner_.graph().links()[next];
     for (const Need need : link.needs)
       done += need.kind == Need::Kind::pass ? blows_at(planner_.props()[need.prop].slot) : 0;
@@ -78,8 +88,17 @@ float Pilot::work_done(const Guide& guide, int berth, const WorldState& world) c
 
 Pilot::Bearing Pilot::bearing_of(const Guide& guide, const SearchState& state) const {
   const Vec3 centre = ducked_centre(state.player);
-  Bearing best = bearing_at(guide, centre, state.world);
-  if (best.berth >= 0) best.cost -= work_done(guide, best.berth, state.world);
+  // One who has ducked in the air has nothing left with which to get on to a ledge.
+  const double lift = state.player.ducked && medium_of(state.player) == Medium::air ? 0 : 18;
+  Bearing best = bearing_at(guide, centre, lift, state.world);
+
+  if (best.berth >= 0) {
+    best.cost -= work_done(guide, best.berth, state.world);
+    if (guide.haul) best.cost += guide.haul->seconds_left(level_, state.world) - guide.haul_seconds;
+    if (is_on_crate(level_, state.player) &&
+        stretch_from(planner_.graph(), guide, best.berth, kNearCrate).step != Props::kNone)
+      best.cost -= 1;
+  }
   const EntityState* ride = ride_of(state);
   if (ride == nullptr) return best;
   // A rider is as good as at any stop ahead.
@@ -88,7 +107,7 @@ Pilot::Bearing Pilot::bearing_of(const Guide& guide, const SearchState& state) c
        ++prop) {
     const Vec3 there = props.carried(centre, ride->origin, ride->axes, prop);
     if (dot(there - centre, ride->velocity) < 0) continue;
-    Bearing stop = bearing_at(guide, there, state.world);
+    Bearing stop = bearing_at(guide, there, lift, state.world);
     stop.cost +=
         static_cast<float>(length(there - centre) / std::clamp<double>(std::abs(ride->speed), 50, 400));
     if (stop.berth >= 0 && stop.cost < best.cost) best = stop;
@@ -105,6 +124,33 @@ Maneuver Pilot::wait(const Player& player, int msec) const {
   if (scenario_.frame_lengths.size() > 1) {
     move.errand = Maneuver::Errand::long_frames;
     move.errand_size = static_cast<std::uint8_t>(scenario_.frame_lengths.back());
+  }
+  return move;
+}
+
+// A crate takes the velocity of one who walks into it, and of one who holds the use key on it from any side.
+Maneuver Pilot::push(const Haul& haul, const SearchState& state, Random& random) const {
+  const Box box = box_of_crate(level_, state.world, haul.crate);
+  const Vec3 feet = feet_of(state.player);
+  const Vec3 way = haul.way_left(level_, state.world);
+  const Vec3 axis = main_axis({way.x * random.uniform(), way.y * random.uniform(), 0});
+  Maneuver move{
+      .frames = frames(random.uniform(100, 700)), .kind = Maneuver::Kind::rest, .stops_at_target = true};
+  const Vec3 gap = horizontal(box.nearest(feet) - feet);
+  if (dot(gap, axis) > 12 && length(gap - axis * dot(gap, axis)) < 12) {
+    move.target = r(feet + (random.chance(0.5) ? way : axis * dot(way, axis)) + axis * dot(gap, axis));
+    move.frames = frames(random.uniform(100, 2000));
+  } else if (random.chance(0.3)) {
+    move.target = r(feet + way);
+    move.errand = Maneuver::Errand::boost;
+    move.errand_size = static_cast<std::uint8_t>(std::min<int>(255, frames(random.uniform(30, 200))));
+  } else {
+    // By a corner, if the crate is in between.
+    const Vec3 across{axis.y, axis.x, 0};
+    const Vec3 side = pushing_spot(box, across * (dot(feet - box.centre(), across) > 0 ? -1 : 1));
+    const Vec3 spot = pushing_spot(box, axis);
+    const Vec3 corner = side + horizontal(spot - box.centre());
+    move.target = r(dot(gap, axis) > 12 ? spot : dot(gap, axis) < -12 && random.chance(0.5) ? side : corner);
   }
   return move;
 }
@@ -134,10 +180,21 @@ Maneuver Pilot::work(Slot slot, const SearchState& state, Random& random) const 
 Maneuver Pilot::move_from(const Guide& guide, int berth, const SearchState& state, Random& random) const {
   const Player& player = state.player;
   const Columns& columns = planner_.graph().columns();
+  if (guide.haul && medium_of(player) == Medium::ground &&
+      (guide.next[berth] < -1 ||
+       (box_of_crate(level_, state.world, guide.haul->crate).distance(player.position) < kNearCrate &&
+        random.chance(0.6))))
+    return push(*guide.haul, state, random);
   if (guide.next[berth] < -1) return work(static_cast<Slot>(-1 - guide.next[berth]), state, random);
   const double share = random.uniform();
   const Stretch stretch = stretch_from(planner_.graph(), guide, berth, 24 + 400 * share * share);
   Vec3 target = columns.point_of(stretch.end) - Vec3{0, 0, 18};
+  if (stretch.step != Props::kNone && !is_on_crate(level_, player)) {
+    const Box crate = box_of_crate(level_, state.world, planner_.props()[stretch.step].slot);
+    Maneuver mount = model_.propose(state, {.point = r(with_z(crate.centre(), crate.max.z))}, random);
+    mount.press_frame = UINT16_MAX;
+    return mount;
+  }
   const Vec3 way = target - feet_of(player);
   // A landing's first berth is on its very edge.
   if (stretch.kind > NavLink::Kind::swim) target = target + unit(horizontal(way)) * random.uniform(0, 32);

@@ -25,8 +25,9 @@ class Pilot {
   const EntityState* ride_of(const SearchState& state) const;
 
  private:
-  Bearing bearing_at(const Guide& guide, const Vec3& centre, const WorldState& world) const;
+  Bearing bearing_at(const Guide& guide, const Vec3& centre, double lift, const WorldState& world) const;
   float work_done(const Guide& guide, int berth, const WorldState& world) const;
+  Maneuver push(const Haul& haul, const SearchState& state, Random& random) const;
   Maneuver work(Slot slot, const SearchState& state, Random& random) const;
   std::uint16_t frames(double msec) const;
 

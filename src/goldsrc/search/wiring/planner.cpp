@@ -1,56 +1,21 @@
 #include "goldsrc/search/wiring/planner.hpp"
 
+#include <map>
 #include <set>
 #include <utility>
 
 #include "core/dijkstra.hpp"
 #include "goldsrc/game/entities/inspect.hpp"
-#include "goldsrc/game/entities/knife.hpp"
+#include "goldsrc/search/wiring/prices.hpp"
 
 namespace strafeopt::goldsrc {
-
-// What meeting a need costs: with a fact, if there is one that helps, and without.
-struct Price {
-  float without = 0;
-  int fact = -1;
-  float with = 0;
-};
 
 namespace {
 
 constexpr float kUnreached = 1e9F;
 constexpr float kDetourSpeed = 400;
-
-// A blast's harm is a matter of chance, so a search may not stand near one.
-bool sets_off_blast(const Level& level, Name name, int depth = 0) {
-  return std::any_of(level.named[name].begin(), level.named[name].end(), [&](Slot slot) {
-    const Blueprint& keys = level.blueprints[slot];
-    if (keys.kind == EntityKind::explosion) return !keys.has_flag(1);
-    const auto goes_on = [&](Name next) { return depth < 2 && sets_off_blast(level, next, depth + 1); };
-    return keys.blast > 0 || goes_on(keys.target) ||
-           std::any_of(keys.plan.begin(), keys.plan.end(),
-                       [&](const Blueprint::Cue& cue) { return goes_on(cue.name); });
-  });
-}
-
-Price price_of_solid(const Level& level, const SimState& state, const EntityState& entity) {
-  const Blueprint& keys = level.blueprint(entity);
-  const int yields = WiringRules::fact(entity.slot, WiringRules::kYields);
-  const auto health = health_left(level, state.world, entity.slot);
-  const bool explodes = health && (keys.blast > 0 || sets_off_blast(level, keys.target));
-  const auto blows = static_cast<float>(!health              ? 0
-                                        : explodes           ? kBarrierCost / 2
-                                        : keys.has_flag(256) ? 0.25
-                                                             : *health / 40);
-  const bool has_crowbar = state.player.gear.carries(Tool::crowbar);
-  if (entity.kind == EntityKind::crate) return {health && has_crowbar ? std::min(blows, 4.0F) : 4};
-  if (entity.kind == EntityKind::rotor || entity.kind == EntityKind::pendulum)
-    return {keys.name != 0 && entity.spin != Vec3f{} ? 20.0F : 4.0F, yields, 2};
-  if (!health) return {2 * kBarrierCost, yields, 1};
-  if (keys.has_flag(4) || (keys.has_flag(2) && *health < 5)) return {1};
-  if (has_crowbar) return {blows, keys.name != 0 ? yields : -1, 0};
-  return {2 * kBarrierCost, keys.name != 0 ? yields : +WiringRules::kHasCrowbar, blows};
-}
+// In seconds, for fetching a crate at all.
+constexpr float kHaulCost = 20;
 
 }  // namespace
 
@@ -66,10 +31,10 @@ class PlanSearch {
         state_(state),
         wall_factor_(wall_factor),
         wiring_(planner.scenario_, state),
+        prices_(prices_in(level_, props_, state, graph_.columns().spacing())),
         facts_(wiring_.fact_count()),
         costs_(graph_.columns().size(), kUnreached),
         arrivals_(graph_.columns().size(), -1) {
-    set_prices();
     // To explain a miss, a door's own chain of monsters says more than that it is shut.
     for (Price& price : prices_)
       price.without *= price.without >= 2 * kBarrierCost && wall_factor > 1 ? 5.0F : 1.0F;
@@ -77,6 +42,7 @@ class PlanSearch {
       for (const int cause : rule.causes) facts_[cause].rules.push_back(static_cast<int>(missing_.size()));
       missing_.push_back(rule.wanted);
     }
+    add_posts_of_crates();
   }
 
   Plan run() {
@@ -86,12 +52,13 @@ class PlanSearch {
     spread();
     for (Fact& fact : facts_) fact.is_free = fact.is_known;
     offer_fact(WiringRules::kAnythingGoes, 0, -1, state_.player.position);
-    graph_.for_berths_at(ducked_centre(state_.player), state_.world,
+    graph_.for_berths_at(ducked_centre(state_.player), 18, state_.world,
                          [&](int berth) { offer_berth(berth, 0, -1); });
     is_in_second_round_ = true;
     if (!facts_[WiringRules::kLeaves].is_known) spread();
     plan_.is_found = facts_[WiringRules::kLeaves].is_known;
     if (plan_.is_found) explain(WiringRules::kLeaves);
+    if (!steps_.empty()) plan_.haul = steps_[0].haul;
     plan_.watched.assign(watched_.begin(), watched_.end());
     return plan_;
   }
@@ -107,11 +74,22 @@ class PlanSearch {
     const bool wants_gear = plan_.is_found && wiring_.rules()[facts_[WiringRules::kLeaves].reason].wanted > 1;
     for (std::size_t index = steps_.size(); index-- > 0;) {
       const Step& step = steps_[index];
-      rest += Guide::kStepCost;
+      const float haul_seconds = step.haul ? step.haul->seconds_left(level_, state_.world) : 0;
+      rest += Guide::kStepCost + haul_seconds;
+      if (index == 0 && step.haul) {
+        guide.haul = step.haul;
+        guide.haul_seconds = haul_seconds;
+        const Box box = box_of_crate(level_, state_.world, step.slot);
+        const Vec3 spot = pushing_spot(box, main_axis(step.haul->way_left(level_, state_.world)));
+        for (const auto& post : planner_.posts_round(step.slot, box, spot))
+          offer(post.berth, rest + post.cost, -1 - step.slot);
+      }
       // One that can be got to already has a reason to come later.
-      const bool is_due = index == 0 || (step.is_behind_gate && !wants_gear && is_unlocked(step.slot));
+      const bool is_due =
+          !step.haul && (index == 0 || (step.is_behind_gate && !wants_gear && is_unlocked(step.slot)));
       for (const auto& post : planner_.posts_) {
-        if (is_due && post.slot == step.slot) offer(post.berth, rest + post.cost, -1 - step.slot);
+        if (is_due && post.slot == step.slot)
+          offer(post.berth, rest + post.cost + planner_.berth_penalties_[post.berth], -1 - step.slot);
       }
       rest += step.barriers;
     }
@@ -145,31 +123,21 @@ class PlanSearch {
     bool is_behind_gate = false;
     // The cost of those on the way to it.
     float barriers = 0;
+    std::optional<Haul> haul;
   };
 
-  void set_prices() {
-    const int count = std::max(1, props_.size());
-    prices_.resize(5 * static_cast<std::size_t>(count));
-    prices_[Need{Need::Kind::long_jump}.index(count)] = {15, WiringRules::kHasLongJump};
-    for (int index = 0; index < props_.size(); ++index) {
-      const Prop& prop = props_[index];
-      const EntityState& entity = entity_in(level_, state_.world, prop.slot);
-      const Blueprint& keys = level_.blueprints[prop.slot];
-      const auto price = [&](Need::Kind kind) -> Price& {
-        return prices_[Need{kind, static_cast<std::int16_t>(index)}.index(count)];
-      };
-      const int acts = WiringRules::fact(prop.slot, WiringRules::kActs);
-      const bool is_here = props_.present(state_.world, prop.slot) == index;
-      price(Need::Kind::ride) = {2 * kBarrierCost, acts};
-      if (!is_here || prop.role == Prop::Role::teleport)
-        price(Need::Kind::stand) = {2 * kBarrierCost, acts, 0.2F};
-      if (is_here && prop.role == Prop::Role::solid)
-        price(Need::Kind::pass) = price_of_solid(level_, state_, entity);
-      if (!is_here || prop.role != Prop::Role::hazard) continue;
-      const double harm = keys.damage < 2 * state_.player.health ? keys.damage * 0.02 : 40;
-      price(Need::Kind::pass) = {static_cast<float>(harm * graph_.columns().spacing() / 16),
-                                 keys.name != 0 ? WiringRules::fact(prop.slot, WiringRules::kYields) : -1};
+  // A crate is worked from wherever it now is.
+  void add_posts_of_crates() {
+    for (const Slot crate : level_.crates) {
+      if (facts_[WiringRules::fact(crate, WiringRules::kReached)].rules.empty()) continue;
+      const Box box = box_of_crate(level_, state_.world, crate);
+      for (const auto& post : planner_.posts_round(crate, box, box.centre()))
+        crate_posts_.emplace(post.berth, crate);
     }
+  }
+
+  Haul haul_for(Need step, const NavLink& link) const {
+    return Haul::as_step(props_[step.prop].slot, graph_.columns().point_of(link.from));
   }
 
   const Price& price_of(Need need) const { return prices_[need.index(std::max(1, props_.size()))]; }
@@ -191,6 +159,10 @@ class PlanSearch {
       const Price& price = price_of(need);
       const bool may_help = price.fact >= 0 && (!only_free_facts || facts_[price.fact].is_free);
       cost = std::min(cost + price.without, may_help ? cost_with(price, link, cost) : kUnreached);
+      if (need.kind != Need::Kind::step) continue;
+      const Haul haul = haul_for(need, link);
+      if (const float seconds = haul.seconds_left(level_, state_.world); seconds > 0)
+        cost += only_free_facts ? kBarrierCost : kHaulCost + seconds + planner_.entity_penalties_[haul.crate];
     }
     const float penalty = planner_.berth_penalties_[link.to] - planner_.berth_penalties_[link.from];
     return cost + link.cost * (link.kind == NavLink::Kind::wall ? wall_factor_ : 1) + std::max(0.0F, penalty);
@@ -233,6 +205,11 @@ class PlanSearch {
          post != posts.end() && post->berth == berth; ++post) {
       offer_fact(WiringRules::fact(post->slot, WiringRules::kReached),
                  costs_[berth] + post->cost + planner_.entity_penalties_[post->slot], berth,
+                 r(graph_.columns().point_of(berth)));
+    }
+    for (auto [post, last] = crate_posts_.equal_range(berth); post != last; ++post) {
+      offer_fact(WiringRules::fact(post->second, WiringRules::kReached),
+                 costs_[berth] + planner_.entity_penalties_[post->second], berth,
                  r(graph_.columns().point_of(berth)));
     }
     const auto [first, end] = graph_.links_from(berth);
@@ -282,6 +259,9 @@ class PlanSearch {
     };
     std::stable_sort(causes.begin(), causes.end(), [&](int a, int b) { return order(a) < order(b); });
     for (int count = 0; count < rule.wanted; ++count) explain(causes[count]);
+    for (Step& step : steps_) {
+      if (rule.haul && step.slot == rule.haul->crate) step.haul = rule.haul;
+    }
     if (rule.barrier.kind == Barrier::Kind::none) return;
     plan_.barriers.push_back(rule.barrier);
     logic_barriers_ += rule.cost;
@@ -299,7 +279,14 @@ class PlanSearch {
       if (need.kind == Need::Kind::none) break;
       const Price& price = price_of(need);
       const Slot slot = need.kind == Need::Kind::long_jump ? Slot{0} : props_[need.prop].slot;
-      if (price.fact >= 0 && cost_with(price, link, costs_[link.from]) < costs_[link.from] + price.without) {
+      if (need.kind == Need::Kind::step && price.without == 0) {
+        const Haul haul = haul_for(need, link);
+        if (haul.seconds_left(level_, state_.world) == 0) continue;
+        step.is_behind_gate = true;
+        steps_.push_back({.slot = slot, .haul = haul});
+        plan_.steps.push_back(slot);
+      } else if (price.fact >= 0 &&
+                 cost_with(price, link, costs_[link.from]) < costs_[link.from] + price.without) {
         step.is_behind_gate = step.is_behind_gate || !facts_[price.fact].is_free;
         explain(price.fact);
       } else if (price.without >= 20 && slot != 0) {
@@ -318,7 +305,7 @@ class PlanSearch {
     std::reverse(way.begin(), way.end());
     Step step{slot};
     for (const int link : way) explain_link(graph_.links()[link], step);
-    if (steps_.empty()) plan_.way = std::move(way);
+    if (steps_.empty() || (steps_[0].haul && plan_.way.empty())) plan_.way = std::move(way);
     steps_.push_back(step);
     plan_.steps.push_back(slot);
   }
@@ -360,6 +347,7 @@ class PlanSearch {
   // By berth.
   std::vector<float> costs_;
   std::vector<int> arrivals_;
+  std::multimap<int, Slot> crate_posts_;
   // Of berths, and of -1 less each fact.
   Dijkstra<float, int, std::greater<>> open_;
   // The first finds what comes about with no player.

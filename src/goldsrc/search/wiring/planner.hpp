@@ -14,9 +14,13 @@ struct Plan {
   std::vector<Barrier> barriers;
   // The links to its first step.
   std::vector<int> way;
+  // If that step is to push a crate.
+  std::optional<Haul> haul;
   bool is_found = false;
   // Whether it counts on something that is under way.
   bool waits = false;
+
+  bool is_clear() const { return is_found && barriers.empty(); }
 };
 
 // By berth: a plan's cost from there, in seconds and kStepCost for each step, and the link to take.
@@ -26,13 +30,19 @@ struct Guide {
   std::vector<float> cost;
   // Negative where a step is to be done: -1 less its entity's slot.
   std::vector<std::int32_t> next;
+  // The plan's, and what it adds to every cost.
+  std::optional<Haul> haul;
+  float haul_seconds = 0;
 };
 
 // Reads a map's wiring and its geometry together, backwards from the exit.
 class Planner {
  public:
-  // The scenario's goal is an exit, and it must outlive the planner.
-  explicit Planner(const Scenario& scenario);
+  // Enough to prefer any barrier that has a name to a wall that has none.
+  static constexpr float kHonestWallFactor = 100;
+
+  // The scenario's goal is an exit, and it must outlive the planner. Plans may also begin at `entrances`.
+  explicit Planner(const Scenario& scenario, std::vector<Vec3> entrances = {});
 
   const Props& props() const { return props_; }
   const NavGraph& graph() const { return *graph_; }
@@ -57,13 +67,16 @@ class Planner {
     float cost = 0;
   };
 
-  static constexpr std::size_t kMostLinks = 2'000'000;
-
-  void survey(double spacing, std::size_t most_links = kMostLinks);
+  void survey(const NavGraph::Extent& extent);
   // The berths from which the player can work an entity, or is in a trigger_transition.
-  std::vector<Post> posts_of(Slot slot) const;
+  std::vector<Post> posts_of(Slot slot, double slack = 0) const;
+  // Those beside a crate, dearer with their distance from a spot.
+  std::vector<Post> posts_round(Slot crate, const Box& box, const Vec3& spot) const;
+  template <class Visit>
+  void for_berths_over(const Box& range, Visit visit) const;
 
   const Scenario& scenario_;
+  std::vector<Vec3> entrances_;
   Props props_;
   std::optional<NavGraph> graph_;
   // In order of berth.

@@ -13,13 +13,37 @@ constexpr int kMostPoses = 32;
 // Links hold a prop's number in 16 bits.
 constexpr std::size_t kMostProps = 8000;
 constexpr double kDoorstep = 80;
+constexpr double kPushedAside = 24;
 
 bool is_killed(const Level& level, const Blueprint& keys) {
   const auto kills_it = [&](const Blueprint& other) { return other.kill_target == keys.name; };
   return keys.name != 0 && std::any_of(level.blueprints.begin(), level.blueprints.end(), kills_it);
 }
 
+// Where a fall would not kill, a map loads the last save instead.
+bool ends_the_run(const Level& level, const Blueprint& keys) {
+  const auto reloads = [&](Slot slot) { return level.blueprints[slot].kind == EntityKind::reload; };
+  return keys.kind == EntityKind::trigger_multiple && keys.master == 0 && !keys.has_flag(2) &&
+         soon_fires(level, keys.target, reloads);
+}
+
 }  // namespace
+
+bool soon_fires(const Level& level, Name name, const std::function<bool(Slot)>& is_such, int steps) {
+  constexpr float kSoon = 5;
+  return steps > 0 && std::any_of(level.named[name].begin(), level.named[name].end(), [&](Slot slot) {
+           const Blueprint& keys = level.blueprints[slot];
+           if (is_such(slot)) return true;
+           if (keys.kind != EntityKind::manager && keys.kind != EntityKind::relay &&
+               keys.kind != EntityKind::breakable)
+             return false;
+           const auto goes_on = [&](const Blueprint::Cue& cue) {
+             return cue.offset < kSoon && soon_fires(level, cue.name, is_such, steps - 1);
+           };
+           return goes_on({keys.target, keys.delay}) ||
+                  std::any_of(keys.plan.begin(), keys.plan.end(), goes_on);
+         });
+}
 
 Props::Props(const Scenario& scenario)
     : level_(*scenario.world->level), spans_(level_.entities.size()), near_triggers_(level_.entities.size()) {
@@ -40,7 +64,31 @@ Props::Props(const Scenario& scenario)
         near_triggers_[door].push_back(doorstep);
     }
   }
+  find_tripwires();
   find_restless(scenario);
+}
+
+void Props::find_tripwires() {
+  for (const Prop& prop : props_) {
+    if (level_.blueprints[prop.slot].kind != EntityKind::hurt) continue;
+    for (const Slot slot : level_.brushes) {
+      const Blueprint& keys = level_.blueprint(level_.entities[slot]);
+      if (keys.kind == EntityKind::trigger_multiple && !keys.has_flag(2) &&
+          prop.reach.contains(describe(level_, slot).box.centre()) &&
+          soon_fires(level_, keys.target, [&](Slot fired) { return fired == prop.slot; }))
+        tripwires_.emplace_back(prop.slot, slot);
+    }
+  }
+}
+
+bool Props::is_armed(const WorldState& state, Slot slot) const {
+  const auto is_live = [&](const std::pair<Slot, Slot>& wire) {
+    if (wire.first != slot) return false;
+    const EntityState& trigger = entity_in(level_, state, wire.second);
+    return trigger.kind == EntityKind::trigger_multiple && trigger.listens;
+  };
+  return entity_in(level_, state, slot).kind == EntityKind::hurt &&
+         std::any_of(tripwires_.begin(), tripwires_.end(), is_live);
 }
 
 void Props::add_pose(const EntityState& entity, Prop::Role role, const Vec3f& origin, const Vec3f& angles) {
@@ -56,6 +104,7 @@ void Props::add_pose(const EntityState& entity, Prop::Role role, const Vec3f& or
     const Vec3 placed = origin + prop.axes.out(point);
     prop.reach = corner == 0 ? Box{placed, placed} : prop.reach.including(placed);
   }
+  prop.damage = keys.kind == EntityKind::hurt ? keys.damage : INFINITY;
   props_.push_back(prop);
 }
 
@@ -64,6 +113,8 @@ void Props::add_entity(const EntityState& entity) {
   const Blueprint& keys = level_.blueprint(entity);
   const auto add_here = [&](Role role) { add_pose(entity, role, entity.origin, entity.angles); };
   if (entity.kind == EntityKind::hurt && keys.damage > 0 && !keys.has_flag(8)) return add_here(Role::hazard);
+  if (entity.kind == EntityKind::trigger_multiple && ends_the_run(level_, keys))
+    return add_here(Role::hazard);
   if (entity.kind == EntityKind::teleport && !keys.has_flag(2) && !level_.named[keys.target].empty())
     return add_here(Role::teleport);
   if (entity.kind == EntityKind::push && keys.direction.z * keys.speed > 200) return add_here(Role::updraft);
@@ -156,6 +207,8 @@ int Props::present(const WorldState& state, Slot slot) const {
   if (entity.kind == EntityKind::door || entity.kind == EntityKind::plat ||
       entity.kind == EntityKind::track_change)
     return first + (entity.phase == Phase::away || entity.phase == Phase::returning ? 1 : 0);
+  if (entity.kind == EntityKind::crate)
+    return horizontal_length(entity.origin - props_[first].origin) < kPushedAside ? first : kNone;
   const bool is_train = entity.kind == EntityKind::train || entity.kind == EntityKind::track_train;
   if (is_train && entity.is_pending() && entity.velocity != Vec3f{}) return kNone;
   int nearest = first;
@@ -182,9 +235,11 @@ std::uint64_t status_of(const Props& props, const WorldState& state, const Entit
   const bool is_spent = entity.kind == EntityKind::inert || entity.is_doomed ||
                         (entity.kind == EntityKind::trigger_multiple && !entity.listens);
   if (is_spent || entity.slot != entity.blueprint) return 0;
-  const bool is_turning = entity.kind == EntityKind::rotor && entity.spin != Vec3f{};
-  return 1 + (static_cast<std::uint64_t>(entity.phase) << 1U) + (is_pending ? 8 : 0) + (is_turning ? 16 : 0) +
-         (static_cast<std::uint64_t>(props.present(state, entity.slot) + 1) << 5U) +
+  const bool is_switched =
+      (entity.kind == EntityKind::rotor && entity.spin != Vec3f{}) ||
+      ((entity.kind == EntityKind::track || entity.kind == EntityKind::global) && entity.has_acted);
+  return 1 + (static_cast<std::uint64_t>(entity.phase) << 1U) + (is_pending ? 8 : 0) +
+         (is_switched ? 16 : 0) + (static_cast<std::uint64_t>(props.present(state, entity.slot) + 1) << 5U) +
          (static_cast<std::uint64_t>(counts ? entity.count : 0) << 24U);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "goldsrc/game/entities/changes.hpp"
 #include "goldsrc/task/scenario.hpp"
 
@@ -16,6 +18,8 @@ struct Prop {
   Axes axes;
   // Around the places of a ducked player's centre that it fills.
   Box reach;
+  // A hazard's, in a second.
+  float damage = 0;
 };
 
 class Props {
@@ -34,6 +38,8 @@ class Props {
 
   // The prop that the entity now is. A door on its way is still where it set off from.
   int present(const WorldState& state, Slot slot) const;
+  // Whether it is a hazard that is off, but that a player who walks in would switch on.
+  bool is_armed(const WorldState& state, Slot slot) const;
   // Whether a player at this point moves it without a thought: by touch, the use key, or a trigger in front
   // of it.
   bool is_worked_from(Slot slot, const Vec3& point) const;
@@ -49,6 +55,7 @@ class Props {
   void add_pose(const EntityState& entity, Prop::Role role, const Vec3f& origin, const Vec3f& angles);
   void add_corners(const EntityState& train);
   void add_nodes(const EntityState& train);
+  void find_tripwires();
   void find_restless(const Scenario& scenario);
 
   const Level& level_;
@@ -57,8 +64,13 @@ class Props {
   std::vector<std::pair<int, int>> spans_;
   // By slot: where the triggers are that work it from close by.
   std::vector<std::vector<Box>> near_triggers_;
+  // A hazard, and a trigger in it that switches it.
+  std::vector<std::pair<Slot, Slot>> tripwires_;
   std::vector<bool> is_restless_;
 };
+
+// Whether to fire the name is to fire such an entity, within a few steps and seconds, and on no condition.
+bool soon_fires(const Level& level, Name name, const std::function<bool(Slot)>& is_such, int steps = 3);
 
 // Changes when the entity does something that a plan may have been waiting for.
 std::uint64_t status_of(const Props& props, const WorldState& state, const EntityState& entity);

@@ -58,7 +58,8 @@ WiringRules::WiringRules(const Scenario& scenario, const SimState& state)
         !level_.is_bystander[slot])
       add_entity(entity);
     const Blueprint& keys = level_.blueprints[slot];
-    const bool is_foe = keys.classname.starts_with("monster_") || keys.classname == "func_guntarget";
+    const bool is_foe = keys.classname.starts_with("monster_") || keys.classname == "func_guntarget" ||
+                        keys.classname == "info_bigmomma";
     if (!is_foe || keys.message == 0) continue;
     add_barrier(fact(slot, kActs), Barrier::Kind::fight, slot);
     fires(fact(slot, kActs), keys.message, 0);
@@ -94,7 +95,14 @@ void WiringRules::add_exit(Slot exit, const Scenario& scenario) {
   if (!gear.has_suit) lacking.push_back(Item::suit);
   if (!gear.carries(Tool::crowbar)) lacking.push_back(item_of(Tool::crowbar));
   if (!gear.has_long_jump && !scenario.settings.long_jump) lacking.push_back(Item::long_jump);
-  Rule equipped{kLeaves, 0, {fact(exit, kActs)}};
+  Rule bare{kLeaves, kGearWorth, {fact(exit, kActs)}};
+  for (const Slot gate : scenario.goal.gates) {
+    const Blueprint& keys = level_.blueprints[gate];
+    if (keys.kind == EntityKind::global && registers_in(level_, state_.world).global(keys.global) != 1)
+      bare.causes.push_back(fact(gate, kActs));
+  }
+  bare.wanted = static_cast<int>(bare.causes.size());
+  Rule equipped{kLeaves, 0, bare.causes};
   for (const Slot slot : level_.brushes) {
     const EntityState& entity = get(slot);
     const bool is_gear =
@@ -102,7 +110,7 @@ void WiringRules::add_exit(Slot exit, const Scenario& scenario) {
     if (is_gear && std::erase(lacking, item_in(entity)) > 0) equipped.causes.push_back(fact(slot, kActs));
   }
   equipped.wanted = static_cast<int>(equipped.causes.size());
-  if (equipped.wanted > 1) add(kLeaves, kGearWorth, {fact(exit, kActs)});
+  if (equipped.wanted > bare.wanted) rules_.push_back(bare);
   rules_.push_back(equipped);
 }
 
@@ -135,7 +143,10 @@ void WiringRules::add_entity(const EntityState& entity) {
   const Blueprint& keys = level_.blueprint(entity);
   const int fired = fact(entity.slot, kFired);
   const int acts = fact(entity.slot, kActs);
-  add(fact(entity.slot, kYields), 0, {acts});
+  // To fire a hazard that is off would switch it on, and a plain wall only changes its looks.
+  if (entity.kind == EntityKind::hurt ? entity.solidity == Solidity::trigger
+                                      : entity.kind != EntityKind::wall)
+    add(fact(entity.slot, kYields), 0, {acts});
   if (is_source(level_, entity)) add_source(entity);
   switch (entity.kind) {
     case EntityKind::multisource:
@@ -156,16 +167,23 @@ void WiringRules::add_entity(const EntityState& entity) {
     case EntityKind::teleport:
       return keys.master == 0 ? add(acts, 0, {}) : acts_on(kUnderWay, entity, 0);
     case EntityKind::trigger_multiple:
-      if (entity.listens && keys.has_flag(2)) add_barrier(acts, Barrier::Kind::crate, entity.slot);
+      if (entity.listens && keys.has_flag(2) && !(keys.has_flag(4) && add_hauls(entity)))
+        add_barrier(acts, Barrier::Kind::crate, entity.slot);
       break;
     case EntityKind::door:
       if (entity.phase != Phase::away || keys.has_flag(32) || keys.wait > 0) acts_on(fired, entity, 1);
       break;
     case EntityKind::automatic:
+      // It acts as the map is entered, so a state that this map sets comes too late.
+      if (keys.global != 0 && registers_in(level_, state_.world).global(keys.global) != 1)
+        add_barrier(acts, Barrier::Kind::global, entity.slot);
+      break;
+    case EntityKind::track:
+      fires(acts, entity.message, 0);
+      return add_track(acts, entity.slot);
     case EntityKind::item:
     case EntityKind::monster:
     case EntityKind::unmodelled:
-    case EntityKind::track:
       break;
     default:
       acts_on(fired, entity, 0.1F);
@@ -177,7 +195,11 @@ void WiringRules::add_outputs(const EntityState& entity) {
   const Blueprint& keys = level_.blueprint(entity);
   const int acts = fact(entity.slot, kActs);
   if (entity.kind == EntityKind::train) return add_path(entity);
-  if (entity.kind == EntityKind::track_train) return add_track(entity);
+  if (entity.kind == EntityKind::track_train) {
+    // It finds its first node a moment after the map has begun.
+    const bool is_new = entity.corner == kNobody && !level_.named[entity.target].empty();
+    return add_track(acts, is_new ? level_.named[entity.target][0] : entity.corner);
+  }
   if (entity.kind == EntityKind::explosion && !keys.has_flag(1)) {
     for (const Slot slot : level_.brushes) {
       const SolidExtent& box = get(slot).box;
@@ -202,20 +224,34 @@ void WiringRules::add_path(const EntityState& train) {
   }
 }
 
-void WiringRules::add_track(const EntityState& train) {
-  std::vector<Slot> nodes;
-  const auto reach = [&](Slot node) {
-    if (node != kNobody && std::find(nodes.begin(), nodes.end(), node) == nodes.end()) nodes.push_back(node);
-  };
-  reach(train.corner);
-  for (std::size_t index = 0; index < nodes.size(); ++index) {
-    const Blueprint& keys = level_.blueprints[nodes[index]];
-    const auto seconds = static_cast<float>(index + 1);
-    if (index > 0) fires(fact(train.slot, kActs), get(nodes[index]).message, seconds);
-    fires(fact(train.slot, kActs), keys.net_name, seconds);
-    reach(keys.next);
-    reach(keys.alt);
+// A node acts when a train comes to it, and is fired to throw its points. Whether it is enabled is left out,
+// since track changes see to that.
+void WiringRules::add_track(int cause, Slot node) {
+  constexpr int kSwitchesBackwards = 4;
+  if (node == kNobody) return;
+  const Blueprint& keys = level_.blueprints[node];
+  fires(cause, keys.net_name, 0);
+  for (const bool is_branch : {false, true}) {
+    const Slot next = is_branch ? keys.alt : keys.next;
+    if (next == kNobody) continue;
+    const bool is_set =
+        keys.alt == kNobody || keys.has_flag(kSwitchesBackwards) || get(node).has_acted == is_branch;
+    is_set ? add(fact(next, kActs), 1, {cause}) : add(fact(next, kActs), 1, {cause, fact(node, kFired)});
   }
+}
+
+// False if no crate is near enough.
+bool WiringRules::add_hauls(const EntityState& trigger) {
+  const std::size_t count = rules_.size();
+  const Vec3 centre = Box{trigger.box.min, trigger.box.max}.centre();
+  for (const Slot crate : level_.crates) {
+    const Haul haul{crate, {centre, centre}};
+    if (get(crate).kind != EntityKind::crate || length(haul.way_left(level_, state_.world)) > kLongestHaul)
+      continue;
+    acts_on(fact(crate, kReached), trigger, 5 + haul.seconds_left(level_, state_.world));
+    rules_.back().haul = haul;
+  }
+  return rules_.size() > count;
 }
 
 // A use by what is not listed flips the last input.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "goldsrc/search/wiring/haul.hpp"
 #include "goldsrc/search/wiring/props.hpp"
 
 namespace strafeopt::goldsrc {
@@ -18,7 +19,7 @@ struct Barrier {
     shut,
     // A global state that another map sets.
     global,
-    // A trigger that only a crate or a monster sets off.
+    // A trigger that only a monster sets off, or a crate that is out of reach.
     crate,
     hazard,
     wall,
@@ -51,6 +52,8 @@ class WiringRules {
     Barrier barrier;
     // Whether it has no cause because it is already under way.
     bool is_under_way = false;
+    // What the player is to do, having reached the crate.
+    std::optional<Haul> haul;
   };
 
   WiringRules(const Scenario& scenario, const SimState& state);
@@ -69,7 +72,9 @@ class WiringRules {
   void add_entity(const EntityState& entity);
   void add_outputs(const EntityState& entity);
   void add_path(const EntityState& train);
-  void add_track(const EntityState& train);
+  void add_track(int cause, Slot node);
+  bool add_hauls(const EntityState& trigger);
+
   void add_lock(const EntityState& source);
   void add_counter(const EntityState& counter);
   void add_source(const EntityState& entity);

@@ -10,7 +10,7 @@
 namespace strafeopt::goldsrc {
 
 // A real state, and what a stage's guide makes of it.
-struct Foothold {
+struct SearchNode {
   SearchState state;
   search::Trail<Maneuver> trail;
   Pilot::Bearing bearing;
@@ -26,10 +26,10 @@ class Stage {
       : plan(std::move(given)), guide(std::move(given_guide)), status(given_status), parent(given_parent) {}
 
   // Returns whether it is the first in its cell.
-  bool keep(Foothold foothold, std::uint64_t cell, std::uint64_t district);
+  bool keep(SearchNode node, std::uint64_t cell, std::uint64_t district);
   // The cheapest or, if `is_novel`, one of the least visited district.
-  const Foothold& draw(bool is_novel, Random& random);
-  const Foothold& best() const { return best_; }
+  const SearchNode& draw(bool is_novel, Random& random);
+  const SearchNode& best() const { return best_; }
   std::size_t size() const { return size_; }
   // Lets go of all but the best state.
   void forget();
@@ -48,7 +48,7 @@ class Stage {
 
  private:
   struct Cell {
-    std::vector<Foothold> footholds;
+    std::vector<SearchNode> nodes;
     float cost = 0;
     float visits = 0;
     int district = 0;
@@ -63,7 +63,7 @@ class Stage {
   std::unordered_map<std::uint64_t, int> district_index_;
   std::vector<float> district_visits_;
   Queue cheapest_, least_visited_;
-  Foothold best_{.bearing = {-1, 1e9F}};
+  SearchNode best_{.bearing = {-1, 1e9F}};
   std::uint64_t best_cell_ = 0;
   std::size_t size_ = 0;
 };
