@@ -63,6 +63,10 @@ void RunOutputs::declare(Arguments& arguments) {
 void RunOutputs::check(const Problem& problem) const {
   if (!problem.takes_script_options() && !(jumps + demo + bot).empty())
     throw InputError({"--jumps, --demo, --bot"}, "this scenario's model has none of these", "leave them out");
+  if (!(demo + bot).empty() && !problem.keeps_to_one_map()) {
+    throw InputError({"--demo, --bot"}, "these keep to one map, and this goal lies beyond another",
+                     "make the next map the goal, or watch the whole run with --report");
+  }
   if (!bot.empty() && !has_extension(bot, ".nav") && !has_extension(bot, ".dat")) {
     throw InputError({bot}, "this name does not say which bot it is for",
                      "end it in .nav for Counter-Strike's pubbot, or in .dat for Half-Life's hlkreedz");

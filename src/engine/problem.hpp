@@ -123,6 +123,8 @@ class Problem {
   // The same replay as a trace file.
   virtual std::string trace(std::string_view inputs, const std::string& file) const = 0;
   // The same as a file to watch in the game. Only for a problem that `takes_script_options`.
+  // False if the goal lies beyond another map.
+  virtual bool keeps_to_one_map() const { return true; }
   virtual std::string footage(Footage /*format*/, const SourceScript& /*inputs*/) const { return {}; }
   virtual Verification verify(const std::filesystem::path& recording, bool each_frame) const = 0;
 

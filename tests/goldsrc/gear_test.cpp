@@ -11,40 +11,10 @@
 #include "support/bsp.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
+#include "support/yard.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
-
-// A floor with the player in its middle, looking along x.
-struct Yard {
-  test::BspBuilder map{{{-2048, -2048, -16}, {2048, 2048, 0}}};
-  Scenario scenario;
-  SimState state;
-
-  void load(const std::vector<std::string>& overrides = {}) {
-    const test::Scratch scratch;
-    scratch.write("yard.bsp", map.bytes());
-    scenario = load_scenario(
-        scratch.write("yard.toml",
-                      "format = 1\n[world]\nmap = 'yard.bsp'\n[start]\nposition = [0, 0, 36.03125]\n"),
-        overrides);
-    state = scenario.start_state();
-  }
-
-  // Returns on how many of the frames the event came about.
-  int hold(Command command, int frames, Event event = kJumped) {
-    command.msec = 10;
-    int count = 0;
-    for (int frame = 0; frame < frames; ++frame)
-      count += step(*scenario.world, scenario.settings, state, command).has(event) ? 1 : 0;
-    return count;
-  }
-
-  const EntityState& last_entity() const {
-    const Level& level = *scenario.world->level;
-    return entity_in(level, state.world, static_cast<int>(level.blueprints.size()) - 1);
-  }
-};
 
 constexpr Command kRunAhead{.forward = 400};
 

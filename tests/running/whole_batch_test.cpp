@@ -66,11 +66,11 @@ TEST_CASE("whole batch: a folder of maps gives ratios to the records, and the ca
   desk.write("maps/HOPS.bsp", read_bytes(project_path("scenarios/maps/hops.bsp")));
   desk.write("maps/flat.bsp", desk.read("flat.bsp"));
   desk.write("records.csv", "map,record\nhops,0:20.00\nother,5\n");
-  const auto json = desk.json("batch maps --records records.csv --rules cs $Q --out out", 1);
-  const auto& hops = json["results"][0];
+  const auto batch = desk.json("batch maps --records records.csv --rules cs $Q --out out", 1);
+  const auto& hops = batch["results"][0];
   CHECK(hops["ratio"] == hops["seconds"].get<double>() / 20);
-  CHECK(json["under_record"] == 1);
-  CHECK_THAT(json["results"][1]["problem"].get<std::string>(), Contains("no kz timer"));
+  CHECK(batch["under_record"] == 1);
+  CHECK_THAT(batch["results"][1]["problem"].get<std::string>(), Contains("no kz timer"));
   for (const auto& record : files_in(desk.path("out/jobs"), ".json"))
     CHECK(read_bytes(record).size() < 10'000);
 

@@ -80,6 +80,10 @@ TEST_CASE("campaign: one script goes to a map and back, and the page holds both"
   CHECK(run["splits"].size() == 2);
   CHECK(desk.json("replay " + trip + " run.hltas")["frames"] == run["frames"]);
   CHECK_THAT(desk.read("run.html"), Catch::Contains(R"("map":"east")"));
+  CHECK_THAT(desk.refusal("solve " + trip + " --demo run.dem"), Catch::Contains("one map"));
+  CHECK_THAT(desk.refusal("solve " + trip + " --improve run.hltas"), Catch::Contains("one map"));
+  CHECK_THAT(desk.run("solve " + trip + " $Q --no-refine --style editable -o styled.hltas").err,
+             Catch::Contains("one map"));
 }
 
 }  // namespace

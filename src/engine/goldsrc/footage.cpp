@@ -40,7 +40,15 @@ void add_scenery(const Scenario& scenario, Film& film) {
 }  // namespace
 
 std::string footage_of(const Scenario& scenario, Footage format, const SourceScript& inputs) {
-  Film film = film_of(scenario, play_inputs(scenario, inputs.text, inputs.file).frames);
+  const std::vector<Frame> frames = play_inputs(scenario, inputs.text, inputs.file).frames;
+  // The frame of a change already has the next map's positions.
+  const auto change =
+      std::ranges::find_if(frames, [](const Frame& frame) { return frame.events.has(kArrived); });
+  if (change != frames.end() && *change->events.next_map != scenario.goal.level) {
+    throw InputError({inputs.file}, "--demo and --bot keep to one map, and this run goes on in another",
+                     "make that map the goal, or watch the whole run with --report");
+  }
+  Film film = film_of(scenario, {frames.begin(), change});
   if (format == Footage::pubbot) return pubbot_file(film);
   if (format == Footage::hlkreedz) return hlkreedz_file(film);
   if (!scenario.map.empty()) add_scenery(scenario, film);

@@ -158,6 +158,8 @@ class HalfLifeProblem final : public Problem {
     return format_trace(*scenario.world, play_inputs(scenario, inputs, file).frames);
   }
 
+  bool keeps_to_one_map() const override { return scenario_.goal.itinerary.size() <= 1; }
+
   std::string footage(Footage format, const SourceScript& inputs) const override {
     return footage_of(played_by(inputs.text, inputs.file), format, inputs);
   }

@@ -36,6 +36,16 @@ Resumption resume_after_author(const Scenario& scenario, const SourceScript& scr
                    "use --improve to beat it, or move the goal further on");
 }
 
+// For a goal that names a map. A detour makes them more than its itinerary has.
+std::vector<std::string> maps_entered(const Scenario& scenario, std::string_view script) {
+  std::vector<std::string> maps;
+  if (scenario.goal.level.empty()) return maps;
+  for (const Frame& frame : play_inputs(scenario, script, kOwnScript).frames) {
+    if (frame.events.has(kArrived)) maps.push_back(*frame.events.next_map);
+  }
+  return maps;
+}
+
 }  // namespace
 
 ScriptWriter::ScriptWriter(const Scenario& scenario, std::span<const Disturbed> disturbances,
@@ -114,7 +124,8 @@ Solution ScriptWriter::solution(const Route& route, Incumbent& best) const {
                         .cost = *cost - best.least_cost()};
   }
   if (options_.style == Style::plain) return solution;
-  if (from_.rest.goal.itinerary.size() > 1) {
+  const auto changes_in = [&](std::string_view text) { return maps_entered(scenario_, text).size(); };
+  if (from_.rest.goal.itinerary.size() > 1 || changes_in(solution.script) > 1 + changes_in(from_.text)) {
     solution.warnings.emplace_back(
         "the script is explicit, since a style keeps to one map; solve map by map with --after");
     return solution;
@@ -146,7 +157,11 @@ SolveOptions with_saved_bytes(SolveOptions options, const SourceScript& source) 
 
 Solution with_margins(const Scenario& scenario, std::span<const Disturbed> disturbances, Solution solution) {
   if (!standing_of(scenario, solution.script, kOwnScript).reached) return solution;
-  Margins margins = margins_of(disturbances, solution.script, kOwnScript);
+  Scenario travelled = scenario;
+  travelled.goal.itinerary = maps_entered(scenario, solution.script);
+  const bool is_detour = travelled.goal.itinerary.size() > scenario.goal.itinerary.size();
+  Margins margins =
+      margins_of(is_detour ? disturbances_of(travelled) : disturbances, solution.script, kOwnScript);
   if (solution.margins) {
     margins.fastest = solution.margins->fastest;
     margins.cost = solution.margins->cost;

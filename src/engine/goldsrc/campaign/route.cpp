@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "engine/goldsrc/splice/resumption.hpp"
 #include "goldsrc/game/campaign/tour.hpp"
+#include "goldsrc/game/entities/changes.hpp"
 #include "goldsrc/search/wiring/detours.hpp"
 #include "goldsrc/search/wiring/pathfinder.hpp"
 #include "goldsrc/task/arrival.hpp"
@@ -39,28 +40,46 @@ struct Attempt {
   bool is_detour = false;
 };
 
+// A crate that the map has wedged in a wall tries to fall on every frame, which doubles a frame's cost. That
+// could only reorder ties, and each way is played again in the true world.
+void still_wedged_crates(const World& world, WorldState& state, int msec) {
+  constexpr int kWatchedFrames = 20;
+  const Level& level = *world.level;
+  WorldState later = state;
+  for (int frame = 0; frame < kWatchedFrames; ++frame) pass_time(world, later, msec);
+  for (const Slot slot : level.crates) {
+    const EntityState& crate = entity_in(level, later, slot);
+    if (crate.is_eager && !crate.is_grounded && crate.count == 0 && crate.velocity == Vec3f{} &&
+        crate.origin == entity_in(level, state, slot).origin)
+      edit_entity(level, state, slot).is_eager = false;
+  }
+}
+
 class Campaigner {
  public:
   Campaigner(const Scenario& scenario, const search::Options& options, Incumbent& best)
       : scenario_(scenario), options_(options), best_(best), maps_(scenario.goal.itinerary) {}
 
   // A shorter way through one map changes all the later ones. So a run of several is first found as fast as
-  // may be, for a search that is stopped to have something to show.
+  // may be, and finished so again after each map is shortened, for a search that is stopped to keep its
+  // gains.
   Route run() {
-    if (maps_.size() > 1 && options_.refine) go_through(false);
-    if (maps_.size() == 1 || !options_.refine || best_.has_run()) go_through(options_.refine);
+    const Passage start{{}, scenario_.start_state()};
+    if (maps_.size() > 1 && options_.refine) go_through(start, false);
+    if (maps_.size() == 1 || !options_.refine || best_.has_run()) go_through(start, options_.refine);
     return std::move(route_);
   }
 
  private:
-  void go_through(bool shortens) {
-    std::vector<Passage> done{{{}, scenario_.start_state()}};
+  void go_through(const Passage& start, bool shortens) {
+    std::vector<Passage> done{start};
     std::vector<int> retries(maps_.size());
-    while (done.size() <= maps_.size() && !route_.stopped_early) {
-      const std::size_t map = done.size() - 1;
+    while (done.back().maps_done < maps_.size() && !route_.stopped_early) {
+      const std::size_t map = done.back().maps_done;
       if (auto next = cross(done.back(), {maps_[map]}, {shortens, retries[map]})) {
+        if (shortens) go_through(*next, false);
         done.push_back(*std::move(next));
-      } else if (map > 0 && retries[map - 1]++ < kMostRetries - 1 && retries[map]++ < kMostRetries) {
+      } else if (done.size() > 1 && retries[map - 1]++ < kMostRetries - 1 && retries[map]++ < kMostRetries) {
         // The player may have come in too weak, or too fast.
         done.pop_back();
       } else {
@@ -81,6 +100,7 @@ class Campaigner {
     leg.start_world.tour.reset();
     auto world = std::make_shared<World>(*leg.world);
 
+    still_wedged_crates(*world, leg.start_world, leg.frame_ms);
     expect_rest(*world, leg.start_world, leg.frame_ms);
     if (is_detour) narrow_goal(leg.goal, *world, crossing);
     leg.world = std::move(world);
@@ -171,9 +191,9 @@ class Campaigner {
       if (attempt.detours_left > 0) best = go_round(before, leg, attempt);
       return best || attempt.is_detour;
     };
-    const Path path =
-        find_path(leg, scout, options,
-                  {[&](const std::vector<Maneuver>& moves) { return offer(scout, moves); }, gives_up});
+    const Path path = find_path(leg, scout, options,
+                                {[&](const std::vector<Maneuver>& moves) { return offer(scout, moves); },
+                                 gives_up, attempt.shortens});
     add_work(path.simulated_frames, path.stopped_early);
     if (!best && !attempt.is_detour && attempt.detours_left == kMostDetours) note_miss(before, scout, path);
     if (!path.is_found || !attempt.shortens || route_.stopped_early) return best;

@@ -296,7 +296,8 @@ float CourseModel::cost_offset(const State& state, const search::Course& course,
 }
 
 Outcome CourseModel::within_region(const State& state, Outcome outcome) const {
-  if (outcome.status == Status::running && !footing_.region().contains(state.player.position))
+  if (outcome.status == Status::finished ? !mechanisms_.may_leave(state.world)
+                                         : !footing_.region().contains(state.player.position))
     outcome.status = Status::dead;
   return outcome;
 }

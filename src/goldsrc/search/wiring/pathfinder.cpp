@@ -1,15 +1,12 @@
 #include "goldsrc/search/wiring/pathfinder.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
 #include <set>
 #include <unordered_set>
 #include <utility>
 
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/search/wiring/barriers.hpp"
-#include "goldsrc/search/wiring/stage.hpp"
+#include "goldsrc/search/wiring/run_up.hpp"
 #include "search/explore/expansion.hpp"
 #include "search/work_budget.hpp"
 
@@ -20,8 +17,7 @@ namespace {
 constexpr std::array<double, 3> kPathSeconds{250'000, 1'000'000, 4'000'000};
 // The frames that following a link costs as much as.
 constexpr double kLinkWork = 0.04;
-// A crate that has been pushed so far needs a new guide.
-constexpr double kHaulStride = 128;
+
 constexpr int kGuidedMoves = 5;
 constexpr int kFreeMoves = 3;
 // In seconds of the guide's, for each point of health that is lost.
@@ -46,11 +42,12 @@ class Pathfinder {
                              model.frame_seconds()),
         planner_(scenario),
         pilot_(scenario, model, planner_),
-        random_(options.seed, 3) {}
+        random_(options.seed, 3),
+        book_(level_, planner_, options) {}
 
   Path run() {
     SearchNode start{model_.start()};
-    take(stage_for(start.state, -1, 0), start);
+    take(book_.stage_for(start.state, -1, 0), start);
     bool has_asked = false;
     while (!path_.is_found && budget_.left() > 0 && !budget_.stopped()) {
       const int index = choose_stage();
@@ -66,6 +63,7 @@ class Pathfinder {
       }
     }
     if (!path_.is_found) describe_miss();
+    if (path_.is_found && hooks_.runs_up) run_up();
     path_.simulated_frames = budget_.frames();
     path_.stopped_early = budget_.stopped();
     return std::move(path_);
@@ -76,61 +74,6 @@ class Pathfinder {
     SearchNode from;
     search::Trials<CourseModel> trials;
   };
-
-  std::uint64_t status_in(const Plan& plan, const SearchState& state) const {
-    const Gear& gear = state.player.gear;
-    std::uint64_t key = (gear.carries(Tool::crowbar) ? 1 : 0) + (gear.has_long_jump ? 2 : 0);
-    for (const Slot slot : plan.watched)
-      key = scramble(key + slot +
-                     (status_of(planner_.props(), state.world, entity_in(level_, state.world, slot)) << 16U));
-    if (plan.haul) {
-      const Vec3 place = box_of_crate(level_, state.world, plan.haul->crate).centre() * (1 / kHaulStride);
-      for (const double step : {place.x, place.y, place.z}) key = scramble(key + std::llround(step));
-      key += entity_in(level_, state.world, plan.haul->crate).kind != EntityKind::crate ? 2
-             : plan.haul->seconds_left(level_, state.world) == 0                        ? 1
-                                                                                        : 0;
-    }
-    for (const EntityHandle& entity : awake_in(state.world)) {
-      if (entity->slot != entity->blueprint && entity->is_pending() &&
-          std::binary_search(plan.watched.begin(), plan.watched.end(), entity->blueprint))
-        key += scramble(entity->blueprint);
-    }
-    return key;
-  }
-
-  // A stage with the same steps and the same state of what they depend on will do, unless it has this
-  // `edition` of the doubts to tell it apart.
-  int stage_for(const SearchState& state, int parent, std::uint64_t edition) {
-    std::uint64_t key = 0;
-    Guide guide;
-    const auto is_known = [&](const Plan& plan) {
-      key = status_in(plan, state);
-      for (const Slot step : plan.steps) key = scramble(key + step);
-      const auto is_doubted = [&](int link) {
-        return planner_.is_doubted(planner_.graph().links()[link].to);
-      };
-      if (edition != 0 && std::none_of(plan.way.begin(), plan.way.end(), is_doubted))
-        key += scramble(edition);
-      return stage_index_.contains(key);
-    };
-    Plan plan = planner_.plan({state.player, state.world}, 1, &guide, is_known);
-    const auto [entry, is_new] = stage_index_.try_emplace(key, static_cast<int>(stages_.size()));
-    if (!is_new) return entry->second;
-    if (options_.on_phase && !plan.steps.empty())
-      options_.on_phase("heading for " + describe(level_, plan.steps[0]).title());
-    const std::uint64_t status = status_in(plan, state);
-    stages_.emplace_back(std::move(plan), std::move(guide), status, parent);
-    return entry->second;
-  }
-
-  // The stage of a state that has come from one in `index`.
-  int stage_after(int index, const SearchState& state) {
-    const std::uint64_t status = status_in(stages_[index].plan, state);
-    if (status == stages_[index].status) return index;
-    const auto [entry, is_new] = successors_.try_emplace({index, status});
-    if (is_new) entry->second = stage_for(state, index, 0);
-    return entry->second;
-  }
 
   // `node.bearing` comes as that of the state before.
   void take(int index, SearchNode node) {
@@ -163,7 +106,7 @@ class Pathfinder {
     if (trial.outcome.status == Status::dead || path_.is_found) return -1;
     next = {trial.state, {from.trail, trial.move}, from.bearing};
     if (trial.outcome.status == Status::running) {
-      const int stage = stage_after(index, trial.state);
+      const int stage = book_.stage_after(index, trial.state);
       take(stage, next);
       return stage;
     }
@@ -172,6 +115,7 @@ class Pathfinder {
     if (!hooks_.accepts(moves)) return -1;
     path_.moves = std::move(moves);
     path_.is_found = true;
+    arrival_ms_ = trial.state.elapsed_ms;
     path_.explored.clear();
     std::set<Slot> gates;
     for (int stage = index; stage >= 0; stage = stages_[stage].parent)
@@ -278,7 +222,7 @@ class Pathfinder {
     }
     // The best state may be in a trap, so every other time the plan is made from elsewhere.
     const SearchNode from = stage.stalls % 2 == 1 ? best : stage.draw(true, random_);
-    take(stage_for(from.state, index, ++editions_), from);
+    take(book_.stage_for(from.state, index, ++editions_), from);
   }
 
   void make_room() {
@@ -291,6 +235,13 @@ class Pathfinder {
     if (largest.size() <= 1) budget_.spend(budget_.left(), 0);
     nodes_ -= largest.size() - 1;
     largest.forget();
+  }
+
+  void run_up() {
+    if (options_.on_phase) options_.on_phase("gathering speed");
+    std::vector<Maneuver> moves =
+        find_run_up(scenario_, model_, book_, pilot_, options_, budget_, arrival_ms_);
+    if (!moves.empty() && hooks_.accepts(moves)) path_.moves = std::move(moves);
   }
 
   const Stage& best_stage() const {
@@ -321,13 +272,12 @@ class Pathfinder {
   Planner planner_;
   Pilot pilot_;
   Random random_;
-  std::deque<Stage> stages_;
-  std::map<std::uint64_t, int> stage_index_;
-  // By a stage, and the status that its entities have come to.
-  std::map<std::pair<int, std::uint64_t>, int> successors_;
+  StageBook book_;
+  std::deque<Stage>& stages_ = book_.stages;
   std::unordered_set<std::uint64_t> districts_;
   std::vector<Task> tasks_;
   std::uint64_t editions_ = 0;
+  std::int64_t arrival_ms_ = 0;
   // The planner's work that has been counted.
   std::uint64_t planning_ = 0;
   std::size_t nodes_ = 0;

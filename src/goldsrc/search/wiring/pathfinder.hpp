@@ -25,6 +25,8 @@ struct PathHooks {
   std::function<bool(const std::vector<Maneuver>&)> accepts;
   // Asked once, when the best plan has a barrier and a short search has found no skip.
   std::function<bool()> gives_up;
+  // Whether to go on to look for a faster way, with find_run_up.
+  bool runs_up = false;
 };
 
 // Finds a first way to the exit that is the scenario's goal. It follows a plan made from the wiring, makes

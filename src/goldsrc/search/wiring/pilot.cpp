@@ -115,6 +115,11 @@ Pilot::Bearing Pilot::bearing_of(const Guide& guide, const SearchState& state) c
   return best;
 }
 
+Vec3 Pilot::point_ahead(const Guide& guide, int berth, double reach) const {
+  const NavGraph& graph = planner_.graph();
+  return graph.columns().point_of(stretch_from(graph, guide, berth, reach).end) - Vec3{0, 0, 18};
+}
+
 Maneuver Pilot::wait(const Player& player, int msec) const {
   Maneuver move{.target = r(feet_of(player)), .frames = frames(msec), .kind = Maneuver::Kind::hold};
   move.control.steer = Control::Steer::coast;

@@ -19,6 +19,8 @@ class Pilot {
 
   Bearing bearing_of(const Guide& guide, const SearchState& state) const;
   Maneuver move_from(const Guide& guide, int berth, const SearchState& state, Random& random) const;
+  // Where the guide leads within so many units, for the feet.
+  Vec3 point_ahead(const Guide& guide, int berth, double reach) const;
   // With no key held but what keeps the stance.
   Maneuver wait(const Player& player, int msec) const;
   // Null unless the player stands on something that is moving.
