@@ -55,12 +55,22 @@ struct Trial {
 
 bool is_explorations(Heuristic heuristic) { return heuristic >= Heuristic::deep_cells; }
 
-// Visit counts and the pessimistic estimate come into play only where the distance field misleads.
+// These are judged by the frames that it takes to find the first way.
+bool is_discoverys(Heuristic heuristic) {
+  return is_explorations(heuristic) && heuristic < Heuristic::other_ways;
+}
+
+// Splices and windows need a run of some length. Visit counts and the pessimistic estimate come into play
+// only where the distance field misleads.
 std::vector<std::filesystem::path> files_for(Heuristic heuristic) {
   std::vector<std::filesystem::path> files;
   if (is_explorations(heuristic)) {
+    const bool needs_length = heuristic == Heuristic::splices || heuristic == Heuristic::windows;
+    const double shortest = needs_length ? 35 : 0;
+    const double longest = needs_length || is_discoverys(heuristic) ? 45 : 30;
     for (const Course& course : recorded_courses()) {
-      if (course.record < 30 && course.name.find('/') == std::string::npos) files.push_back(course.file);
+      if (course.record > shortest && course.record < longest && course.name.find('/') == std::string::npos)
+        files.push_back(course.file);
     }
   } else if (heuristic == Heuristic::visit_counts || heuristic == Heuristic::pessimistic_estimate) {
     files = community_scenarios();
@@ -77,12 +87,21 @@ std::vector<Trial> run_trials(const std::vector<std::filesystem::path>& files, H
   std::vector<Trial> trials(files.size() * kAblationSeeds);
   search::share_in_order(trials.size(), search::available_cores(), [&](std::size_t index) {
     const auto scenario = goldsrc::load_scenario(files[index / kAblationSeeds]);
-    const search::Options options{.effort = search::Effort::quick,
-                                  .effort_scale = 0.5,
-                                  .threads = 1,
-                                  .seed = index % kAblationSeeds,
-                                  .left_out = left_out};
+    search::Options options{.effort = search::Effort::quick,
+                            .effort_scale = 0.5,
+                            .threads = 1,
+                            .seed = index % kAblationSeeds,
+                            .left_out = left_out};
     goldsrc::Route route;
+    if (is_discoverys(subject)) {
+      bool has_way = false;
+      options.should_stop = [&] { return has_way; };
+      route =
+          goldsrc::explore_route(scenario, options, [&](const goldsrc::Route& /*way*/) { has_way = true; });
+      const auto frames = static_cast<double>(route.simulated_frames);
+      trials[index] = {has_way ? std::optional(frames) : std::nullopt, frames};
+      return;
+    }
     if (is_explorations(subject)) {
       route = goldsrc::explore_route(scenario, options);
     } else {
@@ -112,7 +131,7 @@ void measure_heuristic(benchmark::State& state, Heuristic heuristic) {
     more_misses += (before ? 1 : 0) - (after ? 1 : 0);
     work += without[index].frames / with[index].frames / static_cast<double>(with.size());
     if (!before || !after) continue;
-    const double loss = 100 * (*after / *before - 1);
+    const double loss = 100 * std::log(*after / *before);
     ++pairs;
     sum += loss;
     squares += loss * loss;
