@@ -60,17 +60,34 @@ bool is_discoverys(Heuristic heuristic) {
   return is_explorations(heuristic) && heuristic < Heuristic::other_ways;
 }
 
-// Splices and windows need a run of some length. Visit counts and the pessimistic estimate come into play
-// only where the distance field misleads.
+// Courses on which it comes into play.
+std::vector<std::string> courses_for(Heuristic heuristic) {
+  switch (heuristic) {
+    case Heuristic::deep_cells:
+    case Heuristic::recent_surfaces:
+      return {"kz_cliffez", "cobkz_minecraft", "hard/bhop_cave", "hard/bhop_colorhop"};
+    case Heuristic::other_ways:
+    case Heuristic::run_ups:
+    case Heuristic::rescues:
+      return {"hard/kzru_minibhop", "hard/kzy_fastclimb"};
+    case Heuristic::splices:
+    case Heuristic::windows:
+      return {"bhop_janne", "fs_stairmaster", "bh_axn_ravine"};
+    default:
+      std::vector<std::string> names{"zink_alphabhop", "steel_bhoprun", "b2j_highjumps", "klbk_beachhop",
+                                     "run_conceptx"};
+      if (is_discoverys(heuristic))
+        names.insert(names.end(), {"bhop_janne", "fs_stairmaster", "bh_axn_ravine"});
+      return names;
+  }
+}
+
+// Visit counts and the pessimistic estimate come into play only where the distance field misleads.
 std::vector<std::filesystem::path> files_for(Heuristic heuristic) {
   std::vector<std::filesystem::path> files;
   if (is_explorations(heuristic)) {
-    const bool needs_length = heuristic == Heuristic::splices || heuristic == Heuristic::windows;
-    const double shortest = needs_length ? 35 : 0;
-    const double longest = needs_length || is_discoverys(heuristic) ? 45 : 30;
     for (const Course& course : recorded_courses()) {
-      if (course.record > shortest && course.record < longest && course.name.find('/') == std::string::npos)
-        files.push_back(course.file);
+      if (std::ranges::count(courses_for(heuristic), course.name) > 0) files.push_back(course.file);
     }
   } else if (heuristic == Heuristic::visit_counts || heuristic == Heuristic::pessimistic_estimate) {
     files = community_scenarios();
