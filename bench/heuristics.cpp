@@ -28,13 +28,13 @@ constexpr std::array kHeuristicNames{"none",
                                      "visit-counts",
                                      "pessimistic-estimate",
                                      "last-polish",
-                                     "deep-cells",
+
                                      "new-footing",
                                      "recent-surfaces",
                                      "nearest-surfaces",
                                      "near-misses",
                                      "other-ways",
-                                     "run-ups",
+
                                      "cost-offset",
                                      "crowding",
                                      "lingering",
@@ -44,16 +44,15 @@ constexpr std::array kHeuristicNames{"none",
                                      "reference-line",
                                      "early-passes",
                                      "splices",
-                                     "windows",
-                                     "rescues"};
-static_assert(kHeuristicNames.size() == static_cast<std::size_t>(Heuristic::rescues) + 1);
+                                     "windows"};
+static_assert(kHeuristicNames.size() == static_cast<std::size_t>(Heuristic::windows) + 1);
 
 struct Trial {
   std::optional<double> score;
   double frames = 0;
 };
 
-bool is_explorations(Heuristic heuristic) { return heuristic >= Heuristic::deep_cells; }
+bool is_explorations(Heuristic heuristic) { return heuristic >= Heuristic::new_footing; }
 
 // These are judged by the frames that it takes to find the first way.
 bool is_discoverys(Heuristic heuristic) {
@@ -63,13 +62,8 @@ bool is_discoverys(Heuristic heuristic) {
 // Courses on which it comes into play.
 std::vector<std::string> courses_for(Heuristic heuristic) {
   switch (heuristic) {
-    case Heuristic::deep_cells:
     case Heuristic::recent_surfaces:
-      return {"kz_cliffez", "cobkz_minecraft", "hard/bhop_cave", "hard/bhop_colorhop"};
-    case Heuristic::other_ways:
-    case Heuristic::run_ups:
-    case Heuristic::rescues:
-      return {"hard/kzru_minibhop", "hard/kzy_fastclimb"};
+      return {"hard/fu_evening"};
     case Heuristic::splices:
     case Heuristic::windows:
       return {"bhop_janne", "fs_stairmaster", "bh_axn_ravine"};

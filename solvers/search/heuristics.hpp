@@ -19,13 +19,13 @@ enum class Heuristic : std::uint8_t {
   pessimistic_estimate,
   last_polish,
   // Exploration's.
-  deep_cells,
+
   new_footing,
   recent_surfaces,
   nearest_surfaces,
   near_misses,
   other_ways,
-  run_ups,
+
   cost_offset,
   crowding,
   lingering,
@@ -36,7 +36,7 @@ enum class Heuristic : std::uint8_t {
   early_passes,
   splices,
   windows,
-  rescues,
+
 };
 
 }  // namespace strafeopt::search

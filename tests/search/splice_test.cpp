@@ -57,7 +57,7 @@ TEST_CASE("windows: their shortcuts are spliced into a faster run, the same on a
     for (std::uint64_t seed = 0; seed < 4; ++seed) {
       graph.update_costs_to_go();
       const auto found = search::race_beams<CourseModel>(way.model, graph, work_budget,
-                                                         {.width = 6, .seed = seed}, true, run, {});
+                                                         {.width = 6, .seed = seed}, true, run);
       if (found.finished && found.cost < run.cost) run = found;
     }
     return run;

@@ -40,7 +40,7 @@ class Archive {
 
   void expand_round() {
     if (bytes_held() > budget_) make_room();
-    if (work_budget_.spent() >= counts_.next_survey) survey();
+
     choose_cells();
     const std::uint64_t seed = random_.bits();
     run_trials(
@@ -53,7 +53,8 @@ class Archive {
       for (Arrival<M>& arrival : task.arrivals) take(task.from, arrival);
       for (const Aim& aim : task.sighted)
         frontier_.sight(task.from.descriptor, cells_[task.node].surface, aim, random_);
-      // Or else the deep cells would never be the least visited, whatever was new in them.
+      // Or else the promising cells would never be the least visited, whatever was new in them.
+
       if (task.is_least_visited)
         visit(task.node, task.sees_new_footing ? kTuning.frontier_visit : kTuning.inland_visit);
     }
@@ -66,7 +67,7 @@ class Archive {
     pack(bytes, std::vector{counts_});
     pack(bytes, std::vector{std::bit_cast<std::uint64_t>(random_)});
     pack(bytes, queue_);
-    pack(bytes, deepest_);
+
     pack(bytes, forgotten_.words);
     stages_.pack_into(bytes);
     frontier_.pack_into(bytes);
@@ -77,7 +78,7 @@ class Archive {
     counts_ = unpack<Counts>(bytes).at(0);
     random_ = std::bit_cast<Random>(unpack<std::uint64_t>(bytes).at(0));
     queue_ = unpack<Turn>(bytes);
-    deepest_ = unpack<int>(bytes);
+
     forgotten_.words = unpack<std::uint64_t>(bytes);
     stages_.unpack_from(bytes);
     frontier_.unpack_from(bytes);
@@ -101,11 +102,6 @@ class Archive {
     return furthest_states(model_, graph_, cells_);
   }
 
-  std::vector<std::vector<Move>> run_ups(std::size_t most) {
-    return run_ups_among(cells_, most, random_,
-                         [&](const Descriptor& descriptor) { return stages_.distance_to_pass(descriptor); });
-  }
-
  private:
   static constexpr ArchiveTuning kTuning{};
   using Cell = ArchiveCell<M>;
@@ -122,7 +118,6 @@ class Archive {
   };
 
   struct Counts {
-    double next_survey = 0;
     // Of the cells: as last measured, and the most that can have come since.
     std::size_t bytes = 0;
     int forgotten = 0;
@@ -142,19 +137,15 @@ class Archive {
 
   bool is_left_behind(int node) const { return stages_.is_left_behind(cells_[node].states[0].descriptor); }
 
-  // Its cost grows with the transition graph, so it comes ever more seldom.
-  void survey() {
-    graph_.update_depths(start_);
-    deepest_.clear();
+  std::vector<int> deepest_first() const {
+    std::vector<int> nodes;
     for (int node = 0; node < std::ssize(cells_); ++node) {
-      if (!cells_[node].states.empty() && !is_left_behind(node)) deepest_.push_back(node);
+      if (!cells_[node].states.empty() && !is_left_behind(node)) nodes.push_back(node);
     }
-    const auto order = [&](int node) {
+    std::ranges::sort(nodes, std::greater{}, [&](int node) {
       return std::tuple(graph_.node(node).stage, graph_.node(node).depth, node);
-    };
-    std::sort(deepest_.begin(), deepest_.end(), [&](int a, int b) { return order(a) > order(b); });
-    counts_.next_survey =
-        work_budget_.spent() + 5.0 * static_cast<double>(graph_.edge_count()) + 50.0 * graph_.size();
+    });
+    return nodes;
   }
 
   double bytes_held() const {
@@ -165,8 +156,8 @@ class Archive {
 
   // Those nearest the fastest way, if there is one.
   std::vector<int> most_promising() {
-    survey();
-    if (!best_.finished) return deep_and_unvisited(cells_, deepest_);
+    graph_.update_depths(start_);
+    if (!best_.finished) return deep_and_unvisited(cells_, deepest_first());
     graph_.update_costs_to_go();
     return graph_.nodes_by_detour();
   }
@@ -205,7 +196,6 @@ class Archive {
     cells_.resize(graph_.size());
     counts_.bytes = bytes_of(model_, cells_);
     list_surfaces();
-    survey();
   }
 
   void list_surfaces() {
@@ -232,19 +222,20 @@ class Archive {
     if (random_.chance(kTuning.recent_share) && work_budget_.uses(Heuristic::recent_surfaces)) {
       if (const auto node = surfaces_.draw_recent(random_); node && !is_left_behind(*node)) return node;
     }
-    if (random_.chance(kTuning.deep_share) && work_budget_.uses(Heuristic::deep_cells)) return deep_node();
+
     return std::nullopt;
   }
-
-  int deep_node() { return deepest_[favouring_first(deepest_.size(), random_)]; }
 
   void choose_cells() {
     tasks_.resize(counts_.round_size);
     counts_.round_size = std::min(tasks_.size() + kTuning.cells_per_session, kTuning.cells_per_round[1]);
     for (Task& task : tasks_) {
+      // A young archive has fewer cells than a round, and takes some twice.
       const auto promising = promising_node();
       const auto least = promising ? std::nullopt : least_visited();
-      task.node = promising ? *promising : least ? *least : deep_node();
+      task.node = promising ? *promising
+                  : least   ? *least
+                            : tasks_[random_.below(static_cast<int>(&task - tasks_.data()))].node;
       task.is_least_visited = least.has_value();
       Cell& cell = cells_[task.node];
       task.from = cell.fresh >= 0 ? cell.states[cell.fresh] : cell.any_state(random_);
@@ -389,7 +380,6 @@ class Archive {
   StageLog stages_;
   // A heap.
   std::vector<Turn> queue_;
-  std::vector<int> deepest_;
 
   std::vector<Task> tasks_;
   Itinerary<Move> best_;

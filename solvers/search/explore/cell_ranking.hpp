@@ -38,27 +38,6 @@ std::vector<const ArchivedState<M>*> furthest_states(const M& model, const Trans
   return states;
 }
 
-// Free states near where the clock was started, for a later search to start it from.
-template <ExplorableModel M, class Distance>
-std::vector<std::vector<typename M::Move>> run_ups_among(const std::vector<ArchiveCell<M>>& cells,
-                                                         std::size_t most, Random& random,
-                                                         const Distance& distance_to_pass) {
-  std::vector<std::pair<double, const ArchivedState<M>*>> found;
-  for (const ArchiveCell<M>& cell : cells) {
-    for (const ArchivedState<M>& state : cell.states) {
-      const double distance = state.descriptor.is_free ? distance_to_pass(state.descriptor) : INFINITY;
-      if (distance < ArchiveTuning{}.run_up)
-        found.emplace_back(distance - state.descriptor.speed + random.uniform(0, 200), &state);
-    }
-  }
-  std::stable_sort(found.begin(), found.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::vector<std::vector<typename M::Move>> paths;
-  for (std::size_t index = 0; index < std::min(most, found.size()); ++index)
-    paths.push_back(found[index].second->trail.moves());
-  return paths;
-}
-
 // All nodes: the deepest and the least visited in turn, and then the rest, the newest first.
 template <ExplorableModel M>
 std::vector<int> deep_and_unvisited(const std::vector<ArchiveCell<M>>& cells,

@@ -106,10 +106,10 @@ class Explorer {
       bytes.reserve(graph_.bytes_held() + (stage_.is_exploring ? archive_->cell_bytes() / 2 : 0));
     pack_run(bytes, stage_.is_exploring ? archive_->best() : best_);
     stage_.runs_found = found_.size();
-    stage_.run_ups = run_ups_.size();
+
     pack(bytes, std::vector{stage_});
     for (const auto& run : found_) pack_run(bytes, run);
-    for (const auto& moves : run_ups_) pack(bytes, moves);
+
     pack(bytes, reached_);
     pack(bytes, refuted_);
     if (needs_graph()) graph_.pack_into(bytes);
@@ -127,7 +127,7 @@ class Explorer {
     stage_ = unpack<Stage>(bytes).at(0);
     // The caller may prefer an earlier run to the last.
     while (found_.size() < stage_.runs_found) take_if_better(unpack_run(bytes));
-    while (run_ups_.size() < stage_.run_ups) run_ups_.push_back(unpack<Move>(bytes));
+
     reached_ = unpack<Descriptor>(bytes);
     refuted_ = unpack<RefutedJump>(bytes);
     if (needs_graph()) graph_ = TransitionGraph::unpack_from(bytes);
@@ -175,7 +175,7 @@ class Explorer {
     for (int count = 0; count < kTuning.early_passes && !work_budget_.stopped(); ++count) {
       graph_.update_costs_to_go(work_budget_.threads());
       const MovePass pass{kTuning.early_width, line_share(count), 1, random.bits()};
-      take_if_better(race_beams<M>(model_, graph_, work_budget_, pass, false, best_, {}));
+      take_if_better(race_beams<M>(model_, graph_, work_budget_, pass, false, best_));
     }
     archive_->follow(best_.moves);
     stage_.has_shortened_early = true;
@@ -210,9 +210,7 @@ class Explorer {
     if (archive_->best().finished) look_for_other_ways();
     if (work_budget_.stopped()) save();
     take_if_better(archive_->best());
-    if (best_.finished) {
-      run_ups_ = archive_->run_ups(work_budget_.uses(Heuristic::run_ups) ? kTuning.run_ups : 0);
-    } else {
+    if (!best_.finished) {
       const auto furthest = archive_->furthest_first();
       best_.moves = furthest[0]->trail.moves();
       refuted_ = archive_->refuted_jumps();
@@ -235,29 +233,27 @@ class Explorer {
   }
 
   // Runs a pass, and returns the seconds that it gained for each unit of work.
-  double gain_rate_of(const MovePass& pass, bool in_windows, std::span<const ArchivedState<M>> run_ups) {
+  double gain_rate_of(const MovePass& pass, bool in_windows) {
     const double cost = best_.cost;
     const double spent = work_budget_.spent();
     if (!in_windows) update_graph();
-    take_if_better(race_beams(model_, graph_, work_budget_, pass, in_windows, best_, run_ups));
+    take_if_better(race_beams(model_, graph_, work_budget_, pass, in_windows, best_));
     return (cost - best_.cost) / (work_budget_.spent() - spent + 1);
   }
 
   // Windows pay on a climb and seldom on a run of hops. So they go on while they beat the pass before them,
   // and sit out the next pass if they gain nothing.
-  void refine_windows(MovePass pass, double rate_to_beat, std::span<const ArchivedState<M>> run_ups) {
+  void refine_windows(MovePass pass, double rate_to_beat) {
     if (std::exchange(stage_.windows_sit_out, false) || !work_budget_.uses(Heuristic::windows)) return;
     for (int round = 0; round < kTuning.most_window_rounds && !work_budget_.stopped(); ++round) {
       pass.seed = scramble(pass.seed);
-      const double rate = gain_rate_of(pass, true, run_ups);
+      const double rate = gain_rate_of(pass, true);
       stage_.windows_sit_out = round == 0 && rate == 0;
       if (rate <= rate_to_beat) break;
     }
   }
 
   void shorten() {
-    std::vector<ArchivedState<M>> run_ups;
-    for (const auto& moves : run_ups_) run_ups.push_back(retrace(model_, moves).back());
     const int passes = this->passes();
     double width = effort_.first_width * options_.effort_scale;
     double all_widths = 0;
@@ -277,8 +273,8 @@ class Explorer {
       announce("shortening, pass " + std::to_string(count + 1) + " of " +
                std::to_string(std::max(passes, count + 1)));
       const double cost = best_.cost;
-      const double rate = gain_rate_of(pass, false, run_ups);
-      if (count >= kTuning.race_share * passes) refine_windows(pass, rate, run_ups);
+      const double rate = gain_rate_of(pass, false);
+      if (count >= kTuning.race_share * passes) refine_windows(pass, rate);
       stage_.passes_done = count + 1;
       stage_.last_gain = (stage_.last_gain + (1 - best_.cost / cost)) / 2;
 
@@ -313,7 +309,6 @@ class Explorer {
     bool windows_sit_out = false;
     // For a checkpoint.
     std::size_t runs_found = 0;
-    std::size_t run_ups = 0;
   };
 
   // The work that the step in hand began at and is expected to take, and the part of the progress that it
@@ -340,7 +335,7 @@ class Explorer {
   Itinerary<Move> best_;
   // All that `on_best_` has heard of.
   std::vector<Itinerary<Move>> found_;
-  std::vector<std::vector<Move>> run_ups_;
+
   std::vector<Descriptor> reached_;
   std::vector<RefutedJump> refuted_;
 };

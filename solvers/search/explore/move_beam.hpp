@@ -1,8 +1,7 @@
 #pragma once
 
-#include <deque>
 #include <map>
-#include <set>
+
 #include <utility>
 
 #include "search/explore/move_drawing.hpp"
@@ -24,9 +23,9 @@ struct MovePass {
   float end = INFINITY;
 };
 
-// A beam holds about this much for each state of its width, when it has gone back and come again wider.
+// A beam holds about this much for each state of its width.
 template <ExplorableModel M>
-inline constexpr double kBytesPerWidth = 1000 * sizeof(ArchivedState<M>);
+inline constexpr double kBytesPerWidth = 400 * sizeof(ArchivedState<M>);
 
 // What a beam has found.
 template <ExplorableModel M>
@@ -72,20 +71,18 @@ class MoveBeam {
     found_.run.cost = reference.cost();
   }
 
-  // `run_ups` are free states from which to start the clock, beside the reference's.
-  Findings<M> run(std::span<const ArchivedState<M>> run_ups) {
+  Findings<M> run() {
     add_reference(progress_slice_ = static_cast<int>(pass_.begin / kSliceSeconds));
-    if (pass_.begin == 0) run_up(run_ups);
+    if (pass_.begin == 0) run_up();
     while (!pending_.empty() && !work_budget_.stopped()) {
       std::vector<Entry> chosen;
-
       const int end = std::min(pending_.begin()->first + kSlicesPerStep, last_slice());
       if (pending_.begin()->first >= end) break;
       while (!pending_.empty() && pending_.begin()->first < end) choose_from_next_slice(chosen);
       expand(chosen);
       if (is_window()) continue;
       found_.tell(graph_, work_budget_.memory_bytes());
-      watch_progress(std::move(chosen));
+      watch_progress(chosen);
     }
     return std::move(found_);
   }
@@ -105,11 +102,6 @@ class MoveBeam {
     std::uint64_t frames = 0;
   };
 
-  struct Past {
-    int slice = 0;
-    std::vector<Entry> chosen;
-  };
-
   static int slice_of(const Descriptor& state) { return static_cast<int>(state.time / kSliceSeconds); }
   // A window shares the graph with others, and may only read it.
   bool is_window() const { return pass_.end != INFINITY; }
@@ -117,7 +109,6 @@ class MoveBeam {
     return 1 +
            static_cast<int>(std::min<double>(found_.run.cost, pass_.end + kTuning.closing) / kSliceSeconds);
   }
-  int boost() const { return slice_ <= rescue_until_ ? 1 << std::min(rescues_, 2) : 1; }
 
   // Past a window's end, only those go on that follow the reference and have yet to join it.
   void choose_from_next_slice(std::vector<Entry>& chosen) {
@@ -126,11 +117,10 @@ class MoveBeam {
     const bool is_closing = static_cast<float>(slice_) * kSliceSeconds > pass_.end;
     if (is_closing)
       std::erase_if(entries, [](const Entry& entry) { return entry.anchor.moves == entry.moves; });
-    const double width = is_closing ? 0 : pass_.width * boost();
+    const double width = is_closing ? 0 : pass_.width;
     const auto by_line = static_cast<int>(width * pass_.line_share + random_.uniform());
     const auto by_graph = static_cast<int>(width * (1 - pass_.line_share) + random_.uniform());
-    std::ranges::move(selection_.choose(std::move(entries), {by_graph, by_line}, static_cast<float>(boost())),
-                      std::back_inserter(chosen));
+    std::ranges::move(selection_.choose(std::move(entries), {by_graph, by_line}), std::back_inserter(chosen));
   }
 
   void rate(Entry& entry, int node) const {
@@ -167,12 +157,8 @@ class MoveBeam {
 
   // Before the clock starts, time is free. So the moves that start it best are varied for some rounds, and
   // the free states that promise most are taken further.
-  void run_up(std::span<const ArchivedState<M>> run_ups) {
+  void run_up() {
     std::vector<Entry> parents;
-    for (const ArchivedState<M>& state : run_ups) {
-      if (random_.chance(kTuning.run_ups_tried))
-        parents.push_back({.archived = state, .moves = static_cast<int>(state.trail.moves().size())});
-    }
     for (int index = std::max(0, reference_.free_states() - 3); index < reference_.free_states(); ++index)
       parents.emplace_back(reference_.entry(index)).last_move = reference_.plan()[index].move;
     const auto keep_best = [](std::vector<Entry>& entries) {
@@ -215,7 +201,7 @@ class MoveBeam {
     task.children.clear();
     task.frames = 0;
     const bool is_free = parent.descriptor().is_free;
-    const float latest = parent.estimates[parent.guide] + kTuning.greatest_loss * static_cast<float>(boost());
+    const float latest = parent.estimates[parent.guide] + kTuning.greatest_loss;
     for (auto& trial : task.trials) {
       Arrival<M> arrival = arrival_of(model_, graph_, parent.archived, task.node, trial);
       task.frames += arrival.outcome.frames;
@@ -279,53 +265,16 @@ class MoveBeam {
     if (starter) starters_.push_back(*std::move(starter));
   }
 
-  // A beam that gets no nearer for a while has come to a jump that none of its states can make. It puts a
-  // penalty there, goes back, further each time, and comes again wider. If that fails too, it has lost its
-  // lead and rejoins the reference.
-  void watch_progress(std::vector<Entry> chosen) {
+  // A beam that gets no nearer for long has come to a jump that none of its states can make. It rejoins the
+  // reference further on, and what it had gained is left to the splice.
+  void watch_progress(std::span<const Entry> chosen) {
     float nearest = TransitionGraph::kUnknown;
     for (const Entry& entry : chosen) nearest = std::min(nearest, entry.to_go);
-    past_.push_back({slice_, std::move(chosen)});
-    while (past_.front().slice < slice_ - kTuning.kept_slices) past_.pop_front();
     if (nearest < nearest_ - 0.05F) {
       nearest_ = nearest;
       progress_slice_ = slice_;
     }
-    if (progress_slice_ > rescue_until_ + kTuning.patience) rescues_ = 0;
-    if (slice_ < progress_slice_ + kTuning.patience) return;
-    if (rescues_ < kTuning.rescues && work_budget_.uses(Heuristic::rescues)) return go_back();
-    if (slice_ >= progress_slice_ + kTuning.kept_slices) give_up_lead();
-  }
-
-  void penalise_dead_ends() {
-    std::set<int> dead_ends;
-    for (const Past& past : past_) {
-      for (const Entry& entry : past.chosen) {
-        if (entry.to_go < nearest_ + kTuning.penalty_band)
-          dead_ends.insert(graph_.find(entry.descriptor().cell));
-      }
-    }
-    for (const int node : dead_ends)
-      if (node != TransitionGraph::kNone)
-        graph_.penalise(node, kTuning.first_penalty * static_cast<float>(1 << (2 * rescues_ - 2)));
-    graph_.update_costs_to_go(work_budget_.threads());
-  }
-
-  void go_back() {
-    ++rescues_;
-    penalise_dead_ends();
-    const int first = std::max(0, progress_slice_ - kTuning.step_back * (1 + rescues_));
-    rescue_until_ = std::max(rescue_until_, progress_slice_ + kTuning.step_back);
-    pending_.clear();
-    for (; !past_.empty() && past_.back().slice >= first; past_.pop_back()) {
-      for (Entry& entry : past_.back().chosen) {
-        rate(entry, graph_.find(entry.descriptor().cell));
-        if (!entry.is_reference) pending_[slice_of(entry.descriptor())].push_back(std::move(entry));
-      }
-    }
-    nearest_ = TransitionGraph::kUnknown;
-    add_reference(first);
-    selection_.forget_from(static_cast<float>(first) * kSliceSeconds);
+    if (slice_ >= progress_slice_ + kTuning.patience) give_up_lead();
   }
 
   void give_up_lead() {
@@ -340,7 +289,7 @@ class MoveBeam {
     if (past == states.end()) return;
     progress_slice_ = slice_of(past->descriptor);
     add_reference(progress_slice_);
-    selection_.forget_from(0);
+    selection_.forget();
   }
 
   const M& model_;
@@ -361,12 +310,9 @@ class MoveBeam {
   std::map<int, std::vector<Entry>> pending_;
   std::vector<Task> tasks_;
 
-  std::deque<Past> past_;
   // The least cost-to-go so far, and when that was reached.
   float nearest_ = TransitionGraph::kUnknown;
   int progress_slice_ = 0;
-  int rescues_ = 0;
-  int rescue_until_ = -1;
 };
 
 }  // namespace strafeopt::search

@@ -17,11 +17,11 @@ class SliceSelection {
   SliceSelection(const ReferenceRun<M>& reference, const WorkBudget& work_budget)
       : reference_(reference), work_budget_(work_budget) {}
 
-  // `counts` is by guide; `spread` scales the penalties for crowding.
-  std::vector<Entry> choose(std::vector<Entry> entries, std::array<int, 2> counts, float spread) {
+  // `counts` is by guide.
+  std::vector<Entry> choose(std::vector<Entry> entries, std::array<int, 2> counts) {
     std::vector<bool> is_chosen(entries.size());
     for (const Guide guide : {kByLine, kByGraph}) {
-      rank(entries, guide, work_budget_.uses(Heuristic::crowding) ? spread * kTuning.crowding[guide] : 0);
+      rank(entries, guide, work_budget_.uses(Heuristic::crowding) ? kTuning.crowding[guide] : 0);
       for (const auto& [estimate, index] : order_) {
         Entry& entry = entries[index];
         if (is_chosen[index]) continue;
@@ -41,9 +41,9 @@ class SliceSelection {
     return chosen;
   }
 
-  void forget_from(float time) {
+  void forget() {
     followers_.clear();
-    std::erase_if(first_visits_, [&](const auto& visit) { return visit.second >= time; });
+    first_visits_.clear();
   }
 
  private:

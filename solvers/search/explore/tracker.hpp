@@ -33,7 +33,8 @@ void add_to_plan(const M& model, typename M::State state, std::span<const typena
   Descriptor from = model.descriptor(state);
   for (const auto& move : moves) {
     const Status status = model.roll_out(state, move).status;
-    from = plan.emplace_back(from, move, model.descriptor(state)).to;
+    plan.push_back({from, move, model.descriptor(state)});
+    from = plan.back().to;
     if (status != Status::running) return;
   }
 }

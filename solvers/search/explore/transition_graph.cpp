@@ -145,8 +145,7 @@ void TransitionGraph::update_costs_to_go(int threads) {
   std::vector<Edge> reversed(edge_count_);
   std::vector<std::size_t> next = ends;
   for (int from = 0; from < size(); ++from) {
-    for (const Edge& edge : edges_[from])
-      reversed[next[edge.to]++] = {from, edge.seconds + nodes_[from].penalty};
+    for (const Edge& edge : edges_[from]) reversed[next[edge.to]++] = {from, edge.seconds};
   }
   set_distances(nodes_, &Node::to_go, kGoal, [&](int index) {
     return std::span(reversed).subspan(ends[index], ends[index + 1] - ends[index]);

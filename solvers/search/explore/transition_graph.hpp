@@ -34,8 +34,7 @@ class TransitionGraph {
     float to_go = kUnknown;
     // The least time from the start.
     float depth = kUnknown;
-    // Added to every way that leads on from here. See `penalise`.
-    float penalty = 0;
+
     std::uint16_t stage = 0;
   };
 
@@ -62,10 +61,6 @@ class TransitionGraph {
   bool is_news(const Transition& move, int to) const;
   // Returns the node that the move led to.
   int record(const Transition& move);
-
-  // Moves that were made from different states of a cell need not join up: one came in slowly and the next
-  // left fast, or on the other side of a wall. A search that finds no way on from a node makes it dearer.
-  void penalise(int index, float seconds) { nodes_[index].penalty += seconds; }
 
   // Dijkstra's search: back from the goal for `to_go` and `course`, or on from a node for `depth`.
   void update_costs_to_go(int threads = 1);

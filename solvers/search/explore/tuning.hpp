@@ -37,11 +37,10 @@ struct ArchiveTuning {
   // It has a session of practice for each so many cells, and grows by as many.
   std::size_t cells_per_session = 8;
   int moves_per_cell = 10;
-  // Until a way is found: the share of a round that goes to the surfaces nearest the goal; of the rest, to
-  // those reached last; and of the rest, to the cells furthest from the start.
+  // Until a way is found: the share of a round that goes to the surfaces nearest the goal, and the share of
+  // the rest that goes to those reached last.
   double nearest_share = 0.2;
   double recent_share = 0.5;
-  double deep_share = 0.2;
   // In seconds: how much further from the goal a surface seems after each such visit.
   float doubt = 0.1F;
   // What a visit adds to a cell's count, when it has footing in reach that nobody has stood on and otherwise.
@@ -106,9 +105,8 @@ struct MoveBeamTuning {
   // How far on the line gives a state its course, and how far on a state is looked for.
   float line_horizon = 0.4F;
   float line_window = 3;
-  // Of the run-up: the share of the archive's that a pass tries, its rounds, the states of each kind kept in
-  // one, and the share of their moves that are variations.
-  double run_ups_tried = 0.3;
+  // Of the run-up: its rounds, the states of each kind kept in one, and the share of their moves that are
+  // variations.
   int run_up_rounds = 6;
   std::size_t run_up_width = 8;
   double run_up_share = 0.7;
@@ -121,15 +119,8 @@ struct MoveBeamTuning {
   float least_gain = 0.002F;
   // In seconds: how long past its end a window's states may take to join the reference.
   float closing = 2;
-  // A beam has stalled after this long with no progress. It then goes back, so many times, and gives up its
-  // lead after as long as it remembers.
-  int patience = 15;
-  int step_back = 10;
-  int rescues = 3;
-  int kept_slices = 100;
-  // The nodes this near to the furthest one pay the penalty, which is four times as much at each rescue.
-  float penalty_band = 0.4F;
-  float first_penalty = 1;
+  // A beam that makes no progress for this long gives up its lead.
+  int patience = 100;
 };
 
 inline constexpr MoveBeamTuning kMoveBeamTuning{};
@@ -182,13 +173,13 @@ struct ExploreEffort {
 
 // By Effort.
 inline constexpr std::array<ExploreEffort, 3> kExploreEfforts{
-    {{60, 600, 6, 5, 1.05}, {240, 4000, 12, 8, 1.1}, {960, 16000, 22, 14, 1.1}}};
+    {{60, 600, 6, 5, 1.05}, {240, 2000, 12, 8, 1.1}, {960, 8000, 22, 14, 1.1}}};
 
 struct ExploreTuning {
   // The ratio of cells that counts as growth, and the limits within which patience follows their number.
   double growth = 1.02;
   std::array<double, 2> patient_cells{1000, 8000};
-  std::size_t run_ups = 300;
+
   // While it looks for other ways, the caller hears only of gains of this share: each costs some replays.
   double least_gain_told = 0.05;
   // So many passes of this width come straight after the first way, and before the search for others: a fast

@@ -38,13 +38,12 @@ std::vector<MovePass> draw_windows(MovePass pass, const ReferenceRun<M>& referen
 template <ExplorableModel M>
 Itinerary<typename M::Move> race_beams(const M& model, TransitionGraph& graph, WorkBudget& work_budget,
                                        const MovePass& pass, bool in_windows,
-                                       const Itinerary<typename M::Move>& known,
-                                       std::span<const ArchivedState<M>> run_ups) {
+                                       const Itinerary<typename M::Move>& known) {
   const ReferenceRun<M> reference(model, graph, known);
   const auto passes = in_windows ? draw_windows(pass, reference) : std::vector{pass};
   std::vector<Findings<M>> found(passes.size());
   const auto race = [&](std::size_t index, WorkBudget& own_budget) {
-    found[index] = MoveBeam<M>(model, graph, own_budget, passes[index], reference).run(run_ups);
+    found[index] = MoveBeam<M>(model, graph, own_budget, passes[index], reference).run();
   };
   if (!in_windows) {
     race(0, work_budget);
