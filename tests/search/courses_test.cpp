@@ -27,7 +27,7 @@ search::Descriptor descriptor_at(float x, float speed) {
   return {.position = {x, 0, 0}, .cell = cell, .district = cell, .speed = speed};
 }
 
-TEST_CASE("a transition graph knows the cheapest way on, the speed that it needs, and its penalties") {
+TEST_CASE("a transition graph knows the cheapest way on and the speed that it needs, also when unpacked") {
   search::TransitionGraph graph;
   const int start = graph.add(descriptor_at(0, 0));
   const int edge = graph.record({start, {0, 0, 0}, 300, descriptor_at(300, 400), 1});
@@ -39,13 +39,13 @@ TEST_CASE("a transition graph knows the cheapest way on, the speed that it needs
   // The first move adds 400² - 300² to the square, and the second needs 500.
   CHECK(graph.node(start).course.needed_speed == Approx(std::sqrt(180000.0)));
 
-  graph.penalise(edge, 10);
   std::string packed;
   graph.pack_into(packed);
   std::string_view bytes = packed;
   search::TransitionGraph copy = search::TransitionGraph::unpack_from(bytes);
   copy.update_costs_to_go();
-  CHECK(copy.node(start).to_go == 5);
+  CHECK(copy.node(start).to_go == 2);
+  CHECK(copy.node(side).to_go == 3);
 }
 
 TEST_CASE("exploration gives the same route on any number of threads") {

@@ -230,12 +230,14 @@ class Archive {
     tasks_.resize(counts_.round_size);
     counts_.round_size = std::min(tasks_.size() + kTuning.cells_per_session, kTuning.cells_per_round[1]);
     for (Task& task : tasks_) {
-      // A young archive has fewer cells than a round, and takes some twice.
       const auto promising = promising_node();
       const auto least = promising ? std::nullopt : least_visited();
-      task.node = promising ? *promising
-                  : least   ? *least
-                            : tasks_[random_.below(static_cast<int>(&task - tasks_.data()))].node;
+      // A young archive has fewer cells than a round, and takes some twice.
+      const auto taken = static_cast<int>(&task - tasks_.data());
+      task.node = promising   ? *promising
+                  : least     ? *least
+                  : taken > 0 ? tasks_[random_.below(taken)].node
+                              : start_;
       task.is_least_visited = least.has_value();
       Cell& cell = cells_[task.node];
       task.from = cell.fresh >= 0 ? cell.states[cell.fresh] : cell.any_state(random_);

@@ -15,14 +15,9 @@ class StageLog {
   // The first that has not been passed.
   int stage() const { return passes_.empty() ? 0 : passes_.rbegin()->first + 1; }
 
-  // From where the state's stage was first passed.
-  double distance_to_pass(const Descriptor& state) const {
-    const auto pass = passes_.find(state.stage);
-    return pass == passes_.end() ? INFINITY : length(pass->second - state.position);
-  }
-
   bool is_left_behind(const Descriptor& state) const {
-    return passes_.contains(state.stage) && distance_to_pass(state) > ArchiveTuning{}.run_up;
+    const auto pass = passes_.find(state.stage);
+    return pass != passes_.end() && length(pass->second - state.position) > ArchiveTuning{}.run_up;
   }
 
   // For a cell's first state. Returns how many layers its stage had before its own.
