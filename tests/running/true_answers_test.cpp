@@ -1,5 +1,6 @@
 // What a solve says of a run or a miss, and what it keeps to itself.
 
+#include "engine/problem.hpp"
 #include "formats/scenario.hpp"
 #include "goldsrc/search/explore/floor_profile.hpp"
 #include "goldsrc/task/technique.hpp"

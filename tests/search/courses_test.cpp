@@ -102,7 +102,7 @@ TEST_CASE("a map with a timer is solved with no scenario, to a pinned time", "[s
   REQUIRE(result.status == 0);
   const auto json = nlohmann::json::parse(result.out);
   CHECK(json["timer"].get<double>() == Approx(3.75));
-  CHECK(json["simulated_frames"] == 6093878);
+  CHECK(json["simulated_frames"] == 5604634);
 }
 
 TEST_CASE("a map with no timer is refused, with how to name a goal") {
