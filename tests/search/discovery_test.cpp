@@ -149,21 +149,24 @@ TEST_CASE("discovery: the graph of jumps measures the way round, and prices a ga
   CHECK(seconds_with(5) > seconds_with(-1) + 20);
 }
 
-TEST_CASE("discovery: practice lands a jump that chance does not", "[slow]") {
-  const Scenario scenario = load_scenario(test::project_path("scenarios/moves/count-jump.toml"));
-  const auto arrivals = [&](search::Heuristic left_out) {
-    int count = 0;
-    for (std::uint64_t seed = 0; seed < 3; ++seed) {
-      const search::Options options{.effort = search::Effort::quick,
-                                    .effort_scale = 0.2,
-                                    .refine = false,
-                                    .seed = seed,
-                                    .left_out = left_out};
-      count += arrival_score(scenario, explore_route(scenario, options).commands) ? 1 : 0;
+TEST_CASE("discovery: practice lands a hard jump sooner than chance does", "[slow]") {
+  const auto frames_without = [](search::Heuristic left_out) {
+    double frames = 0;
+    for (const std::string name : {"prestrafe", "stand-up-bunnyhop"}) {
+      const Scenario scenario = load_scenario(test::project_path("scenarios/moves/" + name + ".toml"));
+      for (std::uint64_t seed = 0; seed < 3; ++seed) {
+        const Route route = explore_route(scenario, {.effort = search::Effort::quick,
+                                                     .effort_scale = 0.2,
+                                                     .refine = false,
+                                                     .seed = seed,
+                                                     .left_out = left_out});
+        REQUIRE(arrival_score(scenario, route.commands));
+        frames += static_cast<double>(route.simulated_frames);
+      }
     }
-    return count;
+    return frames;
   };
-  CHECK(arrivals(search::Heuristic::none) > arrivals(search::Heuristic::near_misses));
+  CHECK(1.3 * frames_without(search::Heuristic::none) < frames_without(search::Heuristic::near_misses));
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ class Campaigner {
   }
 
   // The map that the passage has come to, as a scenario of its own that ends at the change.
-  Scenario leg_after(const Passage& passage, const Crossing& crossing, bool is_detour) const {
+  Scenario leg_after(const Passage& passage, const MapCrossing& crossing, bool is_detour) const {
     Scenario leg = remainder_of(scenario_, passage.state, passage.progress);
     leg.goal.level = crossing.to;
     auto& maps = leg.goal.itinerary;
@@ -110,7 +110,7 @@ class Campaigner {
 
   // Nothing unless the commands come to the next map, with a player who can go on there.
   std::optional<Passage> extended(Passage passage, std::span<const Command> commands,
-                                  const Crossing& crossing, bool is_detour) const {
+                                  const MapCrossing& crossing, bool is_detour) const {
     Verdict verdict = Verdict::running;
     const auto play = [&](const Command& command) {
       passage.commands.push_back(command);
@@ -175,7 +175,7 @@ class Campaigner {
     return std::nullopt;
   }
 
-  std::optional<Passage> cross(const Passage& before, const Crossing& crossing, const Attempt& attempt) {
+  std::optional<Passage> cross(const Passage& before, const MapCrossing& crossing, const Attempt& attempt) {
     if (route_.stopped_early) return std::nullopt;
     Scenario leg = leg_after(before, crossing, attempt.is_detour);
     const search::Options options = options_for(before, attempt);

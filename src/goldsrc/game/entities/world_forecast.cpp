@@ -14,7 +14,7 @@ namespace {
 constexpr int kStretchFrames = 24;
 constexpr std::size_t kUsualMoments = 16;
 // Rounded up, for the rounding of the angles.
-constexpr double kRadiansPerDegree = 1.01 * std::numbers::pi / 180;
+constexpr double kWideRadiansPerDegree = 1.01 * std::numbers::pi / 180;
 // Out of every entity's way, and hurt, so that any healing shows.
 constexpr Player kAbsentPlayer{.position = {1e9F, 1e9F, 1e9F}, .health = 50};
 
@@ -94,7 +94,7 @@ void WorldForecast::add_sweep(std::vector<Sweep>& sweeps, const EntityState& ent
   sweep->extent =
       joined(joined(sweep->extent, entity.box), {r(entity.box.min + way), r(entity.box.max + way)});
   const double spin = std::abs(entity.spin.x) + std::abs(entity.spin.y) + std::abs(entity.spin.z);
-  sweep->turn = std::max(sweep->turn, spin * seconds_ * frames * kRadiansPerDegree);
+  sweep->turn = std::max(sweep->turn, spin * seconds_ * frames * kWideRadiansPerDegree);
 }
 
 Box WorldForecast::zone_of(const Sweep& sweep) const {

@@ -9,7 +9,7 @@ namespace strafeopt::goldsrc {
 namespace {
 
 constexpr double kPatchSize = 128;
-constexpr double kLongestJump = 320;
+constexpr double kWidestGap = 320;
 // Over the ground, and over a gap with no cap.
 constexpr double kUsualPace = 300;
 constexpr double kUncappedPace = 600;
@@ -92,7 +92,7 @@ void JumpGraph::search(const Scenario& scenario, const Box& target) {
   Dijkstra<float> open;
   // `end_for` gives the point at which a jump from a spot would end.
   const auto offer_jumps_to = [&](const Box& box, float seconds, const auto& end_for) {
-    const Box reach = box.grown({kLongestJump, kLongestJump, 0});
+    const Box reach = box.grown({kWidestGap, kWidestGap, 0});
     for_each_near({region.nearest(reach.min), region.nearest(reach.max)}, [&](int index) {
       Patch& patch = patches_[index];
       const float total = seconds + jump_seconds(scenario.settings, patch.box, box);
@@ -102,7 +102,8 @@ void JumpGraph::search(const Scenario& scenario, const Box& target) {
           patch.spots, {}, [&](const Vec3& spot) { return length(spot - box.centre()); });
       const bool is_open = is_open_from(nearest) ||
                            (patch.spots.size() > 1 && is_open_from(patch.spots[patch.spots.size() / 2]));
-      open.relax(patch.seconds, total + (is_open ? 0 : kBlockedSeconds), index);
+      if (open.relax(patch.seconds, total + (is_open ? 0 : kBlockedSeconds), index))
+        patch.onward = end_for(nearest);
     });
   };
   // A box is entered by the hull's edge, at any height of the body.
@@ -144,7 +145,10 @@ int JumpGraph::patch_under(const Vec3& feet) const {
 
 float JumpGraph::seconds_from(const Vec3& feet) const {
   const int index = patch_under(feet);
-  return index < 0 ? INFINITY : patches_[index].seconds;
+  if (index < 0) return INFINITY;
+  const Patch& patch = patches_[index];
+  const double behind = length(patch.onward - feet) - length(patch.onward - patch.box.centre());
+  return patch.seconds + static_cast<float>(behind / kUsualPace);
 }
 
 }  // namespace strafeopt::goldsrc

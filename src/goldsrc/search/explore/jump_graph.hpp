@@ -21,6 +21,8 @@ class JumpGraph {
     Box box;
     std::uint32_t surface = 0;
     float seconds = INFINITY;
+    // Where its best jump ends.
+    Vec3 onward;
   };
 
   template <class Visit>

@@ -89,7 +89,15 @@ std::vector<std::string> describe_barriers(const Scenario& scenario, Planner& pl
                                 point_text(state.player.position),
                                 next_difficulty(level, planner.graph(), guide, berth))};
   Plan plan = planner.plan(state, Planner::kHonestWallFactor);
-  if (!plan.is_found) plan = planner.plan(scenario.start_state(), Planner::kHonestWallFactor);
+  // A sequence that has been started and waits for its monster shows only in a plan from the start, without
+  // the doubts that the wait has raised.
+  const auto has = [](const Plan& each, Barrier::Kind kind) {
+    return std::ranges::count(each.barriers, kind, &Barrier::kind) > 0;
+  };
+  if (!plan.is_found || has(plan, Barrier::Kind::shut)) {
+    Plan first = Planner(scenario).plan(scenario.start_state(), Planner::kHonestWallFactor);
+    if (!plan.is_found || has(first, Barrier::Kind::sequence)) plan = std::move(first);
+  }
   if (!plan.is_found) {
     notes.emplace_back("neither the map's wiring nor its shape shows a way to the exit");
     return notes;

@@ -34,9 +34,10 @@ std::vector<Vec3> entrances_of(const Level& level) {
 }
 
 // The changes from `other` after which nothing bars the plan but global states that `other` can set.
-Crossing way_back(Planner& planner, const Scenario& scenario, const MapFolder& folder, const Level& other) {
+MapCrossing way_back(Planner& planner, const Scenario& scenario, const MapFolder& folder,
+                     const Level& other) {
   const Level& level = *scenario.world->level;
-  Crossing back{level.source->name};
+  MapCrossing back{level.source->name};
   std::set<std::string> globals;
   for (const Slot exit : usable_exits(folder, other, back.to)) {
     SimState state = scenario.start_state();
@@ -82,7 +83,7 @@ std::vector<Detour> list_detours(Scenario scenario, const MapFolder& folder, con
   const std::vector<Slot> onward = exits;
   for (const std::string& map : neighbours) {
     exits = onward;
-    const Crossing back = way_back(planner, scenario, folder, *folder.map(map).level);
+    const MapCrossing back = way_back(planner, scenario, folder, *folder.map(map).level);
     if (back.landmarks.empty()) continue;
     for (const Slot exit : usable_exits(folder, level, map)) {
       const std::string& landmark = landmark_of(level, exit);
@@ -96,7 +97,7 @@ std::vector<Detour> list_detours(Scenario scenario, const MapFolder& folder, con
   return detours;
 }
 
-void narrow_goal(Goal& goal, World& world, const Crossing& crossing) {
+void narrow_goal(Goal& goal, World& world, const MapCrossing& crossing) {
   const auto own = std::make_shared<Level>(*world.level);
   world.level = own;
   Level& level = *own;

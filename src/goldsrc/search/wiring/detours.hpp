@@ -6,7 +6,7 @@
 namespace strafeopt::goldsrc {
 
 // The way through one map to another.
-struct Crossing {
+struct MapCrossing {
   std::string to;
   // The changes that will do, by their landmarks. With none, any will.
   std::vector<std::string> landmarks;
@@ -16,8 +16,8 @@ struct Crossing {
 
 // Into a neighbouring map and back, to come in beyond a barrier or to throw a switch there.
 struct Detour {
-  Crossing out;
-  Crossing back;
+  MapCrossing out;
+  MapCrossing back;
 };
 
 // Those after which nothing bars the plan for the scenario's exit. None enters the map `shunned`.
@@ -25,6 +25,6 @@ std::vector<Detour> list_detours(Scenario scenario, const MapFolder& folder, con
 
 // Narrows a goal that leads to the crossing's map down to what the crossing asks. What sets its global states
 // then ceases to be a bystander in `world`.
-void narrow_goal(Goal& goal, World& world, const Crossing& crossing);
+void narrow_goal(Goal& goal, World& world, const MapCrossing& crossing);
 
 }  // namespace strafeopt::goldsrc

@@ -227,7 +227,7 @@ void WiringRules::add_path(const EntityState& train) {
 // A node acts when a train comes to it, and is fired to throw its points. Whether it is enabled is left out,
 // since track changes see to that.
 void WiringRules::add_track(int cause, Slot node) {
-  constexpr int kSwitchesBackwards = 4;
+  constexpr int kBackwardsFlag = 4;
   if (node == kNobody) return;
   const Blueprint& keys = level_.blueprints[node];
   fires(cause, keys.net_name, 0);
@@ -235,7 +235,7 @@ void WiringRules::add_track(int cause, Slot node) {
     const Slot next = is_branch ? keys.alt : keys.next;
     if (next == kNobody) continue;
     const bool is_set =
-        keys.alt == kNobody || keys.has_flag(kSwitchesBackwards) || get(node).has_acted == is_branch;
+        keys.alt == kNobody || keys.has_flag(kBackwardsFlag) || get(node).has_acted == is_branch;
     is_set ? add(fact(next, kActs), 1, {cause}) : add(fact(next, kActs), 1, {cause, fact(node, kFired)});
   }
 }
