@@ -94,6 +94,7 @@ class Frontier {
     found.resize(std::min(found.size(), kTuning.refuted_kept));
     std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.first; });
     std::vector<RefutedJump> jumps;
+    jumps.reserve(found.size());
     for (const auto& entry : found) jumps.push_back(entry.second);
     return jumps;
   }

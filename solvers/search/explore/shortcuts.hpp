@@ -39,6 +39,7 @@ class Shortcuts {
     std::vector<const Shortcut<Move>*> chosen = best_chain(std::ssize(reference.plan()));
 
     std::vector<Plan> plans;
+    plans.reserve(chosen.size());
     for (const Shortcut<Move>* shortcut : chosen) plans.push_back(plan_of(*shortcut, model, reference));
     Tracker<M> tracker(model, work_budget, seed);
     std::size_t furthest = 0;

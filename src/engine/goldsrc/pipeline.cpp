@@ -46,8 +46,8 @@ class Pipeline {
     if (const auto limited = with_edgebug_wanted(scenario_)) {
       if (take(search_tricks(*limited, {.search = options_}, best_)) || route_.stopped_early) return true;
     }
-    auto too_high = best_.has_run() ? std::nullopt : route_below_goal(scenario_, options_);
-    if (too_high) take(*std::move(too_high));
+    const auto too_high = best_.has_run() ? std::nullopt : route_below_goal(scenario_, options_);
+    if (too_high) take(*too_high);
     return too_high.has_value();
   }
 
