@@ -9,6 +9,7 @@
 #include "goldsrc/search/explore/course_model.hpp"
 #include "support/files.hpp"
 #include "support/instruction_sets.hpp"
+#include "support/yard.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -139,6 +140,23 @@ TEST_CASE("maneuvers in lanes ride doors and lifts as in the scalar simulator, o
   });
 }
 
+TEST_CASE("maneuvers in lanes equal the scalar simulator inside healers, and beside what has vanished") {
+  const std::string rules = GENERATE("cs", "half-life");
+  Yard yard;
+  yard.map.brush({{-2048, -2048, 0}, {150, 2048, 400}}, R"("classname" "trigger_hurt" "dmg" "-2")")
+      .brush({{100, -2048, 0}, {2048, 100, 400}},
+             R"("classname" "trigger_hurt" "targetname" "spa" "dmg" "-6")")
+      .brush({{-200, -100, 0}, {-100, 100, 40}},
+             R"("classname" "trigger_multiple" "target" "spa" "wait" "1")")
+      .brush({{-100, 100, 0}, {100, 200, 80}}, R"("classname" "trigger_once" "target" "pane" "delay" "0.2")")
+      .brush({{-100, 200, 0}, {100, 220, 80}},
+             R"("classname" "func_breakable" "targetname" "pane" "health" "9")")
+      .brush({{-100, -300, 0}, {100, -100, 16}},
+             R"("classname" "func_door" "angle" "-2" "speed" "20" "wait" "1")");
+  yard.load({"game.rules=" + rules, "start.health=20", "goal.reach={min=[0,0,9000],max=[1,1,9001]}"});
+  CHECK(roam_in_batches(yard.scenario, 3, 25) > 0.5);
+}
+
 // The traces hold the scalar simulator to Valve's server, and this holds the lanes to it in the same places.
 TEST_CASE("maneuvers in lanes equal the scalar simulator all along Valve's traces", "[slow]") {
   const auto folder = test::shared_path("reference/valve");
@@ -156,7 +174,7 @@ TEST_CASE("maneuvers in lanes equal the scalar simulator all along Valve's trace
 TEST_CASE("maneuvers in lanes equal the scalar simulator on the reference courses", "[slow]") {
   const auto folder = test::shared_path("reference");
   if (!folder) return;
-  for (const char* maps : {"courses", "courses/destructo", "entities"}) {
+  for (const char* maps : {"courses", "courses/hard", "courses/destructo", "entities"}) {
     const auto files = test::files_in(*folder / maps, ".toml");
     double shares = 0;
     for (const auto& file : files) {

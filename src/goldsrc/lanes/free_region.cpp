@@ -259,6 +259,7 @@ bool avoid_all_but_solids(RegionCarver& carver, FreeRegion& region, const Scene&
     if (!carver.avoid(ladder.body.head(hull), -ladder.body.origin, Forbidden::filled)) return false;
   }
   for (const Trigger& trigger : scene.triggers) {
+    if (trigger.is_healer) continue;
     // One without a hull is touched wherever its box meets the player's.
     if (trigger.body.head(hull) == kSolid) {
       region.exclude(trigger.bounds.grown(half_size(hull) + Vec3{4, 4, 4}), p);

@@ -8,9 +8,9 @@
 
 namespace strafeopt::goldsrc {
 
-// A convex region that holds no water, ladder or trigger, and no solid but what lies behind one plane, its
-// face. A trace between two of its points gives what a trace against that plane alone would, to the bit,
-// because it meets no other nodes than those that were checked.
+// A convex region that holds no water, ladder or trigger (but see healers.hpp), and no solid but what lies
+// behind one plane, its face. A trace between two of its points gives what a trace against that plane alone
+// would, to the bit, because it meets no other nodes than those that were checked.
 struct FreeRegion {
   static constexpr std::size_t kMaxWalls = 4;
 

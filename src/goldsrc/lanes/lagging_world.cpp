@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "goldsrc/game/entities/quiet_frames.hpp"
+#include "goldsrc/lanes/healers.hpp"
 #include "goldsrc/lanes/light_step.hpp"
 
 namespace strafeopt::goldsrc {
@@ -65,6 +66,10 @@ std::optional<Ride> LaggingWorld::ride_on(int slot, const WorldForecast::Stretch
             forecast_->steady_until(slot, frame_, stretch.end) - frame_};
   if (move.z != 0) ride.body.origin = advanced(entity.origin, move, glimpse.frames_since);
   return ride;
+}
+
+int LaggingWorld::resting_frames(Slot healer) const {
+  return goldsrc::resting_frames(*world_.level, forecast_->glimpse_at(frame_), healer, rules_.msec * 0.001);
 }
 
 bool LaggingWorld::may_step_lightly(const Player& player, const Command& command) const {

@@ -40,6 +40,8 @@ class LaggingWorld {
   const WorldForecast::Stretch& ahead();
   int frames_known(const WorldForecast::Stretch& stretch) const { return stretch.end - frame_; }
   std::optional<Ride> ride_on(int slot, const WorldForecast::Stretch& stretch) const;
+  // See healers.hpp.
+  int resting_frames(Slot healer) const;
   // After frames within that, in which the player kept out of the way.
   void skip(int frames) {
     frame_ += frames;

@@ -2,6 +2,7 @@
 
 #include "goldsrc/game/entities/quiet_frames.hpp"
 #include "goldsrc/game/movement/move.hpp"
+#include "goldsrc/lanes/healers.hpp"
 
 namespace strafeopt::goldsrc {
 
@@ -19,7 +20,7 @@ ForeseenScene::ForeseenScene(const World& world, const WorldForecast::Stretch& s
     : world_(world), level_(*world.level), glimpse_(glimpse), seconds_(seconds), cut_(cut) {
   boost::container::small_vector<Slot, 8> near;
   for (const WorldForecast::Sweep& sweep : stretch.sweeps) {
-    if (!sweep.zone.overlaps(reach)) continue;
+    if (!sweep.zone.overlaps(reach) || is_as_in_cut(*sweep.entity)) continue;
     if (!sweep.entity->is_pusher() || sweep.turn != 0) return;
     if (std::find(near.begin(), near.end(), sweep.entity->slot) == near.end())
       near.push_back(sweep.entity->slot);
@@ -47,17 +48,31 @@ ForeseenScene::ForeseenScene(const World& world, const WorldForecast::Stretch& s
   }
   for (const Slot slot : near) {
     const EntityState& entity = placed_in(level_, glimpse.earlier, slot);
-    // So far off, whether it is seen would depend on just where it is.
-    if (entity.box.is_apart_from(sight_from(player.position + Vec3{128, 128, 128})) ||
-        entity.box.is_apart_from(sight_from(player.position - Vec3{128, 128, 128})) ||
-        !add_awake(entity, scratch))
-      return;
+    const double way = 1 + length(glide_of(entity, seconds_)) * glimpse.frames_since;
+    const Box box{entity.box.min, entity.box.max};
+    const Box seen{sight.min, sight.max};
+    const bool is_seen = box.overlaps(seen.grown({-way, -way, -way}));
+    // At the edge of sight, it would depend on just where it is.
+    if (is_seen != box.overlaps(seen.grown({way, way, way})) || !add_awake(entity, is_seen, scratch)) return;
   }
   scene_ = &scratch;
 }
 
+// Whether it is awake only because it has vanished, or is a trigger that waits where the cut has it.
+bool ForeseenScene::is_as_in_cut(const EntityState& entity) const {
+  if (entity.is_pusher() || !level_.owns(entity.slot)) return false;
+  if (entity.solidity == Solidity::absent) return has_vanished(entity.slot);
+  const EntityState& first = level_.entities[entity.slot];
+  return first.solidity == Solidity::trigger && entity.kind == first.kind &&
+         entity.kind != EntityKind::item && entity.box == first.box;
+}
+
+bool ForeseenScene::has_vanished(Slot slot) const {
+  return level_.owns(slot) && placed_in(level_, glimpse_.earlier, slot).solidity == Solidity::absent;
+}
+
 // It need not be awake until later. False if it does more than stand or glide.
-bool ForeseenScene::add_awake(const EntityState& entity, Scene& scratch) {
+bool ForeseenScene::add_awake(const EntityState& entity, bool is_seen, Scene& scratch) {
   const bool is_awake_now = is_awake(glimpse_.earlier, entity.slot);
   const Vec3f move = glide_of(entity, seconds_);
   const bool glides = entity.is_pending() && entity.velocity != Vec3f{};
@@ -68,7 +83,7 @@ bool ForeseenScene::add_awake(const EntityState& entity, Scene& scratch) {
                                               seconds_, glimpse_.frames_since + 1)))
     return false;
   if (entity.solidity != Solidity::solid) return level_.blueprint(entity).skin >= kEmpty;
-  if (!is_awake_now) return true;
+  if (!is_awake_now || !is_seen) return true;
   scratch.solids.emplace_back(body_of(level_, entity, world_.scene.nodes.data())).origin = origin;
   if (!glides) return true;
   if (glider_ != nullptr || length(move) * (glimpse_.frames_since + 1) > 128) return false;
@@ -78,17 +93,26 @@ bool ForeseenScene::add_awake(const EntityState& entity, Scene& scratch) {
   return true;
 }
 
-bool ForeseenScene::is_in_trigger(Hull hull, const Vec3f& position) const {
+// Null if there is none, and nothing unless there is just one, a healer at rest.
+std::optional<const Trigger*> ForeseenScene::idle_trigger_at(Hull hull, const Vec3f& position) const {
+  const Trigger* found = nullptr;
   for (const Trigger& trigger : cut_.triggers) {
-    if (trigger.bounds.grown(half_size(hull) + Vec3{4, 4, 4}).contains(position) &&
-        cut_.contents_of(trigger.body, hull, position) == kSolid)
-      return true;
+    if (!trigger.bounds.grown(half_size(hull) + Vec3{4, 4, 4}).contains(position) ||
+        cut_.contents_of(trigger.body, hull, position) != kSolid || has_vanished(trigger.body.entity))
+      continue;
+    // Further out, the touch depends on how the boxes are rounded.
+    const Slot slot = trigger.body.entity;
+    if (found != nullptr || !trigger.is_healer || !trigger.bounds.grown(half_size(hull)).contains(position) ||
+        is_awake(glimpse_.earlier, slot) || resting_frames(level_, glimpse_, slot, seconds_) == 0)
+      return std::nullopt;
+    found = &trigger;
   }
-  return false;
+  return found;
 }
 
 // The twin of the glider's turn in pushers.cpp, where it leaves the player alone or carries them freely.
-bool ForeseenScene::follow_glider(const Ruleset& rules, const SceneCore& core, Player& player) const {
+bool ForeseenScene::follow_glider(const Ruleset& rules, const SceneCore& core, const Trigger* touched,
+                                  Player& player) const {
   const Vec3f origin = advanced(glider_origin_, glide_, 1);
   const bool carries = player.ground == glider_->slot;
   const Box box = Box{glider_->box.min, glider_->box.max}.moved(origin - glider_->origin);
@@ -99,7 +123,7 @@ bool ForeseenScene::follow_glider(const Ruleset& rules, const SceneCore& core, P
   // Stuck in anything at all, the player would be shoved, or would block it.
   if (is_tall(rules, player) || !core.is_clear_but_for(body.entity, player.hull(), player.position, end) ||
       scene_->contents_of(body, player.hull(), end) == kSolid ||
-      (carries && is_in_trigger(player.hull(), end)))
+      (carries && idle_trigger_at(player.hull(), end) != touched))
     return false;
   player.position = end;
   return true;
@@ -131,11 +155,12 @@ ForeseenScene::Progress ForeseenScene::step(const BatchRules& rules, const Solid
   const auto minds = [&](const Impact& impact) {
     return level_.owns(impact.entity) && !ignores_touch(entity_in(level_, glimpse_.earlier, impact.entity));
   };
-  if (is_in_trigger(player.hull(), player.position) ||
-      (player.on_ground() && moved.falling > move.rules().safe_fall) ||
+  const auto touched = idle_trigger_at(player.hull(), player.position);
+  if (!touched || (player.on_ground() && moved.falling > move.rules().safe_fall) ||
       std::any_of(moved.impacts.begin(), moved.impacts.end(), minds) ||
-      (glider_ != nullptr && !follow_glider(move.rules(), core, player)))
+      (glider_ != nullptr && !follow_glider(move.rules(), core, *touched, player)))
     return Progress::moved;
+  if (*touched != nullptr) events.note_touch((*touched)->body.entity);
   for (const Impact& impact : moved.impacts) {
     if (level_.owns(impact.entity)) events.note_touch(impact.entity);
   }

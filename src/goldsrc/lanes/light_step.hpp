@@ -31,10 +31,13 @@ class ForeseenScene {
                 Moved& moved, Events& events) const;
 
  private:
-  bool add_awake(const EntityState& entity, Scene& scratch);
+  bool is_as_in_cut(const EntityState& entity) const;
+  bool has_vanished(Slot slot) const;
+  bool add_awake(const EntityState& entity, bool is_seen, Scene& scratch);
 
-  bool is_in_trigger(Hull hull, const Vec3f& position) const;
-  bool follow_glider(const Ruleset& rules, const SceneCore& core, Player& player) const;
+  std::optional<const Trigger*> idle_trigger_at(Hull hull, const Vec3f& position) const;
+  bool follow_glider(const Ruleset& rules, const SceneCore& core, const Trigger* touched,
+                     Player& player) const;
 
   const World& world_;
   const Level& level_;

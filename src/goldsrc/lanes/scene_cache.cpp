@@ -206,7 +206,7 @@ bool LocalStepper::find_open_region(FreeRegion& region, Hull hull, const Vec3& p
                             return is_entered(solid, end - Vec3{0, 0, 2});
                           }) ||
       std::ranges::any_of(near.scene.triggers, [&](const Trigger& trigger) {
-        return trigger.body.head(hull) >= 0 && is_entered(trigger.body, end);
+        return !trigger.is_healer && trigger.body.head(hull) >= 0 && is_entered(trigger.body, end);
       }))
     return false;
   const Box known = near.box.grown({-1, -1, -40});

@@ -37,12 +37,12 @@ bool is_displaced(const Level& level, const EntityState& entity) {
     return !was_item || entity.kind != EntityKind::item || entity.box != level.entities[entity.slot].box;
   if (!level.owns(entity.slot) || !level.blueprint(level.entities[entity.slot]).is_brush()) return false;
   const EntityState& first = level.entities[entity.slot];
-  return entity.origin != first.origin || entity.angles != first.angles ||
-         entity.solidity != first.solidity || entity.box != first.box;
+  return entity.solidity != first.solidity || entity.origin != first.origin ||
+         entity.angles != first.angles || entity.box != first.box;
 }
 
 bool are_equal(const EntityHandle& a, const EntityHandle& b) {
-  return static_cast<const EntityState&>(*a) == static_cast<const EntityState&>(*b);
+  return a == b || static_cast<const EntityState&>(*a) == static_cast<const EntityState&>(*b);
 }
 
 }  // namespace

@@ -168,6 +168,7 @@ struct Blueprint {
   bool is_steady() const {
     return kind == EntityKind::charger || kind == EntityKind::crate || kind == EntityKind::wheel;
   }
+  bool is_healer() const { return kind == EntityKind::hurt && damage <= 0; }
   Vec3 size() const { return r(maxs - mins); }
 };
 

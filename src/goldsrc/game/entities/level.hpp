@@ -119,8 +119,9 @@ struct Level {
   // Whether nothing that it does can ever reach the player.
   std::vector<bool> is_bystander;
   std::vector<Slot> usable;
-  // Those with a place in the scene; and of them the crates, and the volumes that may be wet.
-  std::vector<Slot> brushes, crates, liquids;
+  // Those with a place in the scene; and of them the crates, the volumes that may be wet, and each
+  // trigger_hurt that is on and does no harm.
+  std::vector<Slot> brushes, crates, liquids, healers;
   struct Cue {
     Name name = 0;
     double after = 0;

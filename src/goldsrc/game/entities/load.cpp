@@ -75,6 +75,7 @@ Trigger frozen_trigger(const WorldFrame& frame, const EntityState& entity, int& 
   const Blueprint& keys = frame.keys(entity);
   Trigger trigger{Trigger::Kind::event, body_of(frame.level, entity, nullptr),
                   bounds_of(frame.level, entity).grown({-1, -1, -1}).moved(entity.origin)};
+  trigger.is_healer = entity.kind == EntityKind::hurt && keys.is_healer();
   const EntityState* target = first_named(frame, entity.target);
   if (entity.kind == EntityKind::push && !(keys.has_flag(1) && one_time_pushes == 32)) {
     trigger.kind = keys.has_flag(1) ? Trigger::Kind::push_once : Trigger::Kind::push;
@@ -161,7 +162,7 @@ void add_box_trees(Scene& scene, Level& level) {
 }
 
 void list_slots(Level& level) {
-  level.usable = level.brushes = level.crates = level.liquids = {};
+  level.usable = level.brushes = level.crates = level.liquids = level.healers = {};
   for (Slot slot = 1; slot < static_cast<Slot>(level.entities.size()); ++slot) {
     const EntityState& entity = level.entities[slot];
     if (entity.kind == EntityKind::item && entity.blueprint != slot) level.brushes.push_back(slot);
@@ -171,6 +172,7 @@ void list_slots(Level& level) {
     if (keys.is_usable) level.usable.push_back(slot);
     if (keys.kind == EntityKind::crate) level.crates.push_back(slot);
     if (is_wet(keys.skin)) level.liquids.push_back(slot);
+    if (keys.is_healer() && entity.solidity == Solidity::trigger) level.healers.push_back(slot);
   }
 }
 

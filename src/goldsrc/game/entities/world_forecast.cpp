@@ -1,7 +1,6 @@
 #include "goldsrc/game/entities/world_forecast.hpp"
 
 #include <climits>
-
 #include <numbers>
 
 #include "goldsrc/game/entities/inspect.hpp"

@@ -73,6 +73,8 @@ struct Trigger {
   float scale = 1;
   // This one-time push's bit in Player::spent_pushes.
   std::uint32_t once_bit = 0;
+  // See Level::healers.
+  bool is_healer = false;
 };
 
 // A box outside which a solid cannot touch a player's centre. Floats keep a long list within the cache.

@@ -1,5 +1,7 @@
 #include "goldsrc/search/explore/region_ahead.hpp"
 
+#include "goldsrc/lanes/healers.hpp"
+
 namespace strafeopt::goldsrc {
 namespace {
 
@@ -125,6 +127,23 @@ bool find_region_ahead(FreeRegion& region, const Transition& transition, const R
       return false;
   }
   return keep_clear(region, transition, rollout, stretch, step);
+}
+
+int frames_among_healers(FreeRegion& region, const Scenario& scenario, Rollout& rollout, int frames) {
+  const Level* level = scenario.world->level.get();
+  if (level == nullptr) return frames;
+  const Player& player = rollout.state().player;
+  for (const Slot healer : level->healers) {
+    if (!may_touch(region, level->entities[healer])) continue;
+    const Vec3 step = player.velocity * (scenario.frame_ms * 0.001);
+    if (const int resting = rollout.world().resting_frames(healer); resting > 0) {
+      frames = std::min(frames, resting);
+    } else if (!avoid_healer(region, *scenario.world, healer, player.hull(), player.position, step) ||
+               !region.encloses(player.position)) {
+      return 0;
+    }
+  }
+  return frames;
 }
 
 bool find_region_on(const Ride& ride, FreeRegion& region, const Transition& transition,

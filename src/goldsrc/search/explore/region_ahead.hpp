@@ -14,4 +14,8 @@ bool find_region_ahead(FreeRegion& region, const Transition& transition, const R
 bool find_region_on(const Ride& ride, FreeRegion& region, const Transition& transition,
                     const Rollout& rollout, const WorldForecast::Stretch& stretch);
 
+// Keeps the region out of each healer that is ready to act, and returns for how many of the frames the others
+// rest. None if the player is in one that is ready.
+int frames_among_healers(FreeRegion& region, const Scenario& scenario, Rollout& rollout, int frames);
+
 }  // namespace strafeopt::goldsrc

@@ -89,6 +89,8 @@ class ManeuverCrew {
     if (!(run.ride ? find_region_on(*run.ride, region_, *transition_, rollout, stretch)
                    : find_region_ahead(region_, *transition_, rollout, stretch)))
       return Boarding::failed;
+    frames = frames_among_healers(region_, *scenario_, rollout, frames);
+    if (frames <= 0) return Boarding::not_now;
     run.is_floor_firm = region_.is_firm;
     run.is_near_mover =
         region_.face == FreeRegion::Face::floor &&

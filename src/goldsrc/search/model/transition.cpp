@@ -1,5 +1,7 @@
 #include "goldsrc/search/model/transition.hpp"
 
+#include "goldsrc/lanes/healers.hpp"
+
 #include "goldsrc/game/entities/inspect.hpp"
 #include "goldsrc/game/world/trace.hpp"
 #include "goldsrc/search/steering/use_key.hpp"
@@ -147,6 +149,10 @@ bool Transition::find_region(FreeRegion& region, const SearchState& state, bool 
   if (!carve_free_region(region, near.scene, hull, p,
                          state.slides() ? FreeRegion::Face::steep : FreeRegion::Face::floor))
     return false;
+  for (const Trigger& trigger : near.scene.triggers) {
+    if (trigger.is_healer && !avoid_healer(region, *scenario.world, trigger.body.entity, hull, p, {}))
+      return false;
+  }
   exclude_goal(region, state);
   // Where `with_last_press` may act.
   if (const auto& goal = scenario.goal.entity)
