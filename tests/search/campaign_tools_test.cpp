@@ -28,7 +28,10 @@ TEST_CASE("campaign tools: the gauss's recoil crosses a gap", "[slow]") {
 TEST_CASE("campaign tools: the object boost is found beside a crate", "[slow]") {
   const Desk desk;
   const std::string scenario = project_path("scenarios/campaign/object-boost.toml").string();
-  CHECK(shows(desk.json("solve '" + scenario + "' $Q --no-refine -o run.hltas"), "object boost"));
+  const auto run = desk.json("solve '" + scenario + "' $Q -o run.hltas");
+  CHECK(shows(run, "object boost"));
+  // Without it, the way takes over two seconds.
+  CHECK(run["time"] < 1.5);
 }
 
 TEST_CASE("campaign tools: harm is taken where there is no other way", "[slow]") {
@@ -150,6 +153,8 @@ TEST_CASE("campaign plans: a barred way is taken round by a neighbouring map", "
   CHECK_THAT(run["margins"].dump(), Catch::Contains("lost frames"));
   CHECK(lane.json("replay a.bsp run.hltas --to b")["frames"] == run["frames"]);
   CHECK_THAT(lane.refusal("replay a.bsp run.hltas --to b --demo run.dem"), Catch::Contains("one map"));
+  lane.shell("ln -s side.bsp link.hltas");
+  CHECK_THAT(lane.refusal("solve a.bsp --to b -o link.hltas"), Catch::Contains("overwrite an input"));
 }
 
 }  // namespace

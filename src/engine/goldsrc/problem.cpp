@@ -18,7 +18,7 @@
 #include "formats/trigger_boxes.hpp"
 #include "goldsrc/analysis/breaches.hpp"
 #include "goldsrc/analysis/outcome.hpp"
-#include "goldsrc/game/campaign/tour.hpp"
+#include "goldsrc/game/campaign/exits.hpp"
 #include "goldsrc/search/routing/closest_approach.hpp"
 #include "hltas/play/loading.hpp"
 
@@ -83,8 +83,10 @@ class HalfLifeProblem final : public Problem {
     std::ranges::move(trigger_files(root_), std::back_inserter(files));
     if (const Value from = root_["start"]["from"])
       files.push_back(in_any_case(scenario_.map.parent_path() / (read_map_name(from) + ".bsp")));
-    for (const std::string& map : scenario_.goal.itinerary)
-      files.push_back(scenario_.start_world.tour->folder->file_of(map));
+    if (const auto& itinerary = scenario_.goal.itinerary; !itinerary.empty()) {
+      std::ranges::move(files_on_way(*scenario_.start_world.tour->folder, *scenario_.world->level, itinerary),
+                        std::back_inserter(files));
+    }
     return files;
   }
 

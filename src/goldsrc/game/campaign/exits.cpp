@@ -1,6 +1,7 @@
 #include "goldsrc/game/campaign/exits.hpp"
 
 #include <deque>
+#include <set>
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -67,6 +68,22 @@ std::vector<std::string> maps_between(const MapFolder& folder, const std::string
   if (!before.contains(last)) return maps;
   for (std::string map = last; maps.empty() || map != first; map = before.at(map)) maps.push_back(map);
   return {maps.rbegin(), maps.rend()};
+}
+
+std::vector<std::filesystem::path> files_on_way(const MapFolder& folder, const Level& first,
+                                                std::span<const std::string> itinerary) {
+  std::vector<std::filesystem::path> files;
+  std::set<std::string> listed{first.source->name};
+  const auto list = [&](const std::string& map) {
+    if (const auto file = folder.file_of(map); !file.empty() && listed.insert(map).second)
+      files.push_back(file);
+  };
+  std::ranges::for_each(itinerary, list);
+  for (std::size_t leg = 0; leg < itinerary.size(); ++leg) {
+    for (const Exit& exit : list_exits(leg == 0 ? first : *folder.map(itinerary[leg - 1]).level))
+      list(exit.map);
+  }
+  return files;
 }
 
 }  // namespace strafeopt::goldsrc

@@ -26,4 +26,8 @@ std::vector<Slot> usable_exits(const MapFolder& folder, const Level& level, cons
 std::vector<std::string> maps_between(const MapFolder& folder, const std::string& first,
                                       const std::string& last);
 
+// The files of the maps on an itinerary, and then of the other maps that a detour from it may enter.
+std::vector<std::filesystem::path> files_on_way(const MapFolder& folder, const Level& first,
+                                                std::span<const std::string> itinerary);
+
 }  // namespace strafeopt::goldsrc

@@ -77,6 +77,11 @@ class Proposer {
     if (sometimes()) move_.duck_frame = nudged(move.duck_frame, 100 * size);
     if (sometimes() && move.press_frame != UINT16_MAX)
       move_.press_frame = nudged(move.press_frame, 60 * size + 10);
+    if (move.errand == Maneuver::Errand::boost && random_.chance(0.5)) {
+      move_.errand_size =
+          static_cast<std::uint8_t>(std::clamp(move.errand_size + random_.below(7) - 3, 1, UINT8_MAX));
+      move_.run_frames = move_.errand_size;
+    }
     if (random_.chance(0.08)) move_.duck = move.duck == Duck::never ? Duck::to_reach : Duck::never;
     if (random_.chance(0.08)) move_.stops_at_target = !move.stops_at_target;
     // A flourish that was never needed costs speed.
