@@ -100,6 +100,18 @@ TEST_CASE("campaign rules: poison ends at a level change") {
   CHECK(yards.state.player.health == health);
 }
 
+TEST_CASE("campaign rules: a duck that is under way begins again after a level change") {
+  TwoYards yards;
+  yards.load_both();
+  yards.hold(kHeadEast, 25);
+  yards.hold({.forward = 400, .buttons = kDuck}, 1);
+  REQUIRE(yards.state.player.ducking);
+  yards.leave({.forward = 400, .buttons = kDuck});
+  CHECK_FALSE(yards.state.player.ducked);
+  CHECK_FALSE(yards.state.player.ducking);
+  CHECK(yards.state.player.duck_timer == 0);
+}
+
 TEST_CASE("campaign rules: a loose item travels, unless it would arrive in a wall") {
   const bool is_walled = GENERATE(false, true);
   TwoYards yards;
@@ -157,6 +169,17 @@ TEST_CASE(
   CHECK(yard.named("plate").phase != Phase::home);
 }
 
+TEST_CASE("campaign rules: a blow uses a button_target") {
+  Yard yard;
+  yard.map.brush({{30, -16, 32}, {40, 16, 96}}, R"("classname" "button_target" "target" "tally")")
+      .entity(R"("classname" "game_counter" "targetname" "tally" "health" "9")");
+  yard.load({"start.items=['crowbar']"});
+  yard.hold({}, 60);
+  CHECK(yard.named("tally").count == 0);
+  yard.hold({.buttons = kAttack}, 5);
+  CHECK(yard.named("tally").count != 0);
+}
+
 // Where a crate that begins in or on the brush is after a second.
 EntityState crate_after(const Box& box, const std::string& keys) {
   Yard yard;
@@ -176,6 +199,20 @@ TEST_CASE("campaign rules: a crate is harmed, blown along and conveyed, but not 
                     R"("classname" "func_conveyor" "speed" "100" "angles" "0 360 0")")
             .origin.x > 50);
   CHECK(crate_after(kAround, R"("classname" "trigger_teleport" "target" "crate")").origin.x == 0);
+}
+
+TEST_CASE("campaign rules: a track train that runs into the player against a wall does harm on every frame") {
+  Yard yard;
+  yard.map.brush({{-64, -200, 0}, {-17, 200, 200}}, R"("classname" "func_wall")")
+      .brush(
+          {{-32, -48, 0}, {32, 48, 128}},
+          R"("classname" "func_tracktrain" "origin" "150 0 0" "target" "near" "speed" "100" "startspeed" "100" "dmg" "1" "wheels" "10")")
+      .entity(R"("classname" "path_track" "targetname" "near" "target" "far" "origin" "150 0 0")")
+      .entity(R"("classname" "path_track" "targetname" "far" "origin" "-500 0 0")");
+  yard.load({"start.time=1"});
+  for (int frames = 0; yard.state.player.health == 100; yard.hold({}, 1)) REQUIRE(++frames < 300);
+  yard.hold({}, 20);
+  CHECK(yard.state.player.health == 79);
 }
 
 TEST_CASE("campaign rules: a second use halts a pendulum where it is, or with flag 16 where it began") {
