@@ -6,6 +6,7 @@
 #include "goldsrc/game/entities/level.hpp"
 #include "goldsrc/game/simulator.hpp"
 #include "goldsrc/task/arrival.hpp"
+#include "search/sharing.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -70,11 +71,15 @@ std::vector<Disturbed> disturbances_of(const Scenario& scenario) {
   return all;
 }
 
-Margins margins_of(std::span<const Disturbed> disturbances, std::string_view script,
-                   const std::string& file) {
+Margins margins_of(std::span<const Disturbed> disturbances, std::string_view script, const std::string& file,
+                   int threads) {
+  std::vector<Standing> standings(disturbances.size());
+  search::share_in_order(standings.size(), search::threads_for(threads), [&](std::size_t index) {
+    standings[index] = standing_of(disturbances[index].scenario, script, file);
+  });
   Margins margins;
-  for (const auto& [name, scenario] : disturbances)
-    (standing_of(scenario, script, file).reached ? margins.passed : margins.failed).push_back(name);
+  for (std::size_t index = 0; index < standings.size(); ++index)
+    (standings[index].reached ? margins.passed : margins.failed).push_back(disturbances[index].name);
   return margins;
 }
 

@@ -24,7 +24,8 @@ struct Disturbed {
 // if the world has entities. The scenario must outlive them.
 std::vector<Disturbed> disturbances_of(const Scenario& scenario);
 
-// Replays a whole script under each.
-Margins margins_of(std::span<const Disturbed> disturbances, std::string_view script, const std::string& file);
+// Replays a whole script under each. `threads` is as in search::Options.
+Margins margins_of(std::span<const Disturbed> disturbances, std::string_view script, const std::string& file,
+                   int threads);
 
 }  // namespace strafeopt::goldsrc

@@ -40,13 +40,12 @@ void steady_moves(const CourseModel& course, std::vector<Maneuver> moves, search
   options.on_progress = {};
   search::WorkBudget work_budget(options, 1);
   std::vector<Scenario> escorts;
-  for (int count = 0; count < kMostEscorts; ++count) {
+  for (int count = 0; count < kMostEscorts && !best.passes(course.commands(moves)); ++count) {
     const auto commands = with_spare_frames(course.commands(moves));
     std::vector<const Scenario*> failed;
     for (const Scenario& check : best.checks()) {
       if (!verify_run(check, commands).cost) failed.push_back(&check);
     }
-
     if (failed.empty()) break;
     if (options.on_phase) options.on_phase("widening the run's margins");
     // Clocks that fail mostly lie in a row, so the two ends stand for the rest.

@@ -4,9 +4,7 @@
 
 #include "engine/common_solvers.hpp"
 #include "engine/goldsrc/beam_request.hpp"
-
 #include "engine/goldsrc/inherited_runs.hpp"
-
 #include "goldsrc/search/explore/out_of_reach.hpp"
 #include "goldsrc/search/model/half_life.hpp"
 #include "search/beam/optimise.hpp"

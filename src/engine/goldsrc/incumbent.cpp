@@ -6,6 +6,7 @@
 #include "engine/goldsrc/disturbances.hpp"
 #include "goldsrc/analysis/breaches.hpp"
 #include "goldsrc/game/simulator.hpp"
+#include "search/sharing.hpp"
 
 namespace strafeopt::goldsrc {
 namespace {
@@ -87,22 +88,32 @@ const std::vector<Scenario>& Incumbent::checks() {
   return *checked_in_;
 }
 
-std::optional<std::size_t> Incumbent::frames_to_pass(std::span<const Command> commands) {
-  const std::vector<Command> longer = with_spare_frames(commands);
-  std::size_t frames = commands.size();
-  for (const Scenario& check : checks()) {
-    const Verified run = verify_run(check, longer);
-    if (!run.cost) return std::nullopt;
-    frames = std::max(frames, run.frames);
-  }
-  return frames;
+bool Incumbent::passes(std::span<const Command> commands) {
+  const auto run = std::ranges::find_if(
+      runs_, [&](const Entry& known) { return std::ranges::equal(known.commands, commands); });
+  return run != runs_.end() && passes(*run);
+}
+
+bool Incumbent::passes(Entry& run) {
+  if (std::exchange(run.is_checked, true)) return run.frames_to_pass.has_value();
+  const std::vector<Command> longer = with_spare_frames(run.commands);
+  const std::vector<Scenario>& scenarios = checks();
+  std::vector frames(scenarios.size() + 1, run.commands.size());
+  std::atomic<bool> has_failed = false;
+  search::share_in_order(scenarios.size(), search::threads_for(checks_.threads), [&](std::size_t index) {
+    if (has_failed) return;
+    const Verified checked = verify_run(scenarios[index], longer);
+    frames[index] = checked.frames;
+    if (!checked.cost) has_failed = true;
+  });
+  if (!has_failed) run.frames_to_pass = std::ranges::max(frames);
+  return !has_failed;
 }
 
 const Incumbent::Entry* Incumbent::first_to_pass() {
   for (Entry& run : runs_) {
     if (run.cost > dearest_cost()) break;
-    if (!std::exchange(run.is_checked, true)) run.frames_to_pass = frames_to_pass(run.commands);
-    if (run.frames_to_pass) return &run;
+    if (passes(run)) return &run;
   }
   return nullptr;
 }

@@ -31,6 +31,8 @@ struct Checks {
   std::function<std::vector<Scenario>()> scenarios;
   // Whether a run that passes beats any that does not. Otherwise it may be only a little slower.
   bool are_required = false;
+  // As in search::Options.
+  int threads = 1;
 };
 
 // The best run of a solve. Every phase offers it what it finds; it believes nothing but its own replay.
@@ -53,7 +55,8 @@ class Incumbent {
 
   bool requires_checks() const { return checks_.are_required; }
   const std::vector<Scenario>& checks();
-  bool passes(std::span<const Command> commands) { return frames_to_pass(commands).has_value(); }
+  // Whether a run that was offered passes them all.
+  bool passes(std::span<const Command> commands);
 
   // Offers the route, and returns it with the winner's commands. A miss stays as it is only if no run
   // arrived.
@@ -68,7 +71,7 @@ class Incumbent {
     std::optional<std::size_t> frames_to_pass;
   };
 
-  std::optional<std::size_t> frames_to_pass(std::span<const Command> commands);
+  bool passes(Entry& run);
   const Entry* first_to_pass();
   static std::vector<Command> commands_to_write(const Entry& run);
   void announce(const Entry& run);

@@ -146,7 +146,7 @@ Solution solve_scenario(const Scenario& scenario, const SolveOptions& options) {
   Solution solution = options.improve ? improve_script(scenario, *options.improve, told)
                                       : search_and_write(scenario, disturbances, told);
   if (source) solution = handed_back(scenario, *source, std::move(solution));
-  return with_margins(scenario, disturbances, std::move(solution));
+  return with_margins(scenario, disturbances, std::move(solution), options.search.threads);
 }
 
 }  // namespace strafeopt::goldsrc

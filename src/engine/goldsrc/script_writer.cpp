@@ -69,7 +69,7 @@ Checks ScriptWriter::checks() const {
     checks.insert(checks.end(), builds.begin() + 1, builds.end());
     return checks;
   };
-  return {scenarios, options_.robust};
+  return {scenarios, options_.robust, options_.search.threads};
 }
 
 RouteListener ScriptWriter::listener() const {
@@ -108,7 +108,7 @@ std::optional<std::string> ScriptWriter::loss_by_style(const std::string& plain,
   if (!standing_of(scenario_, plain, kOwnScript).reached) return std::nullopt;
   if (!standing_of(scenario_, styled, kOwnScript).reached) return "does not arrive";
   const auto passes = [&](const std::string& script) {
-    return margins_of(disturbances_, script, kOwnScript).failed.empty() &&
+    return margins_of(disturbances_, script, kOwnScript, options_.search.threads).failed.empty() &&
            arrives_under_all(under_each_build(scenario_), script, kOwnScript);
   };
   if (options_.robust && !passes(styled) && passes(plain)) return "fails the checks of --robust";
@@ -155,13 +155,14 @@ SolveOptions with_saved_bytes(SolveOptions options, const SourceScript& source) 
   return options;
 }
 
-Solution with_margins(const Scenario& scenario, std::span<const Disturbed> disturbances, Solution solution) {
+Solution with_margins(const Scenario& scenario, std::span<const Disturbed> disturbances, Solution solution,
+                      int threads) {
   if (!standing_of(scenario, solution.script, kOwnScript).reached) return solution;
   Scenario travelled = scenario;
   travelled.goal.itinerary = maps_entered(scenario, solution.script);
   const bool is_detour = travelled.goal.itinerary.size() > scenario.goal.itinerary.size();
   Margins margins =
-      margins_of(is_detour ? disturbances_of(travelled) : disturbances, solution.script, kOwnScript);
+      margins_of(is_detour ? disturbances_of(travelled) : disturbances, solution.script, kOwnScript, threads);
   if (solution.margins) {
     margins.fastest = solution.margins->fastest;
     margins.cost = solution.margins->cost;

@@ -40,6 +40,7 @@ class ScriptWriter {
 SolveOptions with_saved_bytes(SolveOptions options, const SourceScript& source);
 
 // Replays the script under each disturbance, if it arrives.
-Solution with_margins(const Scenario& scenario, std::span<const Disturbed> disturbances, Solution solution);
+Solution with_margins(const Scenario& scenario, std::span<const Disturbed> disturbances, Solution solution,
+                      int threads);
 
 }  // namespace strafeopt::goldsrc

@@ -191,7 +191,7 @@ class Improver {
 
   bool is_robust(const std::string& text) const {
     return arrives_under_all(under_each_build(scenario_), text, script_.file) &&
-           margins_of(disturbances_of(scenario_), text, script_.file).failed.empty();
+           margins_of(disturbances_of(scenario_), text, script_.file, options_.search.threads).failed.empty();
   }
 
   // A better stretch need not make a better script, so the best whole one is kept for the end.
