@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 namespace strafeopt::search {
@@ -16,17 +17,25 @@ class LoopWatcher {
 inline thread_local LoopWatcher* loop_watcher = nullptr;
 
 // Tells the watcher, if there is one, of a loop that lasts as long as this does.
-struct WatchedLoop {
+class WatchedLoop {
+ public:
   explicit WatchedLoop(std::size_t tasks) {
     if (loop_watcher != nullptr) loop_watcher->begin(tasks);
   }
   WatchedLoop(const WatchedLoop&) = delete;
   WatchedLoop& operator=(const WatchedLoop&) = delete;
   ~WatchedLoop() {
-    if (loop_watcher != nullptr) loop_watcher->end(longest_share);
+    if (loop_watcher != nullptr) loop_watcher->end(longest_ / (all_ + 1));
   }
 
-  double longest_share = 0;
+  void note_task(double work) {
+    all_ += work;
+    longest_ = std::max(longest_, work);
+  }
+
+ private:
+  double all_ = 0;
+  double longest_ = 0;
 };
 
 }  // namespace strafeopt::search

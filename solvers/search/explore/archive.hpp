@@ -40,7 +40,6 @@ class Archive {
 
   void expand_round() {
     if (bytes_held() > budget_) make_room();
-
     choose_cells();
     const std::uint64_t seed = random_.bits();
     run_trials(
@@ -54,7 +53,6 @@ class Archive {
       for (const Aim& aim : task.sighted)
         frontier_.sight(task.from.descriptor, cells_[task.node].surface, aim, random_);
       // Or else the promising cells would never be the least visited, whatever was new in them.
-
       if (task.is_least_visited)
         visit(task.node, task.sees_new_footing ? kTuning.frontier_visit : kTuning.inland_visit);
     }
@@ -67,7 +65,6 @@ class Archive {
     pack(bytes, std::vector{counts_});
     pack(bytes, std::vector{std::bit_cast<std::uint64_t>(random_)});
     pack(bytes, queue_);
-
     pack(bytes, forgotten_.words);
     stages_.pack_into(bytes);
     frontier_.pack_into(bytes);
@@ -78,7 +75,6 @@ class Archive {
     counts_ = unpack<Counts>(bytes).at(0);
     random_ = std::bit_cast<Random>(unpack<std::uint64_t>(bytes).at(0));
     queue_ = unpack<Turn>(bytes);
-
     forgotten_.words = unpack<std::uint64_t>(bytes);
     stages_.unpack_from(bytes);
     frontier_.unpack_from(bytes);
@@ -222,7 +218,6 @@ class Archive {
     if (random_.chance(kTuning.recent_share) && work_budget_.uses(Heuristic::recent_surfaces)) {
       if (const auto node = surfaces_.draw_recent(random_); node && !is_left_behind(*node)) return node;
     }
-
     return std::nullopt;
   }
 

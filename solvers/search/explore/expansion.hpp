@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numeric>
+
 #include "search/explore/trails.hpp"
 #include "search/explore/transition_graph.hpp"
 #include "search/explore/tuning.hpp"
@@ -39,16 +41,13 @@ void run_trials(const M& model, std::size_t count, int threads, const Plan& plan
       if (index >= count) return {};
       return *taken.emplace_back(index, &plan(index)).second;
     });
-    double all = 1;
-    double longest = 0;
     for (const auto& [index, trials] : taken) {
-      double frames = 0;
-      for (const auto& trial : *trials) frames += trial.outcome.frames;
-      all += frames;
-      longest = std::max(longest, frames);
+      if (loop_watcher != nullptr) {
+        loop.note_task(std::transform_reduce(trials->begin(), trials->end(), 0.0, std::plus{},
+                                             [](const auto& trial) { return trial.outcome.frames; }));
+      }
       digest(index);
     }
-    if (threads == 1) loop.longest_share = longest / all;
   });
 }
 

@@ -106,10 +106,8 @@ class Explorer {
       bytes.reserve(graph_.bytes_held() + (stage_.is_exploring ? archive_->cell_bytes() / 2 : 0));
     pack_run(bytes, stage_.is_exploring ? archive_->best() : best_);
     stage_.runs_found = found_.size();
-
     pack(bytes, std::vector{stage_});
     for (const auto& run : found_) pack_run(bytes, run);
-
     pack(bytes, reached_);
     pack(bytes, refuted_);
     if (needs_graph()) graph_.pack_into(bytes);
@@ -127,7 +125,6 @@ class Explorer {
     stage_ = unpack<Stage>(bytes).at(0);
     // The caller may prefer an earlier run to the last.
     while (found_.size() < stage_.runs_found) take_if_better(unpack_run(bytes));
-
     reached_ = unpack<Descriptor>(bytes);
     refuted_ = unpack<RefutedJump>(bytes);
     if (needs_graph()) graph_ = TransitionGraph::unpack_from(bytes);
@@ -277,7 +274,6 @@ class Explorer {
       if (count >= kTuning.race_share * passes) refine_windows(pass, rate);
       stage_.passes_done = count + 1;
       stage_.last_gain = (stage_.last_gain + (1 - best_.cost / cost)) / 2;
-
       if (!work_budget_.stopped()) save();
     }
   }
@@ -335,7 +331,6 @@ class Explorer {
   Itinerary<Move> best_;
   // All that `on_best_` has heard of.
   std::vector<Itinerary<Move>> found_;
-
   std::vector<Descriptor> reached_;
   std::vector<RefutedJump> refuted_;
 };

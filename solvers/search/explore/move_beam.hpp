@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-
 #include <utility>
 
 #include "search/explore/move_drawing.hpp"
@@ -132,7 +131,6 @@ class MoveBeam {
     };
     const CostToGo by_graph = graph_.estimate(state, node);
     entry.to_go = by_graph.to_go;
-
     entry.estimates.fill(finish_by(by_graph));
     // The line would take a pit beside it for progress.
     if (state.is_free || by_graph.to_go == TransitionGraph::kUnknown) {

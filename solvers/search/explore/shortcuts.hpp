@@ -37,7 +37,6 @@ class Shortcuts {
   Itinerary<Move> splice(const M& model, const ReferenceRun<M>& reference, WorkBudget& work_budget,
                          std::uint64_t seed) const {
     std::vector<const Shortcut<Move>*> chosen = best_chain(std::ssize(reference.plan()));
-
     std::vector<Plan> plans;
     plans.reserve(chosen.size());
     for (const Shortcut<Move>* shortcut : chosen) plans.push_back(plan_of(*shortcut, model, reference));
@@ -64,7 +63,6 @@ class Shortcuts {
       to_drop = furthest != 0 && left + 2 >= furthest ? 2 * to_drop : 1;
       furthest = left;
       const std::ptrdiff_t first = std::max<std::ptrdiff_t>(0, last - to_drop);
-
       tracker.go_back_to(starts[first]);
       chosen.erase(chosen.begin() + first, chosen.begin() + last);
       plans.erase(plans.begin() + first, plans.begin() + last);

@@ -34,7 +34,6 @@ class TransitionGraph {
     float to_go = kUnknown;
     // The least time from the start.
     float depth = kUnknown;
-
     std::uint16_t stage = 0;
   };
 

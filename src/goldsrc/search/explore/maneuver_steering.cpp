@@ -29,11 +29,7 @@ float along_for_speed(float speed, float wanted, float size) {
 
 ManeuverSteering::ManeuverSteering(const Transition& transition, const BatchRules& rules,
                                    const Maneuver& maneuver, const Player& player)
-    : transition_(transition),
-      rules_(rules),
-      maneuver_(maneuver),
-
-      tau_(static_cast<float>(rules.tau)) {
+    : transition_(transition), rules_(rules), maneuver_(maneuver), tau_(static_cast<float>(rules.tau)) {
   const Vec3f way = unit(horizontal(maneuver.target - player.position));
   if (way != Vec3f{}) bearing_ = {way.x, way.y};
   if (maneuver.strictness == Maneuver::Strictness::falls_and_crashes &&
