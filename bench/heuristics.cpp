@@ -16,8 +16,6 @@ namespace {
 
 using search::Heuristic;
 
-constexpr std::size_t kAblationSeeds = 3;
-
 // In the order of Heuristic.
 constexpr std::array kHeuristicNames{"none",
                                      "polish",
@@ -59,11 +57,24 @@ bool is_discoverys(Heuristic heuristic) {
   return is_explorations(heuristic) && heuristic < Heuristic::other_ways;
 }
 
+// Whether a second way is found is mostly luck.
+std::size_t seeds_for(Heuristic heuristic) { return heuristic == Heuristic::other_ways ? 16 : 3; }
+
+// In seconds: for a heuristic that is judged by how soon it brings a run, what that must beat.
+std::optional<double> time_to_beat(Heuristic heuristic, const std::filesystem::path& file) {
+  if (is_discoverys(heuristic)) return INFINITY;
+  if (heuristic != Heuristic::early_passes) return std::nullopt;
+  const std::vector<Course> courses = recorded_courses();
+  return std::ranges::find(courses, file, &Course::file)->record;
+}
+
 // Courses on which it comes into play.
 std::vector<std::string> courses_for(Heuristic heuristic) {
   switch (heuristic) {
     case Heuristic::recent_surfaces:
       return {"hard/fu_evening"};
+    case Heuristic::other_ways:
+      return {"hard/kzru_minibhop"};
     case Heuristic::splices:
     case Heuristic::windows:
       return {"bhop_janne", "fs_stairmaster", "bh_axn_ravine"};
@@ -95,24 +106,30 @@ std::vector<std::filesystem::path> files_for(Heuristic heuristic) {
 
 std::vector<Trial> run_trials(const std::vector<std::filesystem::path>& files, Heuristic subject,
                               Heuristic left_out) {
-  std::vector<Trial> trials(files.size() * kAblationSeeds);
+  const std::size_t seeds = seeds_for(subject);
+  std::vector<Trial> trials(files.size() * seeds);
   search::share_in_order(trials.size(), search::available_cores(), [&](std::size_t index) {
-    const auto scenario = goldsrc::load_scenario(files[index / kAblationSeeds]);
+    const auto scenario = goldsrc::load_scenario(files[index / seeds]);
     search::Options options{.effort = search::Effort::quick,
                             .effort_scale = 0.5,
                             .threads = 1,
-                            .seed = index % kAblationSeeds,
+                            .seed = index % seeds,
                             .left_out = left_out};
     goldsrc::Route route;
-    if (is_discoverys(subject)) {
+    if (const auto seconds = time_to_beat(subject, files[index / seeds])) {
       bool has_way = false;
       options.should_stop = [&] { return has_way; };
-      route =
-          goldsrc::explore_route(scenario, options, [&](const goldsrc::Route& /*way*/) { has_way = true; });
+      options.effort_scale = is_discoverys(subject) ? options.effort_scale : 2;
+      route = goldsrc::explore_route(scenario, options, [&](const goldsrc::Route& way) {
+        has_way = has_way || goldsrc::arrival_score(scenario, way.commands).value_or(0) * scenario.frame_ms <
+                                 1000 * *seconds;
+      });
       const auto frames = static_cast<double>(route.simulated_frames);
       trials[index] = {has_way ? std::optional(frames) : std::nullopt, frames};
       return;
     }
+    if (subject == Heuristic::other_ways)
+      options = {.refine = false, .threads = 1, .seed = options.seed, .left_out = left_out};
     if (is_explorations(subject)) {
       route = goldsrc::explore_route(scenario, options);
     } else {
@@ -128,10 +145,10 @@ std::vector<Trial> run_trials(const std::vector<std::filesystem::path>& files, H
 
 // Each trial is paired with the whole search's of the same file and seed.
 void measure_heuristic(benchmark::State& state, Heuristic heuristic) {
-  static std::map<std::vector<std::filesystem::path>, std::vector<Trial>> controls;
+  static std::map<std::pair<std::vector<std::filesystem::path>, bool>, std::vector<Trial>> controls;
   const auto files = files_for(heuristic);
   if (files.empty()) return state.SkipWithError("its maps are not at hand");
-  auto& with = controls[files];
+  auto& with = controls[{files, time_to_beat(heuristic, files[0]).has_value()}];
   if (with.empty()) with = run_trials(files, heuristic, Heuristic::none);
   const auto without = run_trials(files, heuristic, heuristic);
   double pairs = 0, sum = 0, squares = 0, work = 0;
