@@ -36,7 +36,6 @@ enum class Heuristic : std::uint8_t {
   early_passes,
   splices,
   windows,
-
 };
 
 }  // namespace strafeopt::search

@@ -48,6 +48,18 @@ TEST_CASE("a transition graph knows the cheapest way on and the speed that it ne
   CHECK(copy.node(side).to_go == 3);
 }
 
+TEST_CASE("under a cap, an edge pays for the ground beside its move too") {
+  const bool is_capped = GENERATE(false, true);
+  search::TransitionGraph graph;
+  const int from = graph.add(descriptor_at(0, 0));
+  search::Descriptor end = descriptor_at(300, 300);
+  graph.add(end);
+  // The move runs across the line between the cells' points, at 300 units a second.
+  end.position = {150, 15, 0};
+  graph.record({from, {150, -15, 0}, 300, end, 0.1F, is_capped});
+  CHECK(graph.edges(from)[0].seconds == Approx(is_capped ? 1 : 0).margin(0.005));
+}
+
 TEST_CASE("exploration gives the same route on any number of threads") {
   const auto scenario = goldsrc::load_scenario(course_path("hops"));
   search::Options options = brief_exploration();
@@ -101,8 +113,8 @@ TEST_CASE("a map with a timer is solved with no scenario, to a pinned time", "[s
                                    "quick", "--json", "-o", scratch.path("hops.hltas")});
   REQUIRE(result.status == 0);
   const auto json = nlohmann::json::parse(result.out);
-  CHECK(json["timer"].get<double>() == Approx(3.75));
-  CHECK(json["simulated_frames"] == 5604634);
+  CHECK(json["timer"].get<double>() == Approx(3.76));
+  CHECK(json["simulated_frames"] == 6723661);
 }
 
 TEST_CASE("a map with no timer is refused, with how to name a goal") {

@@ -57,8 +57,9 @@ Arrival<M> arrival_of(const M& model, const TransitionGraph& graph, const Archiv
   Arrival<M> arrival{std::move(trial.state), trial.move, trial.outcome};
   if (arrival.outcome.status == Status::dead) return arrival;
   const auto seconds = static_cast<float>(arrival.outcome.frames * model.frame_seconds());
-  arrival.transition = {node, from.descriptor.position, from.descriptor.speed,
-                        model.descriptor(arrival.state), seconds};
+  arrival.transition = {
+      node,    from.descriptor.position, from.descriptor.speed, model.descriptor(arrival.state),
+      seconds, model.has_speed_cap()};
   if (arrival.has_finished()) arrival.transition.end.cell = 0;
   arrival.node = arrival.has_finished() ? TransitionGraph::kGoal : graph.find(arrival.descriptor().cell);
   arrival.is_news = node == TransitionGraph::kNone || graph.is_news(arrival.transition, arrival.node);

@@ -135,6 +135,8 @@ concept ExplorableModel = std::copyable<typename M::State> &&
   // How long a frame is, in seconds, and how many cells there are to stand in.
   { model.frame_seconds() } -> std::same_as<double>;
   { model.footing_cells() } -> std::same_as<std::size_t>;
+  // False if speed builds up from move to move without limit.
+  { model.has_speed_cap() } -> std::same_as<bool>;
 };
 
 }  // namespace strafeopt::search

@@ -12,6 +12,9 @@ namespace {
 // A way that is slower than this is mostly not about covering ground, so where in a cell it starts matters
 // less than its speed would say.
 constexpr float kLeastCourseSpeed = 250;
+// Ground that a move did not cover is charged at no less than this.
+constexpr float kLeastWalkingSpeed = 150;
+constexpr float kTeleportSpeed = 4000;
 // No edge is free, or a loop of them might be.
 constexpr float kLeastSeconds = 0.004F;
 // An edge that is hardly faster is not worth a serial step.
@@ -56,17 +59,23 @@ int TransitionGraph::add(const Descriptor& descriptor) {
 }
 
 // A step across a cell's border would otherwise cover a whole cell in no time. So the ends are moved to the
-// nodes' points, at the move's own speed and along its line.
+// nodes' points, at the move's own speed. Under a cap that counts in every direction, or chains of edges
+// would creep sideways for nothing. With no cap it counts only along the move's line: a way that was seen
+// only at a low speed needs the benefit of the doubt.
 float TransitionGraph::edge_seconds(const Transition& move, int to) const {
   const Vec3 way = move.end.position - move.start;
   const double distance = length(way);
-  const double speed = std::max<double>(kLeastCourseSpeed, distance / std::max(move.seconds, kLeastSeconds));
+  const double own_speed = distance / std::max(move.seconds, kLeastSeconds);
+  // A teleport has no line.
+  if (distance == 0 || own_speed >= kTeleportSpeed) return std::max(kLeastSeconds, move.seconds);
   const Vec3 ends = (move.start - nodes_[move.from].course.from) +
                     (to == kGoal ? Vec3{} : nodes_[to].course.from - move.end.position);
-  // A teleport has no line.
-  const bool has_line = distance > 0 && speed < 4000;
-  return std::max(kLeastSeconds,
-                  static_cast<float>(move.seconds + (has_line ? dot(ends, way) / (distance * speed) : 0)));
+  const double more = move.is_capped ? length(way + ends) - distance : dot(ends, way) / distance;
+  // A step up a stair is far faster than the player.
+  const double player_speed = std::min<double>(own_speed, std::max(move.start_speed, move.end.speed));
+  const double speed = move.is_capped && more > 0 ? std::max<double>(kLeastWalkingSpeed, player_speed)
+                                                  : std::max<double>(kLeastCourseSpeed, own_speed);
+  return std::max(kLeastSeconds, static_cast<float>(move.seconds + more / speed));
 }
 
 bool TransitionGraph::is_news(const Transition& move, int to) const {
@@ -107,7 +116,7 @@ void TransitionGraph::set_course(int index) {
   for (; seconds < kLookAheadSeconds && ahead != kGoal; ahead = edges_[ahead][0].to) {
     const Edge& edge = edges_[ahead][0];
     const bool is_teleport =
-        length(nodes_[edge.to].course.from - nodes_[ahead].course.from) > 4000 * edge.seconds;
+        length(nodes_[edge.to].course.from - nodes_[ahead].course.from) > kTeleportSpeed * edge.seconds;
     if (is_teleport) break;
     seconds += edge.seconds;
   }

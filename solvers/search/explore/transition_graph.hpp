@@ -45,6 +45,8 @@ class TransitionGraph {
     float start_speed = 0;
     Descriptor end;
     float seconds = 0;
+    // See ExplorableModel::has_speed_cap.
+    bool is_capped = false;
   };
 
   TransitionGraph() : nodes_(1), edges_(1) {}

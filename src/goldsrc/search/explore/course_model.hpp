@@ -27,6 +27,7 @@ class CourseModel {
   std::size_t heap_bytes(const State& state) const;
   double frame_seconds() const { return transition_.scenario.frame_ms * 0.001; }
   std::size_t footing_cells() const { return footing_.cell_count(); }
+  bool has_speed_cap() const { return transition_.scenario.settings.bhop_cap; }
   const Footing& footing() const { return footing_; }
 
   // In proposals.cpp.

@@ -46,6 +46,7 @@ class EscortedModel {
   float seconds_away(const State& state) const { return model_.seconds_away(state.own); }
   double frame_seconds() const { return model_.frame_seconds(); }
   std::size_t footing_cells() const { return model_.footing_cells(); }
+  bool has_speed_cap() const { return model_.has_speed_cap(); }
 
  private:
   const CourseModel& model_;
