@@ -136,7 +136,9 @@ int frames_among_healers(FreeRegion& region, const Scenario& scenario, Rollout& 
   for (const Slot healer : level->healers) {
     if (!may_touch(region, level->entities[healer])) continue;
     const Vec3 step = player.velocity * (scenario.frame_ms * 0.001);
-    if (const int resting = rollout.world().resting_frames(healer); resting > 0) {
+    const auto& goal = scenario.goal.entity;
+    const bool is_goal = goal && (goal->start.has(healer) || goal->finish.has(healer));
+    if (const int resting = is_goal ? 0 : rollout.world().resting_frames(healer); resting > 0) {
       frames = std::min(frames, resting);
     } else if (!avoid_healer(region, *scenario.world, healer, player.hull(), player.position, step) ||
                !region.encloses(player.position)) {
