@@ -145,10 +145,11 @@ class Explorer {
 
   void explore_until_a_way(double patience) {
     const double allowance = patience * effort_.patience / model_.frame_seconds() * options_.effort_scale;
+    const double least_cells = std::clamp<double>(model_.footing_cells(), kTuning.least_patient_cells[0],
+                                                  kTuning.least_patient_cells[1]);
     const auto has_patience = [&] {
       return work_budget_.spent() - stage_.gained_at <
-             allowance * std::clamp<double>(archive_->cells_found(), kTuning.patient_cells[0],
-                                            kTuning.patient_cells[1]);
+             allowance * std::clamp<double>(archive_->cells_found(), least_cells, kTuning.most_patient_cells);
     };
     while (!archive_->best().finished && !work_budget_.stopped() && has_patience()) {
       expand_round();

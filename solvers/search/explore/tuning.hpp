@@ -176,9 +176,11 @@ inline constexpr std::array<ExploreEffort, 3> kExploreEfforts{
     {{60, 600, 6, 5, 1.05}, {240, 2000, 12, 8, 1.1}, {960, 8000, 22, 14, 1.1}}};
 
 struct ExploreTuning {
-  // The ratio of cells that counts as growth, and the limits within which patience follows their number.
+  // The ratio of cells that counts as growth. Patience follows their number, but a large map's first room
+  // gets that of its footing, within these limits.
   double growth = 1.02;
-  std::array<double, 2> patient_cells{1000, 8000};
+  std::array<double, 2> least_patient_cells{1000, 4000};
+  double most_patient_cells = 8000;
 
   // While it looks for other ways, the caller hears only of gains of this share: each costs some replays.
   double least_gain_told = 0.05;
