@@ -54,7 +54,6 @@ class TransitionGraph {
   int size() const { return static_cast<int>(nodes_.size()); }
   const Node& node(int index) const { return nodes_[index]; }
   std::span<const Edge> edges(int index) const { return edges_[index]; }
-  std::size_t edge_count() const { return edge_count_; }
   int find(std::uint64_t cell) const;
   int add(const Descriptor& descriptor);
 
